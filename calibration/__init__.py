@@ -1,0 +1,1 @@
+"""Frames and models: poses, the mat, the camera, and how a robot moves."""

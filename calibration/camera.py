@@ -1,0 +1,5 @@
+"""A pinhole camera with one term of radial distortion."""
+
+
+class CameraModel:
+    pass

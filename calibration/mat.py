@@ -1,0 +1,71 @@
+"""The printed mat: a grid of square cells, an apron around it, and anchor tags."""
+
+import math
+from dataclasses import dataclass
+
+from calibration.pose import Pose
+from calibration.tags import ANCHOR_IDS
+
+# In cells. A 250 mm grid gets 90 mm anchors, centred 70 mm beyond the apron: about 45 px each
+# when a 1080p camera frames a 6x6 mat, with two bits of white between tag and apron.
+_ANCHOR_SIZE_CELLS = 0.36
+_ANCHOR_OFFSET_CELLS = 0.28
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A tag lying flat at a known place, given by its centre."""
+
+    tag: int
+    x_mm: float
+    y_mm: float
+    size_mm: float
+    heading_deg: float = 90.0
+
+
+@dataclass(frozen=True)
+class Mat:
+    """Columns and rows count from 0 at A1."""
+
+    columns: int
+    rows: int
+    cell_mm: float
+    apron_mm: float
+    anchors: tuple[Anchor, ...]
+
+    @classmethod
+    def printed(cls, columns: int, rows: int, cell_mm: float, apron_mm: float = 0.0) -> "Mat":
+        """The mat with its own eight anchors: corners and mid-sides, anticlockwise from A1."""
+        out_mm = apron_mm + _ANCHOR_OFFSET_CELLS * cell_mm
+        west, mid_x, east = -out_mm, columns * cell_mm / 2, columns * cell_mm + out_mm
+        south, mid_y, north = -out_mm, rows * cell_mm / 2, rows * cell_mm + out_mm
+        ring = [
+            (west, south), (mid_x, south), (east, south), (east, mid_y),
+            (east, north), (mid_x, north), (west, north), (west, mid_y),
+        ]  # fmt: skip
+        anchors = tuple(
+            Anchor(tag, x_mm, y_mm, _ANCHOR_SIZE_CELLS * cell_mm)
+            for tag, (x_mm, y_mm) in zip(ANCHOR_IDS, ring, strict=False)
+        )
+        return cls(columns, rows, cell_mm, apron_mm, anchors)
+
+    @property
+    def width_mm(self) -> float:
+        return self.columns * self.cell_mm
+
+    @property
+    def depth_mm(self) -> float:
+        return self.rows * self.cell_mm
+
+    def centre(self, column: int, row: int, heading_deg: float = 90.0) -> Pose:
+        return Pose((column + 0.5) * self.cell_mm, (row + 0.5) * self.cell_mm, heading_deg)
+
+    def cell_under(self, pose: Pose) -> tuple[int, int]:
+        """Column and row; beyond the grid they go on counting, or turn negative."""
+        return math.floor(pose.x_mm / self.cell_mm), math.floor(pose.y_mm / self.cell_mm)
+
+    def inside_mm(self, pose: Pose) -> float:
+        """How far a point is from the nearest outer edge of the apron; negative beyond it."""
+        return self.apron_mm + min(
+            pose.x_mm, pose.y_mm, self.width_mm - pose.x_mm, self.depth_mm - pose.y_mm
+        )

@@ -1,0 +1,1 @@
+"""The application: rules, motion, matches, files and commands."""

@@ -1,0 +1,1 @@
+"""Running a game: the journal, the table and the loop between them."""

@@ -1,0 +1,1 @@
+"""From where the rules put a robot to wheels that turn, safely."""

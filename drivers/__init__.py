@@ -1,0 +1,1 @@
+"""Robots' wire protocols. Drivers know millimetres and degrees, never cells."""

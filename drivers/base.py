@@ -1,0 +1,104 @@
+"""The contract that every robot model honours."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import ClassVar
+
+Colour = tuple[int, int, int]
+"""Red, green and blue, each 0-255."""
+
+WHEEL_COMMAND_LIFE_S = 0.3
+"""The longest that a wheel command holds unless it is renewed."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A model's sizes and limits."""
+
+    model: str
+    title: str
+    turning_circle_mm: float
+    """Diameter of the circle that the body sweeps when it turns on the spot."""
+    track_mm: float
+    """Distance between the wheels."""
+    top_speed_mm_s: float
+    """Wheel speed at full effort. Only a first guess for robots without encoders."""
+    tag_mm: float
+    tag_height_mm: float
+    stops_without_link: bool
+    """Whether a move ends by itself if the link or the laptop dies in the middle of it."""
+
+
+class Alarm(Enum):
+    """Something that a robot reports unasked. Its driver has already stopped the wheels."""
+
+    BUTTON = "its button was pressed"
+    BUMP = "it bumped into something"
+    STALL = "a wheel is stuck"
+    CLIFF = "it is at an edge, or has been picked up"
+
+
+class Driver(ABC):
+    """One robot. While its link is down, every command but `stop` and `close` raises LinkLost."""
+
+    profile: ClassVar[Profile]
+
+    def __init__(self) -> None:
+        self.on_alarm: Callable[[Alarm], None] = lambda alarm: None
+
+    @property
+    @abstractmethod
+    def connected(self) -> bool: ...
+
+    @abstractmethod
+    async def connect(self) -> None:
+        """Connect, or connect again after a loss, and leave the wheels stopped."""
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Stop the wheels and free the robot. Never raises RobotError."""
+
+    @abstractmethod
+    async def stop(self) -> None:
+        """Send a stop at once, ahead of anything waiting. Never raises RobotError."""
+
+    @abstractmethod
+    async def light(self, colour: Colour) -> None: ...
+
+    @abstractmethod
+    async def beep(self, pitch_hz: int, duration_s: float) -> None:
+        """Return when the tone is over."""
+
+    @abstractmethod
+    async def battery_percent(self) -> int | None:
+        """None if this model cannot tell."""
+
+
+class DistanceDriver(Driver):
+    """A robot that counts its own moves.
+
+    A move returns when the robot has finished it, was stopped, or should long have finished.
+    Returning does not mean that it arrived: only the camera knows that.
+    """
+
+    @abstractmethod
+    async def drive(self, distance_mm: float) -> None:
+        """Positive is forward."""
+
+    @abstractmethod
+    async def turn(self, angle_deg: float) -> None:
+        """On the spot; positive is left."""
+
+
+class WheelDriver(Driver):
+    """A robot that only takes wheel efforts."""
+
+    @abstractmethod
+    def set_wheels(self, left: float, right: float, for_s: float) -> None:
+        """Run the wheels, each at -1 (full back) to 1 (full forward), and return at once.
+
+        They stop `for_s` from now, or after WHEEL_COMMAND_LIFE_S if that is sooner, unless a
+        later call has replaced this one.
+        """

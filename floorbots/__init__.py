@@ -1,0 +1,1 @@
+"""Unplugged coding games, played by real classroom robots under a camera."""

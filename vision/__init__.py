@@ -1,0 +1,1 @@
+"""Frames in, timed poses on the mat out."""
