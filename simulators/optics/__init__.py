@@ -1,0 +1,7 @@
+"""The simulator's two cameras: one renders pixels for the real tracker, one only spoils poses."""
+
+from simulators.optics.figure import Figure
+from simulators.optics.pose_camera import PoseCamera
+from simulators.optics.viewpoint import Viewpoint
+
+__all__ = ["Figure", "PoseCamera", "Viewpoint"]

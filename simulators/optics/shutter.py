@@ -1,0 +1,56 @@
+"""When a simulated camera takes its pictures, and when they arrive."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Sequence
+from random import Random
+
+from simulators.optics.figure import Figure
+from simulators.optics.viewpoint import Viewpoint
+from vision.sightings import Snapshot
+
+
+class SimulatedCamera(ABC):
+    """Runs on the event loop's timers alone, so it follows virtual time."""
+
+    def __init__(
+        self, viewpoint: Viewpoint, figures: Callable[[], Sequence[Figure]], rng: Random
+    ) -> None:
+        self.blind = False
+        """While true, no picture is taken and none arrives."""
+        self._viewpoint = viewpoint
+        self._figures = figures
+        self._rng = rng
+        self._next_picture: asyncio.TimerHandle | None = None
+        self._on_the_way: deque[asyncio.TimerHandle] = deque()
+
+    async def start(self, deliver: Callable[[Snapshot], None]) -> None:
+        self._take(asyncio.get_running_loop(), deliver)
+
+    async def close(self) -> None:
+        if self._next_picture:
+            self._next_picture.cancel()
+        while self._on_the_way:
+            self._on_the_way.pop().cancel()
+
+    @abstractmethod
+    def _develop(self, figures: Sequence[Figure], taken_s: float, arrived_s: float) -> Snapshot:
+        """What the camera makes of these figures. `taken_s` must not show in the result."""
+
+    def _take(self, loop: asyncio.AbstractEventLoop, deliver: Callable[[Snapshot], None]) -> None:
+        view, now_s = self._viewpoint, loop.time()
+        self._next_picture = loop.call_at(now_s + 1 / view.frames_per_s, self._take, loop, deliver)
+        if self.blind or self._rng.random() < view.drop_rate:
+            return
+        figures = tuple(self._figures())
+        due_s = now_s + view.delay_s + view.jitter_s * self._rng.expovariate(1.0)
+        if self._on_the_way:  # pictures never overtake each other
+            due_s = max(due_s, self._on_the_way[-1].when() + 0.001)
+
+        def arrive() -> None:
+            self._on_the_way.popleft()
+            if not self.blind:
+                deliver(self._develop(figures, now_s, loop.time()))
+
+        self._on_the_way.append(loop.call_at(due_s, arrive))

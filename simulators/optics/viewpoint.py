@@ -1,0 +1,182 @@
+"""Where a simulated camera hangs and what is wrong with it. Control code never sees this.
+
+The projection is written apart from `calibration.camera`, and has a second term of distortion
+which that model lacks, so that one mistake cannot cancel itself.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.mat import Mat
+
+Points = NDArray[np.float64]
+
+_SIZES_PX = ((1280, 720), (1280, 960), (1600, 1200), (1920, 1080), (2560, 1440), (3840, 2160))
+# Tags read reliably from 28 px in poor light (measured). The smallest tag expected is a robot's,
+# of 0.28 cells, and it must be that big in its foreshortened direction in the worst corner.
+_SMALLEST_TAG_PX = 28.0
+_SMALLEST_TAG_CELLS = 0.28
+_TALLEST_ROBOT_MM = 150.0
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """The defaults are a flawless camera looking straight down with north at the top."""
+
+    size_px: tuple[int, int]
+    aim_mm: tuple[float, float]
+    """Where the optical axis meets the floor."""
+    distance_mm: float
+    tilt_deg: float = 0.0
+    side_deg: float = 270.0
+    """The bearing from the aim to the point under a tilted camera."""
+    roll_deg: float = 0.0
+    field_deg: float = 70.0
+    """Across the picture's width."""
+    distortion: tuple[float, float] = (0.0, 0.0)
+    off_centre_px: tuple[float, float] = (0.0, 0.0)
+    fall_off: float = 0.0
+    """The share of light lost in the darkest corner."""
+    blur_px: float = 0.6
+    noise: float = 0.0
+    """Standard deviation, in grey levels."""
+    exposure_s: float = 0.0
+    frames_per_s: float = 15.0
+    delay_s: float = 0.0
+    jitter_s: float = 0.0
+    """The mean of an extra delay, which now and then is several times as long."""
+    drop_rate: float = 0.0
+
+    @classmethod
+    def draw(cls, mat: Mat, rng: Random) -> "Viewpoint":
+        """A harsh but usable set-up. The ranges are guesses at cheap webcams, badly hung."""
+        barrel = rng.uniform(-0.15, 0.02)
+        rough = cls(
+            size_px=_SIZES_PX[0],
+            aim_mm=(0.0, 0.0),
+            distance_mm=0.0,
+            tilt_deg=rng.uniform(0, 35),
+            side_deg=rng.uniform(0, 360),
+            roll_deg=rng.choice((0, 90, 180, 270)) + rng.uniform(-15, 15),
+            field_deg=rng.uniform(55, 85),
+            distortion=(barrel, -barrel * rng.uniform(0.1, 0.4)),
+            off_centre_px=(rng.gauss(0, 10), rng.gauss(0, 10)),
+            fall_off=rng.uniform(0.2, 0.6),
+            blur_px=rng.uniform(0.7, 1.2),
+            noise=rng.uniform(2, 5),
+            exposure_s=rng.uniform(1 / 120, 1 / 40),
+            frames_per_s=rng.uniform(10, 30),
+            delay_s=rng.uniform(0.05, 0.2),
+            jitter_s=rng.uniform(0.002, 0.008),
+            drop_rate=rng.uniform(0.002, 0.02),
+        )
+        return rough._sharp_enough(mat, fill=rng.uniform(0.88, 0.98))
+
+    @classmethod
+    def tidy(cls, mat: Mat) -> "Viewpoint":
+        """A good webcam, well hung over the southern edge."""
+        rough = cls(
+            size_px=_SIZES_PX[0],
+            aim_mm=(0.0, 0.0),
+            distance_mm=0.0,
+            tilt_deg=14.0,
+            field_deg=62.0,
+            distortion=(-0.04, 0.01),
+            fall_off=0.15,
+            blur_px=0.7,
+            noise=1.5,
+            exposure_s=1 / 100,
+            delay_s=0.1,
+            jitter_s=0.003,
+        )
+        return rough._sharp_enough(mat, fill=0.94)
+
+    @cached_property
+    def position_mm(self) -> Points:
+        return np.array([*self.aim_mm, 0.0]) - self.distance_mm * self._axes[2]
+
+    def project(self, points_mm: ArrayLike) -> Points:
+        """Pixels (..., 2) of points (..., 3)."""
+        seen = (np.asarray(points_mm) - self.position_mm) @ self._axes.T
+        ideal = seen[..., :2] / seen[..., 2:]
+        return self._centre_px + self._focal_px * ideal * self._stretch(ideal)
+
+    def floor_under(self, pixels: ArrayLike) -> Points:
+        """The points of the floor (..., 2) that pixels (..., 2) show."""
+        bent = (np.asarray(pixels) - self._centre_px) / self._focal_px
+        ideal = bent
+        for _ in range(20):
+            ideal = bent / self._stretch(ideal)
+        rays = ideal @ self._axes[:2] + self._axes[2]
+        descent = np.maximum(-rays[..., 2:], 0.02)  # above the horizon: somewhere far away
+        floor: Points = self.position_mm[:2] + rays[..., :2] * self.position_mm[2] / descent
+        return floor
+
+    def framing(self, mat: Mat, fill: float) -> "Viewpoint":
+        """Aimed and moved so that the mat, with its anchors and robots, fills this share."""
+        outline, size_px = _outline(mat), np.array(self.size_px)
+        span_mm = float(np.ptp(outline))
+        view = replace(self, aim_mm=(mat.width_mm / 2, mat.depth_mm / 2), distance_mm=3 * span_mm)
+        for _ in range(16):
+            pixels = view.project(outline)
+            x_mm, y_mm = view.floor_under((pixels.min(axis=0) + pixels.max(axis=0)) / 2)
+            excess = float(np.max(np.ptp(pixels, axis=0) / size_px)) / fill
+            view = replace(
+                view, aim_mm=(float(x_mm), float(y_mm)), distance_mm=view.distance_mm * excess**0.5
+            )
+        return view
+
+    def least_px_per_mm(self, mat: Mat) -> float:
+        """The scale of the picture where, and in the direction in which, it is smallest."""
+        points = _outline(mat) * (1, 1, 0)
+        steps = self.project(points[:, None] + np.eye(3)[:2]) - self.project(points)[:, None]
+        return float(np.linalg.svd(steps, compute_uv=False).min())
+
+    def _sharp_enough(self, mat: Mat, fill: float) -> "Viewpoint":
+        for size_px in _SIZES_PX:
+            view = replace(self, size_px=size_px).framing(mat, fill)
+            if view.least_px_per_mm(mat) * _SMALLEST_TAG_CELLS * mat.cell_mm >= _SMALLEST_TAG_PX:
+                break
+        return view
+
+    @cached_property
+    def _axes(self) -> Points:
+        """Rows: the picture's right, its down, and the line of sight."""
+        tilt, side, roll = np.radians([self.tilt_deg, self.side_deg, self.roll_deg])
+        sight = -np.array([np.sin(tilt) * np.cos(side), np.sin(tilt) * np.sin(side), np.cos(tilt)])
+        right = np.array([np.cos(roll), np.sin(roll), 0.0])
+        right -= sight * (right @ sight)
+        right /= np.linalg.norm(right)
+        return np.array([right, np.cross(sight, right), sight])
+
+    @cached_property
+    def _focal_px(self) -> float:
+        return self.size_px[0] / 2 / math.tan(math.radians(self.field_deg) / 2)
+
+    @cached_property
+    def _centre_px(self) -> Points:
+        return (np.array(self.size_px, dtype=float) - 1) / 2 + self.off_centre_px
+
+    def _stretch(self, ideal: Points) -> Points:
+        # Held beyond any picture's corner, where the polynomial would fold back.
+        squared: Points = np.minimum(ideal[..., :1] ** 2 + ideal[..., 1:] ** 2, 1.5)
+        return 1 + squared * (self.distortion[0] + squared * self.distortion[1])
+
+
+def _outline(mat: Mat) -> Points:
+    """Points that must be in the picture: the apron's edge, high and low, and the anchors."""
+    xs = np.linspace(-mat.apron_mm, mat.width_mm + mat.apron_mm, 3)
+    ys = np.linspace(-mat.apron_mm, mat.depth_mm + mat.apron_mm, 3)
+    points = [(x, y, z) for x in xs for y in ys for z in (0.0, _TALLEST_ROBOT_MM)]
+    points += [
+        (anchor.x_mm + dx * anchor.size_mm, anchor.y_mm + dy * anchor.size_mm, 0.0)
+        for anchor in mat.anchors
+        for dx in (-0.7, 0.7)
+        for dy in (-0.7, 0.7)
+    ]
+    return np.array(points)
