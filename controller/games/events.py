@@ -1,10 +1,13 @@
 """What happened, as values. These events are common to all games; each game adds its own."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from controller.games.errors import listed
 from controller.games.grid import Cell, Facing
+from controller.games.notation import as_json, type_name
 
 
 class Cue(StrEnum):
@@ -20,7 +23,12 @@ class Cue(StrEnum):
 
 @dataclass(frozen=True)
 class Event:
-    pass
+    def sentence(self) -> str:
+        """In plain English, for children. The fields say enough to word it in any language."""
+        raise NotImplementedError
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": type_name(type(self)), **as_json(self)}
 
 
 @dataclass(frozen=True)
@@ -37,10 +45,18 @@ class Moved(PlayerEvent):
     to: Cell
     pushed_by: str | None = None
 
+    def sentence(self) -> str:
+        if self.pushed_by is not None:
+            return f"{self.pushed_by} pushed {self.player} to {self.to}"
+        return f"{self.player} moved to {self.to}"
+
 
 @dataclass(frozen=True)
 class Turned(PlayerEvent):
     facing: Facing
+
+    def sentence(self) -> str:
+        return f"{self.player} turned to face {self.facing}"
 
 
 @dataclass(frozen=True)
@@ -49,3 +65,82 @@ class Placed(PlayerEvent):
 
     cell: Cell
     facing: Facing
+
+    def sentence(self) -> str:
+        return f"{self.player} was put on {self.cell}, facing {self.facing}"
+
+
+@dataclass(frozen=True)
+class ScoreCorrected(PlayerEvent):
+    score: int
+
+    def sentence(self) -> str:
+        return f"{self.player}'s score was set to {self.score}"
+
+
+@dataclass(frozen=True)
+class Ready(PlayerEvent):
+    """A programme was handed in. Its blocks stay secret until the round begins."""
+
+    def sentence(self) -> str:
+        return f"{self.player} is ready"
+
+
+@dataclass(frozen=True)
+class RoundBegan(Event):
+    """Everyone is ready. The programmes are in this round's order of play."""
+
+    round: int
+    programmes: Mapping[str, tuple[str, ...]]
+
+    def sentence(self) -> str:
+        return f"Round {self.round} begins"
+
+
+@dataclass(frozen=True)
+class TurnBegan(PlayerEvent):
+    """Slots count from 1."""
+
+    slot: int
+    block: str
+
+    def sentence(self) -> str:
+        return f"{self.player}'s block {self.slot}: {self.block}"
+
+
+@dataclass(frozen=True)
+class RoundEnded(Event):
+    round: int
+
+    def sentence(self) -> str:
+        return f"Round {self.round} is over"
+
+
+@dataclass(frozen=True)
+class LastRound(Event):
+    """Time ran out during a round, which is still played to its end."""
+
+    def sentence(self) -> str:
+        return "Time is up: this is the last round"
+
+
+class Ending(StrEnum):
+    TARGET = "target"
+    CLEARED = "cleared"
+    ROUNDS = "rounds"
+    TIME = "time"
+
+
+@dataclass(frozen=True)
+class GameEnded(Event):
+    winners: tuple[str, ...]
+    why: Ending
+
+    def sentence(self) -> str:
+        why = {
+            Ending.TARGET: "The target has been reached",
+            Ending.CLEARED: "Nothing is left to collect",
+            Ending.ROUNDS: "That was the last round",
+            Ending.TIME: "Time is up",
+        }[self.why]
+        return f"{why}: {listed(self.winners)} {'wins' if len(self.winners) == 1 else 'win'}"

@@ -1,0 +1,144 @@
+"""What every game is: an immutable state that takes one input and gives the next state and events.
+
+    game, events = game.step(Programme("Ada", ("forward", "left")))
+    while isinstance(game.awaiting, AwaitingTurn):
+        game, events = game.step(NextTurn())
+
+The same first state and the same inputs always give the same game, so undo is keeping an old
+state and resuming is stepping through the journal.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from controller.games.chance import Chance
+from controller.games.errors import RuleError as RuleError
+from controller.games.events import Event
+from controller.games.grid import Cell, Place, Size
+from controller.games.notation import as_json, type_name
+
+
+@dataclass(frozen=True)
+class Input:
+    """A game that needs another kind of input subclasses this directly."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"type": type_name(type(self)), **as_json(self)}
+
+
+@dataclass(frozen=True)
+class Programme(Input):
+    """A player's blocks for this round. Until everyone is ready, a second replaces the first."""
+
+    player: str
+    blocks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NextTurn(Input):
+    pass
+
+
+@dataclass(frozen=True)
+class TimeUp(Input):
+    """The house rule's minutes have passed. A round that has begun is still finished."""
+
+
+@dataclass(frozen=True)
+class PlaceCorrection(Input):
+    player: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class ScoreCorrection(Input):
+    player: str
+    score: int
+
+
+@dataclass(frozen=True)
+class AwaitingProgrammes:
+    players: tuple[str, ...]
+    """Those who are not ready yet."""
+
+
+@dataclass(frozen=True)
+class AwaitingTurn:
+    player: str
+    slot: int
+    """Counted from 1."""
+
+
+Awaiting = AwaitingProgrammes | AwaitingTurn
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Something to draw on a cell, such as an `obstacle`, a `paper` `bin` or Ada's `garden`."""
+
+    kind: str
+    detail: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC):
+    chance: Chance
+    round: int = 1
+    """The round being written or played; once the game is over, the one that it stopped in."""
+    corrections: int = 0
+    """How many the facilitator has made in this round."""
+    winners: tuple[str, ...] = ()
+    """In the order of `players`. Empty until the game is over, and never empty then."""
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.winners)
+
+    @abstractmethod
+    def step(self, input: Input) -> tuple["Game", tuple[Event, ...]]:
+        """Raises RuleError, with the reason, if the input is refused."""
+
+    @property
+    @abstractmethod
+    def awaiting(self) -> Awaiting | None:
+        """None once the game is over. Until then TimeUp and corrections are always taken."""
+
+    @property
+    @abstractmethod
+    def players(self) -> tuple[str, ...]:
+        """Names, in the first round's turn order."""
+
+    @property
+    @abstractmethod
+    def size(self) -> Size: ...
+
+    @property
+    @abstractmethod
+    def obstacles(self) -> frozenset[Cell]: ...
+
+    @property
+    @abstractmethod
+    def places(self) -> Mapping[str, Place]: ...
+
+    @property
+    @abstractmethod
+    def minutes(self) -> float | None:
+        """The time limit. Games have no clock: whoever runs one sends TimeUp."""
+
+    @abstractmethod
+    def features(self) -> Mapping[Cell, Sequence[Feature]]:
+        """Everything on the board but the robots, from the bottom of each cell to its top."""
+
+    @abstractmethod
+    def status(self, player: str) -> str:
+        """How a player stands, in a few words."""
+
+    @abstractmethod
+    def view(self, seat: str | None) -> dict[str, Any]:
+        """As JSON, all that this player may know, or with None all that everyone may."""
+
+    @abstractmethod
+    def result(self) -> dict[str, Any]:
+        """What `floorbots run --json` prints, less the events."""

@@ -1,0 +1,76 @@
+"""Values as people write them, and as JSON."""
+
+import dataclasses
+import re
+from collections.abc import Collection, Mapping
+from enum import Enum
+from typing import Any, TypeVar
+
+from controller.games.errors import RuleError, quoted, unknown
+from controller.games.grid import Cell, Facing, Place, Size
+
+LONGEST_SIDE = 26
+"""In cells: every column needs a letter."""
+
+_Word = TypeVar("_Word", bound=str)
+
+
+def folded(text: str) -> str:
+    """A keyword without its letter case, and with spaces, hyphens and underscores alike."""
+    return " ".join(re.sub(r"[-_]", " ", text).casefold().split())
+
+
+def parse_word(text: str, choices: Collection[_Word], what: str) -> _Word:
+    wanted = folded(text)
+    for choice in choices:
+        if folded(choice) == wanted:
+            return choice
+    raise RuleError(unknown(text, what, map(str, choices)))
+
+
+def parse_cell(text: str) -> Cell:
+    match = re.fullmatch(r"([A-Za-z])([1-9][0-9]?)", text.strip())
+    if not match:
+        raise RuleError(f"{quoted(text)} is not a cell. Write a letter and a number, such as B3.")
+    return Cell(ord(match[1].upper()) - ord("A"), int(match[2]) - 1)
+
+
+def parse_place(text: str) -> Place:
+    words = text.replace(",", " ").split()
+    if len(words) != 2:
+        raise RuleError(f"{quoted(text)} is not a cell and a facing. Write both, as in 'A1 north'.")
+    return Place(parse_cell(words[0]), parse_word(words[1], tuple(Facing), "a facing"))
+
+
+def parse_size(text: str) -> Size:
+    match = re.fullmatch(r"([0-9]{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*([0-9]{1,9})", text.strip())
+    if not match:
+        raise RuleError(f"{quoted(text)} is not a size. Write columns x rows, such as 8x6.")
+    return checked_size(int(match[1]), int(match[2]))
+
+
+def checked_size(columns: int, rows: int) -> Size:
+    size = Size(columns, rows)
+    if min(size) < 1 or max(size) > LONGEST_SIDE:
+        raise RuleError(f"A grid cannot be {size}. Give each side 1 to {LONGEST_SIDE} cells.")
+    return size
+
+
+def as_json(value: object) -> Any:
+    """Plain lists and dicts, with cells, places and sizes written as in a game file."""
+    if isinstance(value, Cell | Place | Size):
+        return str(value)
+    if isinstance(value, Enum):
+        return value.value
+    if dataclasses.is_dataclass(value):
+        return {f.name: as_json(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return {as_json(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in value]
+    return value
+
+
+def type_name(kind: type) -> str:
+    """`NextTurn` is stored as `next-turn`, so renaming a class changes the journal's format."""
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", kind.__name__).lower()

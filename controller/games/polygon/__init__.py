@@ -1,0 +1,1 @@
+"""Polygon: robots tidy a planet. After the coding game of base1's Makerkoffer."""

@@ -1,0 +1,89 @@
+"""What is in the box: blocks, sensors, items and robots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from controller.games.errors import within
+from controller.games.grid import Place
+from controller.games.notation import parse_word
+
+SLOTS = 4
+FREE_SLOTS = 2
+"""A main programme this short costs no energy, and this much runs on an empty battery."""
+FULL_ENERGY = 7
+BAYS = "ABC"
+
+
+class Block(StrEnum):
+    FORWARD = "forward"
+    BACKWARD = "backward"
+    LEFT = "left"
+    RIGHT = "right"
+    WAIT = "wait"
+    COLLECT = "collect"
+    UNLOAD_A = "unload a"
+    UNLOAD_B = "unload b"
+    UNLOAD_C = "unload c"
+    LASER = "laser"
+    ALPHA = "alpha"
+    BETA = "beta"
+
+    @property
+    def pile(self) -> str:
+        """The part of the stock that it comes from: the three unloads share one."""
+        return self.partition(" ")[0]
+
+    @property
+    def level(self) -> int:
+        return 3 if self in FUNCTIONS else 2 if self is Block.LASER else 1
+
+
+FUNCTIONS = (Block.ALPHA, Block.BETA)
+UNLOADS = (Block.UNLOAD_A, Block.UNLOAD_B, Block.UNLOAD_C)
+STOCK: Mapping[str, int] = {
+    "forward": 4, "backward": 3, "left": 4, "right": 4, "wait": 4,
+    "collect": 2, "unload": 2, "laser": 2, "alpha": 2, "beta": 2,
+}  # fmt: skip
+
+
+def parse_blocks(words: Sequence[str]) -> tuple[Block, ...]:
+    blocks = []
+    for index, word in enumerate(words):
+        with within(index):
+            blocks.append(parse_word(word, tuple(Block), "a block"))
+    return tuple(blocks)
+
+
+class Sensor(StrEnum):
+    """The rulebook's events, renamed because here an event is anything that happened."""
+
+    OBJECT_UNDER = "object-under"
+    OBSTACLE_AHEAD = "obstacle-ahead"
+    OPPONENT_AHEAD = "opponent-ahead"
+    OPPONENT_BEHIND = "opponent-behind"
+    OPPONENT_IN_VIEW = "opponent-in-view"
+
+
+class Item(StrEnum):
+    FLOWER = "flower"
+    ORGANIC = "organic"
+    PAPER = "paper"
+    RESIDUAL = "residual"
+    RECYCLING = "recycling"
+
+    @property
+    def phrase(self) -> str:
+        return "a flower" if self is Item.FLOWER else f"{self} waste"
+
+
+WASTE = (Item.ORGANIC, Item.PAPER, Item.RESIDUAL, Item.RECYCLING)
+
+
+@dataclass(frozen=True)
+class Robot:
+    place: Place
+    energy: int | None
+    """None at level 1."""
+    score: int = 0
+    bays: tuple[Item | None, ...] = (None,) * len(BAYS)

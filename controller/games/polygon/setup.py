@@ -1,0 +1,188 @@
+"""All that is fixed before round 1, and which programmes it allows."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from controller.games.errors import Key, RuleError, quoted, unknown, within
+from controller.games.grid import Place
+from controller.games.polygon.board import Board
+from controller.games.polygon.pieces import FUNCTIONS, SLOTS, STOCK, Block, Sensor
+
+MOST_PLAYERS = 4
+_FUNCTION_SLOTS = 3
+_REACTION_SLOTS = 2
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    target: int = 3
+    max_rounds: int | None = None
+    minutes: float | None = None
+    rotate_start: bool = False
+    shared_stock: bool = True
+    edge_is_obstacle: bool = False
+    stock: Mapping[str, int] = field(default_factory=lambda: STOCK)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    when: Sensor
+    do: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    start: Place
+    alpha: tuple[Block, ...] | None = None
+    beta: tuple[Block, ...] | None = None
+    event: Reaction | None = None
+
+    def function(self, block: Block) -> tuple[Block, ...]:
+        """Empty if the player has not defined it."""
+        return (self.alpha if block is Block.ALPHA else self.beta) or ()
+
+    def fixed_lists(self) -> Iterator[tuple[tuple[Key, ...], tuple[Block, ...], int]]:
+        """Each function and the reaction: its keys in a game file, its blocks and its room."""
+        if self.alpha is not None:
+            yield ("alpha",), self.alpha, _FUNCTION_SLOTS
+        if self.beta is not None:
+            yield ("beta",), self.beta, _FUNCTION_SLOTS
+        if self.event is not None:
+            yield ("event", "do"), self.event.do, _REACTION_SLOTS
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Raises RuleError if the game could not be played."""
+
+    level: int
+    seed: int
+    rules: HouseRules
+    board: Board
+    players: tuple[Player, ...]
+
+    def __post_init__(self) -> None:
+        with within("board"):
+            self.board.check(self.level)
+        check_player_count(len(self.players))
+        for seat, player in enumerate(self.players):
+            with within("players", seat):
+                self._check_seat(player, earlier=self.players[:seat])
+                self._check_fixed_lists(player)
+
+    def player(self, name: str) -> Player:
+        for player in self.players:
+            if player.name == name:
+                return player
+        raise RuleError(unknown(name, "a player", (player.name for player in self.players)))
+
+    def stock(self, player: Player) -> dict[str, int]:
+        """The blocks that this player has for a main programme."""
+        taken = self._taken(player)
+        piles = dict.fromkeys(block.pile for block in Block if block.level <= self.level)
+        return {pile: self.rules.stock[pile] - taken[pile] for pile in piles}
+
+    def check_programme(self, player: Player, blocks: Sequence[Block]) -> None:
+        if len(blocks) > SLOTS:
+            raise RuleError(
+                f"{player.name}'s programme has {len(blocks)} blocks, but there are only "
+                f"{SLOTS} slots. Take some out.",
+                SLOTS,
+            )
+        for index, block in enumerate(blocks):
+            if block.level > self.level:
+                raise RuleError(
+                    f"{player.name} cannot use {block} at level {self.level}: it comes with "
+                    f"level {block.level}. Choose another block.",
+                    index,
+                )
+            if block in FUNCTIONS and not player.function(block):
+                raise RuleError(
+                    f"{player.name} has not defined {block}. Define it before round 1, "
+                    "or choose another block.",
+                    index,
+                )
+        self._check_stock(player, blocks, self._taken(player))
+
+    def _taken(self, player: Player) -> Counter[str]:
+        lists = player.fixed_lists() if self.rules.shared_stock else ()
+        return Counter(block.pile for _, blocks, _ in lists for block in blocks)
+
+    def _check_stock(self, player: Player, blocks: Sequence[Block], taken: Counter[str]) -> None:
+        for index, block in enumerate(blocks):
+            pile, stock = block.pile, self.rules.stock[block.pile]
+            if taken[pile] + sum(other.pile == pile for other in blocks[: index + 1]) > stock:
+                held = f", and functions and the reaction hold {taken[pile]}" if taken[pile] else ""
+                raise RuleError(
+                    f"{player.name} has too few {pile} blocks: the stock is {stock}{held}. "
+                    "Use fewer, or raise the house rule 'stock'.",
+                    index,
+                )
+
+    def _check_seat(self, player: Player, earlier: Sequence[Player]) -> None:
+        with within("start"):
+            self.board.check_open(player.start.cell)
+        for other in earlier:
+            if other.name == player.name:
+                raise RuleError(f"Two players are called {quoted(other.name)}. Rename one.", "name")
+            if other.start.cell == player.start.cell:
+                raise RuleError(
+                    f"{other.name} already starts on {other.start.cell}. "
+                    f"Give {player.name} another cell.",
+                    "start",
+                )
+
+    def _check_fixed_lists(self, player: Player) -> None:
+        taken: Counter[str] = Counter()
+        for keys, blocks, slots in player.fixed_lists():
+            if self.level < 3:
+                raise RuleError(
+                    f"Functions and events come with level 3, and this is level {self.level}. "
+                    f"Remove {player.name}'s {keys[0]}, or raise the level.",
+                    keys[0],
+                )
+            with within(*keys):
+                if not 1 <= len(blocks) <= slots:
+                    raise RuleError(
+                        f"{player.name}'s {keys[0]} has {len(blocks)} blocks. "
+                        f"Give it 1 to {slots}, or leave it out."
+                    )
+                for index, block in enumerate(blocks):
+                    if block in FUNCTIONS:
+                        raise RuleError(
+                            "A function or reaction cannot start a function. "
+                            f"Take {block} out of {player.name}'s {keys[0]}.",
+                            index,
+                        )
+                self._check_stock(player, blocks, taken)
+            if self.rules.shared_stock:
+                taken.update(block.pile for block in blocks)
+
+
+def check_player_count(count: int) -> None:
+    if not 1 <= count <= MOST_PLAYERS:
+        raise RuleError(
+            f"Polygon cannot be played by {count} players. List 1 to {MOST_PLAYERS}.", "players"
+        )
+
+
+def seat_players(board: Board, chosen: Sequence[Place | None]) -> list[Place]:
+    """Give the board's starts to those who chose none, spread out: two sit opposite each other."""
+    check_player_count(len(chosen))
+    taken = {place.cell for place in chosen if place}
+    places = []
+    for seat, choice in enumerate(chosen):
+        own = seat * len(board.starts) // len(chosen)
+        free = (s for s in board.starts[own:] + board.starts[:own] if s.cell not in taken)
+        place = choice or next(free, None)
+        if place is None:
+            raise RuleError(
+                "The board has no start cell for this player. Add one, as in 'start: A1 north'.",
+                "players",
+                seat,
+            )
+        taken.add(place.cell)
+        places.append(place)
+    return places
