@@ -44,6 +44,8 @@ class Driver(ABC):
     """One robot. While its link is down, every command but `stop` and `close` raises LinkLost."""
 
     profile: ClassVar[Profile]
+    links: ClassVar[frozenset[str]]
+    """The table-file keys that can reach this model: "port", "address" or both."""
 
     def __init__(self) -> None:
         self.on_alarm: Callable[[Alarm], None] = lambda alarm: None

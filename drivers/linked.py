@@ -1,0 +1,148 @@
+"""What all drivers share: opening, losing and closing a link, and waiting for replies on it."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar
+
+from drivers.base import Driver
+from drivers.errors import LinkLost, LinkUnavailable
+from drivers.links.base import Link
+from drivers.links.ble import BleUart
+from drivers.links.outbox import Outbox
+
+_FAREWELL_S = 3.0  # long enough for every driver's retries of a stop
+_FLUSH_S = 0.5
+
+
+class LinkedDriver(Driver):
+    """A model names its links and fills in the abstract methods below."""
+
+    ble: ClassVar[BleUart | None] = None
+    baud: ClassVar[int | None] = None
+
+    def __init_subclass__(cls) -> None:
+        offered = {"address": cls.ble, "port": cls.baud}
+        cls.links = frozenset(key for key, settings in offered.items() if settings)
+
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+        self._outbox = Outbox(link, self._lose)
+        self._connecting = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._session: object | None = None  # a new one for each connection; None while down
+        self._greeted = False
+
+    @abstractmethod
+    async def _greet(self) -> bool:
+        """Stop a robot in an unknown state. False if it does not answer like this model."""
+
+    @abstractmethod
+    def _halt(self) -> None:
+        """Send a stop now, even if the robot has gone silent: it may still be listening."""
+
+    @abstractmethod
+    async def _confirm_halt(self) -> None:
+        """Return once the robot has shown that it received the last stop."""
+
+    @abstractmethod
+    def _receive(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _forget(self) -> None:
+        """The connection is over: drop its timers and whatever was awaited."""
+
+    @property
+    def connected(self) -> bool:
+        return self._greeted
+
+    async def connect(self) -> None:
+        async with self._connecting:
+            if self.connected:
+                await self.stop()
+                return
+            await self._hang_up()
+            try:
+                await self._open()
+            except BaseException:
+                await self._hang_up()
+                raise
+
+    async def close(self) -> None:
+        self._halt()
+        try:
+            with suppress(LinkLost, TimeoutError):
+                async with asyncio.timeout(_FAREWELL_S):
+                    self._require_link()
+                    await self._confirm_halt()
+            await self._outbox.flush(_FLUSH_S)
+        finally:
+            await self._hang_up()
+
+    async def stop(self) -> None:
+        self._halt()
+        await asyncio.sleep(0)  # starts the write; waiting for it could delay another robot's stop
+
+    async def _open(self) -> None:
+        session = self._session = object()
+        await self._link.open(self._on_data, self._lose)
+        try:
+            if self._session is not session:
+                raise self._lost_error()
+            answered = await self._greet()
+        except LinkLost as error:
+            raise LinkUnavailable(
+                f"The link to the {self.profile.title} dropped while connecting. "
+                "Check its batteries and its cable, then try again."
+            ) from error
+        if not answered:
+            raise LinkUnavailable(self._no_answer_message())
+        self._greeted = self._session is session
+
+    def _no_answer_message(self) -> str:
+        return f"The {self.profile.title} does not answer. Switch it off and on, then try again."
+
+    async def _hang_up(self) -> None:
+        self._lose()
+        self._outbox.abandon()
+        await self._link.close()
+
+    def _on_data(self, data: bytes) -> None:
+        if self._session is not None:
+            self._receive(data)
+            self._wake()
+
+    def _lose(self) -> None:
+        self._session = None
+        self._greeted = False
+        self._forget()
+        self._wake()
+
+    def _lost_error(self) -> LinkLost:
+        return LinkLost(
+            f"The {self.profile.title} is not connected. Check that it is switched on, "
+            "charged, and in range or plugged in."
+        )
+
+    def _require_link(self) -> None:
+        if not self.connected:
+            raise self._lost_error()
+
+    def _wake(self) -> None:
+        """Have every `_until` look at its condition again."""
+        self._changed.set()
+        self._changed.clear()
+
+    async def _until(self, condition: Callable[[], bool], within_s: float | None = None) -> bool:
+        """False if the time ran out. Raises LinkLost if this connection ends first."""
+        session = self._session
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within_s):
+                while session is not None and session is self._session:
+                    if condition():
+                        return True
+                    await self._changed.wait()
+                raise self._lost_error()
+        return False

@@ -1,0 +1,1 @@
+"""iRobot Root: counted moves over BLE. Not yet tried on a physical robot."""

@@ -1,0 +1,16 @@
+"""Every emulated model, by the name that a table file gives it."""
+
+from collections.abc import Mapping
+from random import Random
+
+from calibration.pose import Pose
+from simulators.emulators.base import Emulator
+from simulators.emulators.mbot import MBotEmulator
+from simulators.emulators.root import RootEmulator
+
+EMULATORS: Mapping[str, type[Emulator]] = {"root": RootEmulator, "mbot": MBotEmulator}
+
+
+def build_robot(model: str, pose: Pose, rng: Random) -> Emulator:
+    """A default robot, which is a flawed one. Call it on the event loop that it will run on."""
+    return EMULATORS[model].draw(pose, rng)
