@@ -108,11 +108,10 @@ class BleLink:
         return inlet
 
     def _explain(self, error: BaseException, others: int) -> str:
+        from drivers.links.radio import BUSY
+
         if "InProgress" in str(error):
-            cure = (
-                "Bluetooth is busy. Close other programs that use it, "
-                "or switch Bluetooth off and on."
-            )
+            cure = BUSY
         elif others >= _ROBOTS_PER_ADAPTER - 1:
             cure = (
                 f"{others} robots are connected already, which may be all that this computer's "

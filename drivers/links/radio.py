@@ -1,0 +1,159 @@
+"""The computer's one Bluetooth radio, on which scans and connects must take turns."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from bleak import BleakAdapter, BleakClient, BleakScanner
+from bleak.backends.device import BLEDevice
+from bleak.backends.scanner import AdvertisementData
+from bleak.exc import BleakBluetoothNotAvailableError, BleakError
+from bleak.exc import BleakBluetoothNotAvailableReason as Reason
+
+from drivers.errors import LinkUnavailable
+
+BLUETOOTH_ERRORS = (BleakError, OSError, EOFError)
+"""OSError includes time-outs and a missing system bus; EOFError is a bus that died."""
+
+BUSY = "Bluetooth is busy. Close other programs that use it, or switch it off and on."
+
+SCAN_S = 10.0
+NAMESAKES_S = 1.0
+"""How long to listen on for a second robot of the same name. A guess at slow advertising."""
+
+_NO_ADAPTER = "This computer has no Bluetooth Low Energy. Plug in a USB Bluetooth adapter."
+_NO_SERVICE = (
+    "Bluetooth is not running on this computer. On Linux, install the package bluez and run "
+    "'sudo systemctl start bluetooth'."
+)
+_DENIED = (
+    "floorbots is not allowed to use Bluetooth. On a Mac, allow your terminal under System "
+    "Settings, Privacy & Security, Bluetooth; elsewhere, ask whoever looks after this computer."
+)
+_CURES = {
+    Reason.NO_BLUETOOTH: _NO_ADAPTER,
+    Reason.NO_BLE_CENTRAL_ROLE: _NO_ADAPTER,
+    Reason.POWERED_OFF: "Bluetooth is switched off. Switch it on in this computer's settings.",
+    Reason.DENIED_BY_USER: _DENIED,
+    Reason.DENIED_BY_SYSTEM: _DENIED,
+    Reason.DENIED_BY_UNKNOWN: _DENIED,
+}
+
+
+@dataclass(eq=False)
+class _Search:
+    label: str
+    service: str
+    found: dict[str, BLEDevice] = field(default_factory=dict)
+    over: bool = False
+
+    def consider(self, device: BLEDevice, name: str | None) -> None:
+        if self.label.casefold() in (device.address.casefold(), (name or "").casefold()):
+            self.found[device.address] = device
+
+    @property
+    def found_by_address(self) -> bool:
+        return any(address.casefold() == self.label.casefold() for address in self.found)
+
+
+class Radio:
+    _shared: ClassVar["Radio | None"] = None
+
+    def __init__(self) -> None:
+        self.clients: set[BleakClient] = set()
+        """The connections that we hold."""
+        self._loop = asyncio.get_running_loop()
+        self._turn = asyncio.Lock()
+        self._searches: list[_Search] = []
+
+    @classmethod
+    def shared(cls) -> "Radio":
+        if cls._shared is None or cls._shared._loop is not asyncio.get_running_loop():
+            cls._shared = cls()
+        return cls._shared
+
+    @asynccontextmanager
+    async def find(self, address_or_name: str, service: str) -> AsyncIterator[BLEDevice]:
+        """Holds the radio while the caller connects. One scan serves everyone who is waiting."""
+        search = _Search(address_or_name, service)
+        self._searches.append(search)
+        try:
+            async with self._turn:
+                if not search.over:
+                    await self._look()
+                yield self._choose(search)
+        finally:
+            self._searches.remove(search)
+
+    async def _look(self) -> None:
+        try:
+            adapter = await BleakAdapter.get()
+            # After a crash the system may still hold a robot, which then does not advertise.
+            searches = self._open_searches()
+            for device in await adapter.get_connected_devices([s.service for s in searches]):
+                for search in searches:
+                    search.consider(device, device.name)
+            if not all(search.found_by_address for search in searches):
+                await self._scan()
+        except BLUETOOTH_ERRORS as error:
+            raise LinkUnavailable(explain(error)) from error
+        for search in self._open_searches():
+            search.over = search in searches or search.found_by_address
+
+    async def _scan(self) -> None:
+        all_found = asyncio.Event()
+
+        def heard(device: BLEDevice, advert: AdvertisementData) -> None:
+            for search in self._open_searches():
+                search.consider(device, advert.local_name)
+            check()
+
+        def check() -> None:
+            if all(search.found for search in self._open_searches()):
+                all_found.set()
+
+        check()
+        async with BleakScanner(heard):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SCAN_S):
+                    await all_found.wait()
+                    if not all(search.found_by_address for search in self._open_searches()):
+                        await asyncio.sleep(NAMESAKES_S)
+
+    def _open_searches(self) -> list[_Search]:
+        return [search for search in self._searches if not search.over]
+
+    def _choose(self, search: _Search) -> BLEDevice:
+        if not search.found:
+            raise LinkUnavailable(
+                f"Bluetooth cannot find {search.label}. Switch the robot on, take it off its "
+                "charger, close any app that is connected to it, and check its address or name."
+            )
+        if len(search.found) > 1:
+            raise LinkUnavailable(
+                f"Several robots are called {search.label}. In the table file, give one of "
+                f"these addresses instead: {', '.join(sorted(search.found))}."
+            )
+        (device,) = search.found.values()
+        if any(c.address == device.address and c.is_connected for c in self.clients):
+            raise LinkUnavailable(
+                f"{search.label} is already connected as another robot. "
+                "Give each robot its own address in the table file."
+            )
+        return device
+
+
+def explain(error: BaseException) -> str:
+    """Why Bluetooth cannot be used at all, and the cure."""
+    if isinstance(error, BleakBluetoothNotAvailableError) and error.reason in _CURES:
+        return _CURES[error.reason]
+    if isinstance(error, PermissionError) or "AccessDenied" in str(error):
+        return _DENIED
+    no_system_bus = isinstance(error, FileNotFoundError | ConnectionRefusedError)
+    if no_system_bus or "org.freedesktop.DBus.Error.ServiceUnknown" in str(error):
+        return _NO_SERVICE
+    if "InProgress" in str(error):
+        return BUSY
+    return f"Bluetooth cannot be used ({error}). Switch it off and on, then try again."
