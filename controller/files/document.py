@@ -1,0 +1,129 @@
+"""A file's contents, or a part of them, able to blame a line for whatever is wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from controller.files.errors import FileError, too_new
+from controller.files.yaml_reader import Node, read_yaml
+from controller.games.errors import Key, RuleError, quoted
+from controller.games.notation import folded
+
+VERSION = 1
+"""Of game, board and table files."""
+
+_Parsed = TypeVar("_Parsed")
+_VERSION_NUMBER = TypeAdapter(int)
+_WANTED = {
+    "int": "a whole number",
+    "float": "a number, with a point for decimals",
+    "finite": "a number",
+    "bool": "true or false",
+    "string": "a word or a line of text",
+    "list": "a list, such as [first, second]",
+    "tuple": "a list, such as [first, second]",
+    "dict": "entries of the form 'name: value'",
+    "model": "entries of the form 'name: value'",
+}
+_BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most"}
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    node: Node
+    name: str = "the file"
+    """What messages call this part."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        document = cls(path, read_yaml(path))
+        if document.value is None:
+            document.fail(cause="The file is empty. Start from a copy of one of the examples.")
+        # Before anything else, since a newer file may well have keys that we do not know.
+        version = document.at("version")
+        if version.value is not None:
+            number = version.parse(_VERSION_NUMBER)
+            if number > VERSION:
+                version.fail(cause=too_new(number, VERSION))
+            if number < 1:
+                version.fail(cause=f"There is no version {number}. Write {VERSION}.")
+        return document
+
+    @classmethod
+    def of(cls, value: object, path: Path, line: int) -> "Document":
+        """JSON data that stands on one line of some other kind of file."""
+
+        def node(part: object) -> Node:
+            if isinstance(part, dict):
+                return Node(part, line, {key: node(item) for key, item in part.items()})
+            return Node(part, line)
+
+        return cls(path, node(value))
+
+    @property
+    def value(self) -> object:
+        return self.node.value
+
+    def at(self, *keys: Key) -> "Document":
+        """That part. A missing one has the value None and the line of what should hold it."""
+        node, name = self.node, self.name
+        for key in keys:
+            node = _child(node, key)
+            name = quoted(key) if isinstance(key, str) else f"entry {key + 1} of {name}"
+        return Document(self.path, node, name)
+
+    def fail(self, *keys: Key, cause: str) -> NoReturn:
+        raise FileError(self.path, self.at(*keys).node.line, cause) from None
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Report a refusal by the rules as an error in this part of the file."""
+        try:
+            yield
+        except RuleError as error:
+            self.fail(*error.where, cause=str(error))
+
+    def parse(self, shape: TypeAdapter[_Parsed]) -> _Parsed:
+        try:
+            return shape.validate_python(self.value)
+        except ValidationError as errors:
+            self._refuse(errors.errors()[0])
+
+    def _refuse(self, error: ErrorDetails) -> NoReturn:
+        keys = [key for key in error["loc"] if key != "[key]"]
+        refusal = error.get("ctx", {}).get("error")
+        if isinstance(refusal, RuleError):
+            self.fail(*keys, *refusal.where, cause=str(refusal))
+        self.fail(*keys, cause=_in_plain_words(error, self.at(*keys).name))
+
+
+def _child(node: Node, key: Key) -> Node:
+    if key in node.children:
+        return node.children[key]
+    if isinstance(key, int) and node.is_block:
+        return Node(None, node.line + 1 + key)
+    for written, child in node.children.items():
+        if folded(str(written)) == folded(str(key)):
+            return child
+    return Node(None, node.line)
+
+
+def _in_plain_words(error: ErrorDetails, name: str) -> str:
+    name = name[0].upper() + name[1:]
+    if error["type"] == "missing":
+        return f"{name} is missing. Add it."
+    given = error["input"]
+    found = {list: "a list", dict: "a set of entries", type(None): "empty"}.get(type(given))
+    found = found or quoted(str(given))
+    limits = error.get("ctx", {})
+    for bound, words in _BOUNDS.items():
+        if bound in limits:
+            return f"{name} cannot be {found}. Make it {words} {limits[bound]:g}."
+    wanted = _WANTED.get(error["type"].partition("_")[0], f"something else ({error['msg']})")
+    return f"{name} cannot be {found}. Write {wanted}."

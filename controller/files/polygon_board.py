@@ -1,0 +1,94 @@
+"""A Polygon board: built in, in a file of its own, drawn as a map, or listed cell by cell."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+from controller.files.document import Document
+from controller.files.schema import (
+    COMMAS,
+    CellText,
+    PlaceText,
+    SizeText,
+    Versioned,
+    one_of,
+    unique_keys,
+)
+from controller.games.errors import RuleError, quoted, unknown
+from controller.games.notation import folded, parse_cell
+from controller.games.polygon.board import Board
+from controller.games.polygon.boards import BOARDS, LEVELS_OWN
+from controller.games.polygon.pieces import WASTE, Item
+from controller.games.polygon.text_map import parse_map
+
+_Cells = Annotated[tuple[CellText, ...], COMMAS]
+_Waste = Annotated[Item, one_of(WASTE, "a kind of bin")]
+_Pile = Annotated[tuple[Annotated[Item, one_of(tuple(Item), "an item")], ...], COMMAS]
+
+
+class _BoardSection(Versioned):
+    size: SizeText | None = None
+    obstacles: _Cells = ()
+    chargers: _Cells = ()
+    bins: Annotated[dict[CellText, _Waste], unique_keys(parse_cell)] = Field(default_factory=dict)
+    items: Annotated[dict[CellText, _Pile], unique_keys(parse_cell)] = Field(default_factory=dict)
+    spots: _Cells = ()
+    starts: Annotated[tuple[PlaceText, ...], COMMAS] = ()
+    map: str | None = None
+
+
+_BOARD = TypeAdapter(_BoardSection)
+
+
+def read_board(part: Document, level: int) -> Board:
+    """From the value of a game file's `board:`."""
+    if part.value is None:
+        return BOARDS[LEVELS_OWN[level]]
+    if not isinstance(part.value, str):
+        return _from_keys(part, level)
+    if "\n" in part.value:
+        return _from_map(part, level)
+    for name, board in BOARDS.items():
+        if folded(name) == folded(part.value):
+            try:
+                board.check(level)
+            except RuleError:
+                own = LEVELS_OWN[level]
+                part.fail(cause=f"The {name} board is not made for level {level}. Try {own}.")
+            return board
+    return _from_file(part, part.value, level)
+
+
+def _from_file(part: Document, name: str, level: int) -> Board:
+    path = part.path.parent / name
+    try:
+        found = path.is_file()
+    except OSError:
+        found = False
+    if not found and any(sign in name for sign in "./\\"):
+        part.fail(cause=f"There is no board file {quoted(name)}. Give its path from this file.")
+    if not found:
+        part.fail(cause=unknown(name, "a built-in board or a file", BOARDS))
+    return _from_keys(Document.read(path), level)
+
+
+def _from_keys(part: Document, level: int) -> Board:
+    section = part.parse(_BOARD)
+    cells: dict[str, Any] = {key: value for key, value in section if key not in ("version", "map")}
+    if section.map is not None:
+        for key in sorted(section.model_fields_set & cells.keys()):
+            part.fail(key, cause=f"A board with a map takes everything from it. Remove '{key}'.")
+        return _from_map(part.at("map"), level)
+    if section.size is None:
+        part.fail(cause="The board's 'size' is missing. Add it, as in 'size: 6x6'.")
+    board = Board(**cells)
+    with part.blamed():
+        board.check(level)
+    return board
+
+
+def _from_map(part: Document, level: int) -> Board:
+    with part.blamed():
+        board = parse_map(str(part.value))
+        board.check(level)
+    return board

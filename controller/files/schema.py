@@ -1,0 +1,95 @@
+"""The parts from which each kind of file describes its keys to pydantic."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Hashable
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, model_validator
+
+from controller.games.errors import RuleError, quoted, within
+from controller.games.grid import Cell, Place, Size
+from controller.games.notation import parse_cell, parse_place, parse_size, parse_word
+
+LONGEST_NAME = 60
+
+
+class Section(BaseModel):
+    """Keys in any letter case. An unknown one is refused, and one with no value is left out."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, entries: object) -> object:
+        if not isinstance(entries, dict):
+            return entries
+        known = _rekeyed(entries, lambda key: parse_word(key, cls.model_fields, "a key here"))
+        return {key: value for key, value in known.items() if value is not None}
+
+
+class Versioned(Section):
+    """The top of a file. Document.read has already judged the version."""
+
+    version: int = 1
+
+
+def from_text(parse: Callable[[str], object], example: str) -> PlainValidator:
+    def validate(value: object) -> object:
+        if not isinstance(value, str):
+            raise RuleError(f"One value is needed here. Write something like {example}.")
+        return parse(value)
+
+    return PlainValidator(validate)
+
+
+def one_of(choices: Collection[str], what: str) -> PlainValidator:
+    return from_text(lambda text: parse_word(text, choices, what), next(iter(choices)))
+
+
+def unique_keys(parse: Callable[[str], Hashable]) -> BeforeValidator:
+    """For a dict whose keys can be spelt in several ways, such as B2 and b2."""
+
+    def validate(entries: object) -> object:
+        if isinstance(entries, dict):
+            _rekeyed(entries, parse)
+        return entries
+
+    return BeforeValidator(validate)
+
+
+def _rekeyed(entries: dict[str, Any], parse: Callable[[str], Hashable]) -> dict[Hashable, Any]:
+    rekeyed = {}
+    for written, value in entries.items():
+        with within(written):
+            key = parse(written)
+            if key in rekeyed:
+                raise RuleError(f"{quoted(written)} is given twice. Remove one of the two.")
+        rekeyed[key] = value
+    return rekeyed
+
+
+def _split_commas(value: object) -> object:
+    if value is None:
+        return []
+    if isinstance(value, str):
+        words = value.strip().removesuffix(",")
+        return [word.strip() for word in words.split(",")] if words else []
+    return value
+
+
+def _parse_name(text: str) -> str:
+    name = text.strip()
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise RuleError(f"{quoted(text)} cannot be a name. Use 1 to {LONGEST_NAME} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in name):
+        raise RuleError(f"{quoted(text)} holds a line break or control character. Remove it.")
+    return name
+
+
+COMMAS = BeforeValidator(_split_commas)
+"""A list may also be written as one line with commas."""
+
+Name = Annotated[str, from_text(_parse_name, "Ada")]
+CellText = Annotated[Cell, from_text(parse_cell, "B3")]
+PlaceText = Annotated[Place, from_text(parse_place, "A1 north")]
+SizeText = Annotated[Size, from_text(parse_size, "6x6")]

@@ -1,0 +1,186 @@
+"""YAML as plain text, lists and dicts, with the line of every part.
+
+PyYAML only parses here. Left to build values, it would turn `12:34:56:12:34:56` into an integer,
+`010` into 8 and a player called `No` into false, and let a repeated key replace the first.
+"""
+
+import codecs
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NoReturn
+
+import yaml
+
+from controller.files.errors import FileError, unreadable
+from controller.games.errors import Key, quoted
+
+# Roomy for the longest game that a file may hold, and small enough to refuse within seconds.
+MOST_BYTES = 500_000
+MOST_DEPTH = 20
+MOST_VALUES = 100_000
+"""With every alias counted as all that it stands for."""
+
+_NOTHING = ("", "~", "null")
+_CURES = {
+    "'\\t'": "Use spaces instead of tabs.",
+    "escape": "Put a Windows path in single quotes, or write it with / instead of \\.",
+    "mapping values": "Check the indentation, and put quotes round any text that holds a colon.",
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    value: object
+    """Text, None, or a list or dict of these."""
+    line: int
+    children: Mapping[Key, "Node"] = field(default_factory=dict)
+    """A dict's entries have the line of their key."""
+    weight: int = 1
+    depth: int = 0
+    is_block: bool = False
+    """Text after a `|`, which keeps the file's lines."""
+
+
+def read_yaml(path: Path) -> Node:
+    text = _read_text(path)
+    try:
+        return _Builder(path, yaml.parse(text, yaml.SafeLoader)).document()
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(path, error) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        cause = "There is a control character here. Delete it, or save the file as plain text."
+        raise FileError(path, line, cause) from None
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
+    if len(data) > MOST_BYTES:
+        cause = f"It is larger than {MOST_BYTES // 1000} kB. Is this the right file?"
+        raise FileError(path, None, cause)
+    encoding = "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = "This is not UTF-8 text. Save the file as plain text, with the encoding UTF-8."
+        raise FileError(path, line, cause) from None
+
+
+def _syntax_error(path: Path, error: yaml.MarkedYAMLError) -> FileError:
+    problem = " ".join(filter(None, [error.context, error.problem]))
+    # An unclosed bracket or quote, or a missing colon, is only noticed on some later line.
+    began_earlier = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
+    mark = error.context_mark if began_earlier else error.problem_mark
+    cure = next(
+        (cure for sign, cure in _CURES.items() if sign in problem),
+        "Check the indentation, colons, brackets and quotes here.",
+    )
+    return FileError(path, mark.line + 1 if mark else 1, f"This is not YAML ({problem}). {cure}")
+
+
+class _Builder:
+    def __init__(self, path: Path, events: Iterator[yaml.Event]) -> None:
+        self._path = path
+        self._events = events
+        self._anchors: dict[str, Node] = {}
+        self._line = 1
+
+    def document(self) -> Node:
+        self._next()
+        if isinstance(self._next(), yaml.StreamEndEvent):
+            return Node(None, 1)
+        root = self._node(self._next(), depth=0)
+        self._next()
+        if not isinstance(self._next(), yaml.StreamEndEvent):
+            self._fail("A second document starts here. Remove the '---' or what follows it.")
+        return root
+
+    def _next(self) -> yaml.Event:
+        try:
+            event = next(self._events)
+        except (ValueError, OverflowError):
+            # PyYAML does not check its own conversions, for instance of "\U99999999".
+            self._fail("A number or a \\ escape here is out of range. Remove it.")
+        self._line = event.start_mark.line + 1 if event.start_mark else self._line
+        return event
+
+    def _node(self, event: yaml.Event, depth: int) -> Node:
+        assert isinstance(event, yaml.NodeEvent)
+        if isinstance(event, yaml.AliasEvent):
+            node = self._alias(str(event.anchor))
+        elif getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
+            self._fail("A '!' starts a YAML tag, and tags are not used. Put the text in quotes.")
+        elif isinstance(event, yaml.ScalarEvent):
+            node = self._scalar(event)
+        else:
+            self._check_depth(depth + 1)
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            node = self._list(depth + 1) if is_list else self._dict(depth + 1)
+        self._check_depth(depth + node.depth)
+        if node.weight > MOST_VALUES:
+            self._fail(f"The file holds over {MOST_VALUES:,} values, aliases included. Shorten it.")
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            self._anchors[event.anchor] = node
+        return node
+
+    def _alias(self, name: str) -> Node:
+        if name not in self._anchors:
+            self._fail(
+                f"{quoted('*' + name)} is an alias of nothing above it. "
+                "If it is meant as text, put it in quotes."
+            )
+        return replace(self._anchors[name], line=self._line)
+
+    def _scalar(self, event: yaml.ScalarEvent) -> Node:
+        if event.implicit[0] and event.value in _NOTHING:
+            return Node(None, self._line)
+        try:
+            # JSON, which is YAML too, writes an emoji as two escapes that PyYAML leaves apart.
+            text = event.value.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeError:
+            self._fail("A \\u escape here is only half a character. Remove it.")
+        return Node(text, self._line, is_block=event.style == "|")
+
+    def _list(self, depth: int) -> Node:
+        line, children = self._line, dict[Key, Node]()
+        while not isinstance(event := self._next(), yaml.SequenceEndEvent):
+            children[len(children)] = self._node(event, depth)
+        return _collection([child.value for child in children.values()], line, children)
+
+    def _dict(self, depth: int) -> Node:
+        line, children, inherited = self._line, dict[Key, Node](), dict[Key, Node]()
+        while not isinstance(event := self._next(), yaml.MappingEndEvent):
+            key = self._node(event, depth)
+            if not isinstance(key.value, str):
+                self._fail("A name is missing before the colon. Write one, as in 'level: 2'.")
+            if key.value in children:
+                self._fail(
+                    f"{quoted(key.value)} is already given on line {children[key.value].line}. "
+                    "Remove one of the two."
+                )
+            child = self._node(self._next(), depth)
+            if key.value == "<<" and isinstance(child.value, dict):
+                inherited |= child.children
+            else:
+                children[key.value] = replace(child, line=key.line)
+        children = inherited | children
+        return _collection({key: child.value for key, child in children.items()}, line, children)
+
+    def _check_depth(self, depth: int) -> None:
+        if depth > MOST_DEPTH:
+            self._fail(f"This is nested over {MOST_DEPTH} deep. Check the brackets and indents.")
+
+    def _fail(self, cause: str) -> NoReturn:
+        raise FileError(self._path, self._line, cause) from None
+
+
+def _collection(value: object, line: int, children: Mapping[Key, Node]) -> Node:
+    weight = 1 + sum(child.weight for child in children.values())
+    depth = 1 + max((child.depth for child in children.values()), default=0)
+    return Node(value, line, children, weight, depth)
