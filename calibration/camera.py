@@ -1,5 +1,94 @@
-"""A pinhole camera with one term of radial distortion."""
+"""A pinhole camera with radial distortion, above the mat.
+
+Pixels count from the centre of the top-left one. A tag's corners run bottom-left, bottom-right,
+top-right, top-left of the upright tag.
+"""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.pose import Pose
+
+Points = NDArray[np.float64]
+
+_UNIT_SQUARE = np.array([-1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) / 2  # facing east
+_HARMONICS = np.stack(
+    [np.full(4, 0.25), _UNIT_SQUARE.conj() / 2, np.array([1, -1, 1, -1]) / 4, _UNIT_SQUARE / 2],
+    axis=1,
+)
 
 
+def tag_corners_mm(pose: Pose, size_mm: float, height_mm: float = 0.0) -> Points:
+    """The corners (4, 3) of a level tag."""
+    front = cmath.rect(size_mm, math.radians(pose.heading_deg))
+    corners = complex(pose.x_mm, pose.y_mm) + front * _UNIT_SQUARE
+    return np.column_stack([corners.real, corners.imag, np.full(4, height_mm)])
+
+
+def harmonics(corners: Points) -> NDArray[np.complex128]:
+    """A quadrilateral (..., 4, 2) as four complex numbers: centre, front, taper and skew.
+
+    `front` has a square's side as its length and its heading as its angle. Taper and skew are
+    zero for a square, wherever it lies and whatever its size.
+    """
+    terms: NDArray[np.complex128] = (corners[..., 0] + 1j * corners[..., 1]) @ _HARMONICS
+    return terms
+
+
+def side_px(corners: Points) -> float:
+    """The side of the square that has this quadrilateral's area."""
+    (ax, ay), (bx, by) = corners[2] - corners[0], corners[3] - corners[1]
+    return math.sqrt(abs(ax * by - ay * bx) / 2)
+
+
+@dataclass(frozen=True, eq=False)
 class CameraModel:
-    pass
+    """For `cut`, the arrays may have a leading axis of alternative cameras, tried all at once."""
+
+    size_px: tuple[int, int]
+    lens: Points
+    """Focal length and the lens centre's x and y, in pixels; then two terms of distortion.
+
+    They belong to the division model, which needs no iteration from pixel to ray, with the
+    picture's half diagonal as the unit of radius.
+    """
+    axes: Points
+    """Rows: the picture's right, its down, and the line of sight, in the mat's frame."""
+    position_mm: Points
+
+    def cut(self, pixels: Points, height_mm: ArrayLike = 0.0) -> Points:
+        """Where the rays of pixels (n, 2) cross a height, or one height each."""
+        lens, position = self.lens[..., None, :], self.position_mm[..., None, :]
+        bent = pixels - lens[..., 1:3]
+        ideal = bent / (self._squeeze(bent, lens) * lens[..., :1])
+        rays = ideal @ self.axes[..., :2, :] + self.axes[..., 2:, :]
+        descent = np.maximum(-rays[..., 2], 1e-3)  # above the horizon: somewhere far away
+        reach = (position[..., 2] - np.asarray(height_mm)) / descent
+        points: Points = position[..., :2] + rays[..., :2] * reach[..., None]
+        return points
+
+    def project(self, points_mm: ArrayLike) -> Points:
+        """Pixels (..., 2) of points (..., 3). Those far outside the picture are only roughly so."""
+        seen = (np.asarray(points_mm) - self.position_mm) @ self.axes.T
+        ideal = self.lens[0] * seen[..., :2] / np.maximum(seen[..., 2:], 1.0)
+        bent = ideal
+        for _ in range(12):
+            bent = (bent + 2 * ideal * self._squeeze(bent, self.lens)) / 3  # damped, to converge
+        pixels: Points = bent + self.lens[1:3]
+        return pixels
+
+    def locate(self, corners: Points, height_mm: float) -> tuple[Pose, float]:
+        """The pose of a level tag at a known height, and the size in mm that it then has."""
+        centre, front, _, _ = harmonics(self.cut(corners, height_mm)).tolist()
+        return Pose(centre.real, centre.imag, math.degrees(cmath.phase(front)) % 360), abs(front)
+
+    def _squeeze(self, bent: Points, lens: Points) -> Points:
+        width, height = self.size_px
+        squared = (bent * bent).sum(axis=-1, keepdims=True) * (4 / (width**2 + height**2))
+        squared = np.minimum(squared, 1.3)  # beyond the picture the polynomial means nothing
+        squeeze: Points = np.maximum(1 + squared * (lens[..., 3:4] + squared * lens[..., 4:]), 0.2)
+        return squeeze

@@ -2,6 +2,8 @@
 
 from simulators.optics.figure import Figure
 from simulators.optics.pose_camera import PoseCamera
+from simulators.optics.rendered_camera import RenderedCamera
+from simulators.optics.renderer import Renderer
 from simulators.optics.viewpoint import Viewpoint
 
-__all__ = ["Figure", "PoseCamera", "Viewpoint"]
+__all__ = ["Figure", "PoseCamera", "RenderedCamera", "Renderer", "Viewpoint"]

@@ -16,11 +16,13 @@ from calibration.mat import Mat
 
 Points = NDArray[np.float64]
 
-_SIZES_PX = ((1280, 720), (1280, 960), (1600, 1200), (1920, 1080), (2560, 1440), (3840, 2160))
-# Tags read reliably from 28 px in poor light (measured). The smallest tag expected is a robot's,
-# of 0.28 cells, and it must be that big in its foreshortened direction in the worst corner.
-_SMALLEST_TAG_PX = 28.0
-_SMALLEST_TAG_CELLS = 0.28
+_SIZES_PX = (
+    (1280, 720), (1280, 960), (1440, 1080), (1920, 1080), (1600, 1200),
+    (2048, 1536), (2592, 1944), (3840, 2160),
+)  # fmt: skip
+# The least that the smallest tag may measure, in its foreshortened direction in the worst corner.
+# Tags read reliably from about 28 px in poor light (measured).
+_SMALLEST_TAG_PX = 27.0
 _TALLEST_ROBOT_MM = 150.0
 
 
@@ -40,6 +42,8 @@ class Viewpoint:
     """Across the picture's width."""
     distortion: tuple[float, float] = (0.0, 0.0)
     off_centre_px: tuple[float, float] = (0.0, 0.0)
+    mat_error_mm: float = 0.0
+    """How far each anchor lies from its place (standard deviation): mats are taped from sheets."""
     fall_off: float = 0.0
     """The share of light lost in the darkest corner."""
     blur_px: float = 0.6
@@ -53,8 +57,11 @@ class Viewpoint:
     drop_rate: float = 0.0
 
     @classmethod
-    def draw(cls, mat: Mat, rng: Random) -> "Viewpoint":
-        """A harsh but usable set-up. The ranges are guesses at cheap webcams, badly hung."""
+    def draw(cls, mat: Mat, rng: Random, tag_mm: float = 80.0) -> "Viewpoint":
+        """A harsh set-up that can just read robots' tags of this size, and the anchors.
+
+        The ranges are guesses at cheap webcams, badly hung.
+        """
         barrel = rng.uniform(-0.15, 0.02)
         rough = cls(
             size_px=_SIZES_PX[0],
@@ -66,6 +73,7 @@ class Viewpoint:
             field_deg=rng.uniform(55, 85),
             distortion=(barrel, -barrel * rng.uniform(0.1, 0.4)),
             off_centre_px=(rng.gauss(0, 10), rng.gauss(0, 10)),
+            mat_error_mm=rng.uniform(0.3, 1.5),
             fall_off=rng.uniform(0.2, 0.6),
             blur_px=rng.uniform(0.7, 1.2),
             noise=rng.uniform(2, 5),
@@ -75,10 +83,10 @@ class Viewpoint:
             jitter_s=rng.uniform(0.002, 0.008),
             drop_rate=rng.uniform(0.002, 0.02),
         )
-        return rough._sharp_enough(mat, fill=rng.uniform(0.88, 0.98))
+        return rough._sharp_enough(mat, tag_mm, fill=rng.uniform(0.88, 0.98))
 
     @classmethod
-    def tidy(cls, mat: Mat) -> "Viewpoint":
+    def tidy(cls, mat: Mat, tag_mm: float = 80.0) -> "Viewpoint":
         """A good webcam, well hung over the southern edge."""
         rough = cls(
             size_px=_SIZES_PX[0],
@@ -94,7 +102,7 @@ class Viewpoint:
             delay_s=0.1,
             jitter_s=0.003,
         )
-        return rough._sharp_enough(mat, fill=0.94)
+        return rough._sharp_enough(mat, tag_mm, fill=0.94)
 
     @cached_property
     def position_mm(self) -> Points:
@@ -137,10 +145,11 @@ class Viewpoint:
         steps = self.project(points[:, None] + np.eye(3)[:2]) - self.project(points)[:, None]
         return float(np.linalg.svd(steps, compute_uv=False).min())
 
-    def _sharp_enough(self, mat: Mat, fill: float) -> "Viewpoint":
+    def _sharp_enough(self, mat: Mat, tag_mm: float, fill: float) -> "Viewpoint":
+        smallest_mm = min([tag_mm, *(anchor.size_mm for anchor in mat.anchors)])
         for size_px in _SIZES_PX:
             view = replace(self, size_px=size_px).framing(mat, fill)
-            if view.least_px_per_mm(mat) * _SMALLEST_TAG_CELLS * mat.cell_mm >= _SMALLEST_TAG_PX:
+            if view.least_px_per_mm(mat) * smallest_mm >= _SMALLEST_TAG_PX:
                 break
         return view
 

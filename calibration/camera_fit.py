@@ -1,0 +1,248 @@
+"""Fit a camera to the tags that it sees, with no typed numbers.
+
+Each tag's corners are cast onto its own level and compared there with what is known of it: that
+it is square, and its size, place and heading. Those four kinds of knowledge deserve very different
+trust on a printed mat and on one laid out by eye, so the scatter of each is estimated from the
+residuals (Helmert's variance components) and the fit is repeated with the new weights.
+
+From straight above, a flat mat cannot tell a long lens far away from a short one nearby, yet the
+correction for a tag's height depends on which it is. Robots' own tags settle it, because a raised
+tag looks larger by that same correction. They are believed only where the anchors allow it.
+"""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
+
+from calibration.camera import CameraModel, Points, harmonics, side_px
+from calibration.mat import Anchor
+from calibration.tags import FlatTag
+
+SeenAnchor = tuple[Anchor, Points]
+SeenRobot = tuple[FlatTag, Points]
+
+FEWEST_ANCHORS = 3
+
+# The unknowns, as (expected value, standard deviation). They are chosen so that the ambiguity
+# from overhead runs along the focal length alone. The priors are guesses at webcams and phones.
+_PRIOR_MEAN, _PRIOR_SIGMA = np.transpose([
+    (0.0, 1e6), (0.0, 1e6),    # where the line of sight meets the floor, in metres
+    (0.0, 1e6),                # log of the millimetres that a pixel covers there
+    (0.0, 1e6),                # roll, in radians
+    (0.0, 1.0), (0.0, 1.0),    # tilt about the picture's axes
+    (0.25, 0.25),              # log of focal length over half diagonal: 68 degrees at 16:9
+    (0.0, 0.02), (0.0, 0.02),  # the lens centre's offset, in half diagonals
+    (-0.04, 0.08), (0.0, 0.02),  # distortion
+    (0.15, 0.4),               # how far blur moves a tag's edges inwards, in pixels
+])  # fmt: skip
+_TILT, _EDGE = slice(4, 6), 11
+_STEP = 1e-6
+_STEPS = np.vstack([np.zeros(len(_PRIOR_MEAN)), _STEP * np.eye(len(_PRIOR_MEAN))])
+
+# The kinds of residual, and each one's scatter in pixels: at first, and at the least.
+_SHAPE, _PLACE, _SIZE, _HEADING = range(4)
+_ROUGH_PX = np.array([0.3, 3.0, 5.0, 30.0])
+_FINEST_PX = np.array([0.03, 0.1, 0.08, 0.08])
+_ROUNDS = 5
+
+_ROBOT_SIZE_ERROR = 0.003  # a guess: a printer's scale, and a few mm in the tag's height
+_ROBOT_GATE_SIGMAS = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class CameraFit:
+    size_px: tuple[int, int]
+    unknowns: Points
+    covariance: Points
+    scatter_px: Points
+    misplaced_mm: dict[int, float]
+    """For each anchor used, how far it appears from where the table file puts it."""
+    plausible: bool
+    """False when no camera could see these anchors like this."""
+
+    @cached_property
+    def model(self) -> CameraModel:
+        return _camera(self.size_px, self.unknowns)
+
+    def sigma_mm(self, pixels: Points, heights_mm: Points) -> Points:
+        """The standard error, from the fit alone, of the points at these pixels (n, 2)."""
+        points = self._alternatives.cut(pixels, heights_mm)
+        sigmas: Points = np.sqrt(((points[1:] - points[0]) ** 2).sum(axis=(0, 2))) / 0.01
+        return sigmas
+
+    @cached_property
+    def _alternatives(self) -> CameraModel:
+        """This camera, then those a hundredth of a standard error away along each error axis."""
+        variances, directions = np.linalg.eigh(self.covariance)
+        steps = 0.01 * (directions * np.sqrt(np.abs(variances))).T
+        return _camera(self.size_px, np.vstack([self.unknowns, self.unknowns + steps]))
+
+
+def fit_camera(
+    size_px: tuple[int, int], anchors: Sequence[SeenAnchor], robots: Sequence[SeenRobot] = ()
+) -> CameraFit:
+    """Needs FEWEST_ANCHORS. Among five or more, one in the wrong place is left out."""
+    problem = _Problem(size_px, anchors)
+    fit = problem.refine(problem.best_start(), _ROUGH_PX, _ROUNDS)
+    if len(anchors) >= 5 and fit.scatter_px[_PLACE] > 1.5:
+        suspect = problem.worst_anchor(fit)
+        others = [seen for seen in anchors if seen[0].tag != suspect]
+        without = _Problem(size_px, others)
+        better = without.refine(without.best_start(), _ROUGH_PX, _ROUNDS)
+        if better.scatter_px[_PLACE] < fit.scatter_px[_PLACE] / 4:
+            anchors, fit = others, better
+    believed = [seen for seen in robots if _Problem(size_px, anchors, [seen]).allows_robot(fit)]
+    if believed and fit.plausible:
+        fit = _Problem(size_px, anchors, believed).refine(fit.unknowns, fit.scatter_px, 2)
+    return fit
+
+
+def _camera(size_px: tuple[int, int], unknowns: Points) -> CameraModel:
+    half_diagonal_px = math.hypot(*size_px) / 2
+    focal_px = half_diagonal_px * np.exp(np.clip(unknowns[..., 6:7], -3, 3))
+    centre_px = (np.array(size_px) - 1) / 2 + half_diagonal_px * unknowns[..., 7:9]
+    turned = Rotation.from_euler("zyx", unknowns[..., 3:6]).as_matrix()
+    axes = turned * np.array([[1.0], [-1.0], [-1.0]])
+    distance_mm = focal_px * np.exp(np.clip(unknowns[..., 2:3], -9, 9))
+    position_mm = -distance_mm * axes[..., 2, :]
+    position_mm[..., :2] += 1000 * unknowns[..., :2]
+    lens = np.concatenate([focal_px, centre_px, unknowns[..., 9:11]], axis=-1)
+    return CameraModel(size_px, lens, axes, position_mm)
+
+
+def _outwards(corners: Points) -> Points:
+    """How each corner (n, 4, 2) moves when every edge moves out by one pixel."""
+    along = corners - np.roll(corners, 1, axis=1)
+    along /= np.linalg.norm(along, axis=-1, keepdims=True)
+    onward = np.roll(along, -1, axis=1)
+    sine = np.abs(along[..., :1] * onward[..., 1:] - along[..., 1:] * onward[..., :1])
+    moves: Points = (along - onward) / sine
+    return moves
+
+
+class _Problem:
+    """Residuals in about pixels: four of shape and one of size a tag, three more an anchor."""
+
+    def __init__(
+        self,
+        size_px: tuple[int, int],
+        anchors: Sequence[SeenAnchor],
+        robots: Sequence[SeenRobot] = (),
+    ) -> None:
+        self._size_px = size_px
+        self._ids = [anchor.tag for anchor, _ in anchors]
+        self._places = np.array([complex(anchor.x_mm, anchor.y_mm) for anchor, _ in anchors])
+        self._headings = np.exp(1j * np.radians([anchor.heading_deg for anchor, _ in anchors]))
+        seen: list[SeenAnchor | SeenRobot] = [*anchors, *robots]
+        corners = np.array([corners for _, corners in seen])
+        self._corners = corners.reshape(-1, 2)
+        self._outwards = _outwards(corners).reshape(-1, 2)
+        self._sides_px = np.array([side_px(tag) for tag in corners])
+        self._sizes_mm = np.array([tag.size_mm for tag, _ in seen])
+        self._heights_mm = np.repeat([0.0] * len(anchors) + [t.height_mm for t, _ in robots], 4)
+
+        count = len(anchors)
+        self._centres_px = harmonics(corners[:count])[:, 0]
+        self._spread_mm = max(float(np.std(self._places)), 1.0)
+        self._mm_per_px = self._spread_mm / max(float(np.std(self._centres_px)), 1.0)
+        self._kinds = np.repeat(
+            [_PLACE, _HEADING, _SHAPE, _SIZE], [2 * count, count, 4 * len(seen), len(seen)]
+        )
+        self._printing_px = np.zeros(len(self._kinds))
+        if robots:
+            self._printing_px[-len(robots) :] = _ROBOT_SIZE_ERROR * self._sides_px[count:]
+
+    def best_start(self) -> Points:
+        """Small squares look alike tilted towards the camera or away, so try every side."""
+        middle = complex(*self._size_px) / 2
+        gain, aim = np.polyfit((self._centres_px - middle).conj(), self._places, 1)
+        start = _PRIOR_MEAN.copy()
+        start[:4] = aim.real / 1000, aim.imag / 1000, math.log(self._mm_per_px), -cmath.phase(gain)
+        results = []
+        for tilt in ((0.4, 0.0), (0.0, 0.4), (-0.4, 0.0), (0.0, -0.4)):
+            start[_TILT] = tilt
+            results.append(self._solve(start, _ROUGH_PX, tolerance=1e-2))
+        return min(results, key=lambda result: float(result[1] @ result[1]))[0]
+
+    def refine(self, unknowns: Points, scatter_px: Points, rounds: int) -> CameraFit:
+        for _ in range(rounds):
+            unknowns, residuals, jacobian = self._solve(unknowns, scatter_px, tolerance=1e-4)
+            covariance = np.linalg.pinv(jacobian.T @ jacobian, hermitian=True)
+            freedom = 1 - ((jacobian @ covariance) * jacobian).sum(axis=1)
+            # The half observation keeps a kind with little to check it near its last value.
+            squares, freedoms = (
+                np.bincount(self._kinds, values[: len(self._kinds)]) + 0.5
+                for values in (residuals**2, freedom)
+            )
+            scatter_px = np.maximum(scatter_px * np.sqrt(squares / freedoms), _FINEST_PX)
+        east, north = self._residuals_px(unknowns)[self._kinds == _PLACE].reshape(2, -1)
+        misplaced_mm = np.hypot(east, north) * self._mm_per_px
+        # Guesses: places judged by eye are good to a tenth of their spread, and a muddle is not.
+        plausible = (
+            np.sqrt(np.mean(misplaced_mm**2)) < 0.2 * self._spread_mm
+            and scatter_px[_SHAPE] < 0.05 * self._sides_px.mean()
+            and _camera(self._size_px, unknowns).position_mm[2] > 0
+        )
+        misplaced = dict(zip(self._ids, misplaced_mm.tolist(), strict=True))
+        return CameraFit(
+            self._size_px, unknowns, covariance, scatter_px, misplaced, bool(plausible)
+        )
+
+    def worst_anchor(self, fit: CameraFit) -> int:
+        """The anchor that is most out of place, allowing for how far it has pulled the fit."""
+        jacobian = self._jacobian(fit.unknowns, fit.scatter_px)
+        freedom = 1 - ((jacobian @ fit.covariance) * jacobian).sum(axis=1)
+        scores = self._weighted(fit.unknowns, fit.scatter_px) ** 2 / np.maximum(freedom, 1e-3)
+        return self._ids[int(scores[: 2 * len(self._ids)].reshape(2, -1).sum(axis=0).argmax())]
+
+    def allows_robot(self, fit: CameraFit) -> bool:
+        """Whether the last robot's tag has a size that a fit made without it can explain."""
+        row = len(self._kinds) - 1
+        residual = self._weighted(fit.unknowns, fit.scatter_px)[row]
+        slope = self._jacobian(fit.unknowns, fit.scatter_px)[row]
+        return bool(residual**2 < _ROBOT_GATE_SIGMAS**2 * (1 + slope @ fit.covariance @ slope))
+
+    def _solve(
+        self, start: Points, scatter_px: Points, tolerance: float
+    ) -> tuple[Points, Points, Points]:
+        result = least_squares(
+            lambda unknowns: self._weighted(unknowns, scatter_px),
+            start,
+            lambda unknowns: self._jacobian(unknowns, scatter_px),
+            method="lm",
+            x_scale="jac",
+            ftol=tolerance,
+            max_nfev=30,
+        )
+        return result.x, result.fun, np.asarray(result.jac)
+
+    def _jacobian(self, unknowns: Points, scatter_px: Points) -> Points:
+        values = self._weighted(unknowns + _STEPS, scatter_px)
+        slopes: Points = (values[1:] - values[0]).T / _STEP
+        return slopes
+
+    def _weighted(self, unknowns: Points, scatter_px: Points) -> Points:
+        sigmas_px = np.hypot(scatter_px[self._kinds], self._printing_px)
+        data = self._residuals_px(unknowns) / sigmas_px
+        return np.concatenate([data, (unknowns - _PRIOR_MEAN) / _PRIOR_SIGMA], axis=-1)
+
+    def _residuals_px(self, unknowns: Points) -> Points:
+        corners = self._corners + unknowns[..., _EDGE, None, None] * self._outwards
+        cast = _camera(self._size_px, unknowns).cut(corners, self._heights_mm)
+        terms = harmonics(cast.reshape(*cast.shape[:-2], -1, 4, 2))
+        centre, front, taper, skew = (terms[..., index] for index in range(4))
+        count, size_mm = len(self._ids), np.abs(front) + 1e-9
+        place = (centre[..., :count] - self._places) / self._mm_per_px
+        heading = np.angle(front[..., :count] / self._headings) * self._sides_px[:count]
+        taper, skew = taper * self._sides_px / size_mm, skew * self._sides_px / size_mm / 2**0.5
+        size = np.log(size_mm / self._sizes_mm) * self._sides_px
+        return np.concatenate(
+            [place.real, place.imag, heading, taper.real, taper.imag, skew.real, skew.imag, size],
+            axis=-1,
+        )

@@ -1,0 +1,95 @@
+"""The printed mat and the floor around it, seen from straight above."""
+
+import math
+from functools import cache
+from string import ascii_uppercase
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image as Pillow
+from PIL import ImageDraw, ImageFont
+
+from calibration.mat import Mat
+from simulators.optics.viewpoint import Points
+from vision.sightings import Image
+
+INK, PAPER = 28, 232  # grey levels of matte print under a webcam's exposure: guesses
+
+_CELLS_BGR = ((222, 232, 226), (204, 222, 208))
+_APRON_BGR = (206, 222, 230)
+_BORDER_BGR = (226, 231, 233)
+_LINE_BGR = (112, 122, 104)
+_NAME_BGR = (146, 160, 142)
+_WOOD_BGR = np.array([104.0, 142.0, 178.0], dtype=np.float32)
+_PLANK_MM = (1100.0, 130.0)
+
+
+@cache
+def tag_pattern(tag: int) -> Image:
+    """The upright official tag with one bit of white around it: 10 x 10 pixels."""
+    family = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11)
+    bits = cv2.aruco.generateImageMarker(family, tag, 8)[::-1, ::-1]  # OpenCV's is upside down
+    return np.where(np.pad(bits, 1, constant_values=255), PAPER, INK).astype(np.uint8)
+
+
+def paint_ground(mat: Mat, floor_mm: NDArray[np.float32], px_per_mm: float) -> Image:
+    """The colour of each of these points (rows, columns, 2), without the anchors."""
+    sheet, (west_mm, north_mm) = _print_sheet(mat, px_per_mm)
+    columns = (floor_mm[..., 0] - west_mm) * px_per_mm - 0.5
+    rows = (north_mm - floor_mm[..., 1]) * px_per_mm - 0.5
+    ground = _planks(floor_mm)
+    cv2.remap(sheet, columns, rows, cv2.INTER_LINEAR, ground, cv2.BORDER_TRANSPARENT)
+    return ground
+
+
+def tag_outline_mm(
+    x_mm: float, y_mm: float, heading_deg: float, size_mm: float, height_mm: float
+) -> Points:
+    """The corners of `tag_pattern` in the world, clockwise from its top left."""
+    heading, reach_mm = math.radians(heading_deg), size_mm * 10 / 8 / 2
+    ahead = reach_mm * np.array([math.cos(heading), math.sin(heading), 0.0])
+    right = reach_mm * np.array([math.sin(heading), -math.cos(heading), 0.0])
+    centre = np.array([x_mm, y_mm, height_mm])
+    return centre + np.array([ahead - right, ahead + right, right - ahead, -ahead - right])
+
+
+def _planks(floor_mm: NDArray[np.float32]) -> Image:
+    """Boards from a small repeating picture, with a random shade for each."""
+    rng = np.random.default_rng(0)
+    shades = np.kron(rng.uniform(0.88, 1.08, (16, 2)), np.ones((32, 256)))
+    shades += cv2.resize(rng.normal(0, 0.025, (256, 12)), (512, 512))
+    shades[::32] = shades[:, ::256] = 0.72
+    for row in range(0, 512, 32):
+        shades[row : row + 32] = np.roll(shades[row : row + 32], rng.integers(512), axis=1)
+    boards = (shades[..., None] * _WOOD_BGR).astype(np.uint8)
+    columns = floor_mm[..., 0] * (256 / _PLANK_MM[0]) + 8192
+    rows = floor_mm[..., 1] * (32 / _PLANK_MM[1]) + 8192
+    return np.asarray(cv2.remap(boards, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
+
+
+def _print_sheet(mat: Mat, px_per_mm: float) -> tuple[Image, tuple[float, float]]:
+    """The sheet with north at the top, and where its top-left corner lies."""
+    margin_mm = mat.apron_mm + 0.58 * mat.cell_mm
+
+    def pixel(x_mm: float, y_mm: float) -> tuple[float, float]:
+        return (x_mm + margin_mm) * px_per_mm, (mat.depth_mm + margin_mm - y_mm) * px_per_mm
+
+    def frame(out_mm: float) -> list[tuple[float, float]]:
+        return [pixel(-out_mm, mat.depth_mm + out_mm), pixel(mat.width_mm + out_mm, -out_mm)]
+
+    width, height = pixel(mat.width_mm + margin_mm, -margin_mm)
+    sheet = Pillow.new("RGB", (round(width), round(height)), _BORDER_BGR)  # it holds BGR
+    pen, cell_px = ImageDraw.Draw(sheet), mat.cell_mm * px_per_mm
+    font = ImageFont.load_default(max(0.13 * cell_px, 1))
+    pen.rectangle(frame(mat.apron_mm), _APRON_BGR)
+    for column in range(mat.columns):
+        for row in range(mat.rows):
+            left, top = pixel(column * mat.cell_mm, (row + 1) * mat.cell_mm)
+            colour = _CELLS_BGR[(column + row + 1) % 2]
+            box = left, top, left + cell_px, top + cell_px
+            pen.rectangle(box, colour, _LINE_BGR, max(1, round(0.008 * cell_px)))
+            name = f"{ascii_uppercase[column % 26]}{row + 1}"
+            pen.text((left + 0.06 * cell_px, top + 0.94 * cell_px), name, _NAME_BGR, font, "ls")
+    pen.rectangle(frame(0.02 * mat.cell_mm), None, _LINE_BGR, max(1, round(0.025 * cell_px)))
+    return np.asarray(sheet), (-margin_mm, mat.depth_mm + margin_mm)

@@ -1,0 +1,83 @@
+"""Find tag36h11 tags in a picture."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import pyapriltags  # type: ignore[import-untyped]
+
+from calibration.camera import Points
+from vision.sightings import Image
+
+_SMALLEST_PX = 16  # AprilTag crashes the process on a picture of a few rows
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    tag: int
+    corners: Points
+    """Bottom-left, bottom-right, top-right and top-left of the upright tag, shape (4, 2).
+
+    The centre of the picture's top-left pixel is (0, 0).
+    """
+
+
+class Box(NamedTuple):
+    """Part of a picture. It may stick out."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, pixels: Points, margin_px: float) -> "Box":
+        (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
+        return cls(
+            int(left - margin_px),
+            int(top - margin_px),
+            int(right + margin_px) + 2,
+            int(bottom + margin_px) + 2,
+        )
+
+
+def to_grey(image: Image) -> Image:
+    if image.ndim == 2:
+        return image
+    if image.shape[2] < 3:
+        return image[..., 0]
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+
+
+class Detector:
+    """AprilTag 3. One instance must not be used by two threads at once."""
+
+    def __init__(self) -> None:
+        self._engine = pyapriltags.Detector(families="tag36h11", quad_decimate=1.0)
+
+    def detect(self, image: Image) -> list[Detection]:
+        """Every tag in the picture, at full resolution."""
+        return self._run(image, zoom=1.0)
+
+    def detect_in(self, image: Image, box: Box, zoom: float = 1.0) -> list[Detection]:
+        """The tags in one part. Zoom out for speed on large tags, or in to read tiny ones."""
+        left, top, right, bottom = (max(edge, 0) for edge in box)
+        found = self._run(image[top:bottom, left:right], zoom)
+        return [Detection(each.tag, np.add(each.corners, (left, top))) for each in found]
+
+    def _run(self, image: Image, zoom: float) -> list[Detection]:
+        if image.ndim < 2 or min(image.shape[:2]) * min(zoom, 1.0) < _SMALLEST_PX:
+            return []
+        grey, enlarged = to_grey(image), max(zoom, 1.0)
+        if enlarged > 1:
+            grey = np.asarray(
+                cv2.resize(grey, None, fx=enlarged, fy=enlarged, interpolation=cv2.INTER_CUBIC)
+            )
+        # The engine's own shrinking still measures edges at full resolution. Its wrapper has no
+        # setter, and an engine for each factor would cost a 37 MB table each.
+        self._engine.tag_detector_ptr.contents.quad_decimate = max(1, round(1 / zoom))
+        return [
+            Detection(found.tag_id, found.corners / enlarged - 0.5)
+            for found in self._engine.detect(grey)
+        ]

@@ -1,0 +1,119 @@
+"""Three ways to look for tags, none of which makes one frame slow.
+
+AprilTag reads best but needs some 150 ms a megapixel on a noisy picture, so it is only shown
+small parts: where a tag is expected, where OpenCV's far quicker detector sees something square,
+and, as a last resort, one tile after another.
+"""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.camera import Points, side_px
+from vision.detector import Box, Detection, Detector, to_grey
+from vision.sightings import Image
+
+# Each frame's allowance, worth about 15 ms apiece on a laptop (measured).
+_SWEEP_PX = 2_300_000
+_TILE_PX = 340
+_MOST_SQUARES = 6
+
+# The sides at which each method still finds a tag in poor light (measured).
+_SQUARE_SIDE_PX = 22
+_QUICK_SIDE_PX = 19
+_SURE_SIDE_PX = 40
+
+
+class Search:
+    def __init__(self) -> None:
+        self._detector = Detector()
+        settings = cv2.aruco.DetectorParameters()
+        settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 13
+        settings.adaptiveThreshConstant = 9
+        settings.minMarkerPerimeterRate = 0.025
+        settings.minMarkerDistanceRate = 0.03
+        settings.polygonalApproxAccuracyRate = 0.05
+        family = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11)
+        self._squares = cv2.aruco.ArucoDetector(family, settings)
+        self._sweeps = self._tiles = 0
+        self.sides_px = (16.0, 100.0)
+        """The smallest and largest tags to expect."""
+
+    def everywhere(self, image: Image) -> list[Detection]:
+        """The slow, thorough look that a lone photograph deserves."""
+        return self._detector.detect(image)
+
+    def near(
+        self, image: Image, tag: int, corners: Points, *, exact: bool, persist: bool
+    ) -> list[Detection]:
+        """Look where a tag is expected. `exact` is for measuring it; `persist` tries harder."""
+        side = side_px(corners)
+        sure = 1 / max(1, side // _SURE_SIDE_PX)
+        quick = sure if exact else 1 / min(max(1, side // _QUICK_SIDE_PX), 2 / sure)
+        attempts = [(0.3, quick), (0.9, sure)] if persist else [(0.4, sure)]
+        if persist and side < _SURE_SIDE_PX:
+            attempts.append((0.5, 2.0))
+        for margin, zoom in attempts:
+            box = Box.around(corners, margin * side)
+            if found := [d for d in self._detector.detect_in(image, box, zoom) if d.tag == tag]:
+                return found
+        return []
+
+    def sweep(self, image: Image, known: Sequence[Detection], *, whole: bool) -> list[Detection]:
+        """Tags that are not `known`. Unless `whole`, a huge picture is taken a band a call."""
+        height, width = image.shape[:2]
+        shrink = max(1, int(self.sides_px[0] // _SQUARE_SIDE_PX))
+        bands = 1 if whole else math.ceil(height * width / shrink**2 / _SWEEP_PX)
+        self._sweeps += 1
+        top = height * (self._sweeps % bands) // bands
+        grey = to_grey(image[top : top + height // bands + int(1.8 * self.sides_px[1])])
+        if min(grey.shape) < _SQUARE_SIDE_PX * shrink:
+            return []
+        small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink)
+        decoded, _, rejected = self._squares.detectMarkers(small)
+
+        def outline(square: cv2.typing.MatLike) -> Points:
+            return (np.reshape(square, (4, 2)).astype(float) + 0.5) * shrink + (0, top)
+
+        def contrast(corners: Points) -> float:
+            box = Box.around(corners, 0)
+            return float(image[box.top : box.bottom : 2, box.left : box.right : 2].std())
+
+        smallest, largest = self.sides_px
+        doubtful = [
+            corners
+            for corners in map(outline, rejected)
+            if 0.6 * smallest < side_px(corners) < 1.5 * largest and not _among(corners, known)
+        ]
+        doubtful.sort(key=contrast, reverse=True)
+        found: list[Detection] = []
+        for corners in [*map(outline, decoded), *doubtful[:_MOST_SQUARES]]:
+            if not _among(corners, [*known, *found]):
+                side = side_px(corners)
+                zoom = 1 / max(1, side // _SURE_SIDE_PX)
+                seen = self._detector.detect_in(image, Box.around(corners, 0.35 * side), zoom)
+                found += [each for each in seen if not _among(each.corners, [*known, *found])]
+        return found
+
+    def next_tile(self, image: Image, known: Sequence[Detection]) -> list[Detection]:
+        """Tags that are not `known` in the next of the overlapping tiles that cover the picture."""
+        height, width = image.shape[:2]
+        shrink = max(1, int(self.sides_px[0] // _SQUARE_SIDE_PX))
+        size = _TILE_PX * shrink
+        step = max(size - int(1.8 * self.sides_px[1]), size // 2)
+        columns, rows = (max(1, math.ceil((side - size) / step) + 1) for side in (width, height))
+        row, column = divmod(self._tiles % (columns * rows), columns)
+        self._tiles += 1
+        box = Box(column * step, row * step, column * step + size, row * step + size)
+        seen = self._detector.detect_in(image, box, 1 / shrink)
+        return [each for each in seen if not _among(each.corners, known)]
+
+
+def _among(corners: Points, detections: Sequence[Detection]) -> bool:
+    x, y = corners.sum(axis=0)
+    return any(
+        math.dist((x, y), each.corners.sum(axis=0)) / 4 < 0.4 * side_px(each.corners)
+        for each in detections
+    )

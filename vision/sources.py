@@ -1,0 +1,105 @@
+"""Read pictures and videos from files."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageOps, UnidentifiedImageError
+
+from vision.sightings import CameraError, Image
+
+_FILM_FORMATS = {"GIF", "WEBP", "PNG"}  # a JPEG's further frames are previews, not a film
+
+
+def hush_opencv() -> None:
+    """Stop OpenCV and its FFmpeg writing to the terminal; we report their failures ourselves."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # read when FFmpeg is first used
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
+
+
+def read_frames(path: str | Path) -> Iterator[Image]:
+    """A picture's one frame, or every frame of a video, in BGR. Raises CameraError."""
+    path = Path(path)
+    try:
+        with path.open("rb") as file:
+            start = file.read(1)
+    except FileNotFoundError:
+        raise CameraError(f"There is no file {path}. Check its name and folder.") from None
+    except (OSError, ValueError) as error:
+        cause = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", error)  # noqa: PTH112
+        raise CameraError(f"Cannot read {path}: {cause}. Give a picture or a video.") from None
+    if not start:
+        raise CameraError(f"{path} is empty. Copy or record it again.")
+    return _picture_frames(path) if _is_picture(path) else _video_frames(path)
+
+
+def frames_per_s(path: str | Path) -> float | None:
+    """The rate that a video claims, if it is believable."""
+    capture = _open_video(Path(path))
+    rate = capture.get(cv2.CAP_PROP_FPS)
+    capture.release()
+    return rate if 1 <= rate <= 240 else None
+
+
+def _is_picture(path: Path) -> bool:
+    if path.suffix.lower() in (".mjpg", ".mjpeg"):  # it would pass for its first JPEG
+        return False
+    try:
+        with Pillow.open(path) as picture:
+            return picture.format != "MPEG"  # which Pillow can name but not read
+    except UnidentifiedImageError:
+        return False
+    except (OSError, ValueError, Pillow.DecompressionBombError):
+        return True  # reading it will say what is wrong
+
+
+def _picture_frames(path: Path) -> Iterator[Image]:
+    """Through Pillow: OpenCV's image libraries print their complaints and cannot be hushed."""
+    try:
+        with Pillow.open(path) as picture:
+            count = getattr(picture, "n_frames", 1) if picture.format in _FILM_FORMATS else 1
+            for index in range(count):
+                picture.seek(index)
+                yield _to_bgr(ImageOps.exif_transpose(picture))
+    except Pillow.DecompressionBombError:
+        raise CameraError(f"{path} is too large. Use a picture under 50 megapixels.") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise CameraError(f"{path} is damaged or cut short. Copy or take it again.") from None
+
+
+def _to_bgr(picture: Pillow.Image) -> Image:
+    if picture.mode.startswith("I;16"):  # converting would clip it to white
+        picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:  # a tag drawn on nothing is meant for white paper
+        paper = Pillow.new("RGBA", picture.size, "white")
+        picture = Pillow.alpha_composite(paper, picture.convert("RGBA"))
+    return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
+
+
+def _video_frames(path: Path) -> Iterator[Image]:
+    capture = _open_video(path)
+    try:
+        # FFmpeg would happily film a text file as a scrolling terminal.
+        is_text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
+        read, frame = capture.read()
+        if is_text or not read:
+            raise CameraError(
+                f"{path} is not a picture or video that floorbots can read, or it is damaged. "
+                "Use a JPEG or PNG picture, or an MP4 or AVI video."
+            )
+        while read:
+            yield np.asarray(frame)
+            read, frame = capture.read()
+    finally:
+        capture.release()
+
+
+def _open_video(path: Path) -> cv2.VideoCapture:
+    hush_opencv()
+    # FFmpeg takes UTF-8 names on Windows too, which OpenCV's other readers do not. An absolute
+    # path keeps it from reading a name with a colon as a protocol.
+    return cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)

@@ -1,0 +1,199 @@
+"""Keep the camera's fit true: gather the anchors' corners, notice when they move, and refit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import Points, side_px, tag_corners_mm
+from calibration.camera_fit import FEWEST_ANCHORS, CameraFit, fit_camera
+from calibration.mat import Anchor, Mat
+from calibration.pose import Pose
+from calibration.tags import FlatTag
+from vision.detector import Detection
+
+_SETTLED_LOOKS = 6  # averaging more frames gains nothing: what is left is bias
+_FRAMES_BETWEEN_FITS = 12
+_STILL_PX = 1.0  # several times the noise of a tag's centre
+_SLIGHT_PX = 4.0
+
+
+@dataclass
+class _Average:
+    """The corners of a tag that keeps still."""
+
+    corners: Points
+    looks: int = 1
+
+    @property
+    def settled(self) -> bool:
+        return self.looks >= _SETTLED_LOOKS
+
+    def shift_px(self, corners: Points) -> float:
+        return float(np.hypot(*(corners - self.corners).T).mean())
+
+    def matches(self, corners: Points) -> bool:
+        return self.shift_px(corners) < max(_STILL_PX, 0.02 * side_px(corners))
+
+    def add(self, corners: Points) -> None:
+        if not self.settled:
+            self.looks += 1
+            self.corners = self.corners + (corners - self.corners) / self.looks
+
+
+class Survey:
+    """For one size of picture."""
+
+    def __init__(self, mat: Mat, size_px: tuple[int, int]) -> None:
+        self.size_px = size_px
+        self.fit: CameraFit | None = None
+        self._mat = mat
+        self._anchors = {anchor.tag: anchor for anchor in mat.anchors}
+        self._averages: dict[int, _Average] = {}
+        self._robots: dict[FlatTag, _Average] = {}
+        self._doubled: set[int] = set()
+        self._fitted_to: object = None
+        self._frames_since_fit = 0
+
+    @property
+    def problem(self) -> str:
+        """Why there is no fit."""
+        seen, wanted = sorted(self._averages), sorted(self._anchors)
+        if len(wanted) < FEWEST_ANCHORS:
+            return (
+                f"The camera needs at least {FEWEST_ANCHORS} anchor tags, and the table file "
+                f"lists {len(wanted)}. List more, or leave out 'anchors' for a printed mat."
+            )
+        if len(seen) >= FEWEST_ANCHORS:
+            if _in_line([self._anchors[tag] for tag in seen]):
+                return (
+                    f"The anchor tags that the camera sees ({_listed(seen)}) all lie along one "
+                    "line. Let it see one on another side of the mat too."
+                )
+            return (
+                f"The anchor tags that the camera sees ({_listed(seen)}) are not where the table "
+                "file says. Check that none are swapped, and check their x_mm and y_mm: "
+                "x runs east and y north from the outer corner of A1."
+            )
+        if doubled := sorted(self._doubled - set(seen)):
+            return f"The camera sees two of anchor tag {_listed(doubled)}. Take the spare away."
+        which = f"only {_listed(seen)}" if seen else "none"
+        return (
+            f"Of the mat's anchor tags ({_listed(wanted)}) the camera sees {which}, and it needs "
+            f"{FEWEST_ANCHORS}. Aim it at the whole mat, uncover the tags, and check the light."
+        )
+
+    def measuring(self, tag: int | FlatTag) -> bool:
+        """Whether this anchor's or robot's corners are still wanted, as exactly as possible."""
+        average = self._robots.get(tag) if isinstance(tag, FlatTag) else self._averages.get(tag)
+        return average is None or not average.settled
+
+    def expected(self, tag: int) -> Points | None:
+        """Where to look for an anchor."""
+        if tag in self._averages:
+            return self._averages[tag].corners
+        if self.fit is None:
+            return None
+        anchor = self._anchors[tag]
+        corners = self.fit.model.project(tag_corners_mm(_pose(anchor), anchor.size_mm))
+        return corners if ((corners >= 0) & (corners < self.size_px)).all() else None
+
+    def in_place(self, detection: Detection) -> bool:
+        average = self._averages.get(detection.tag)
+        return average is not None and average.matches(detection.corners)
+
+    def update(self, found: Sequence[Detection], robots: Mapping[FlatTag, Points]) -> None:
+        """Take in one frame: everything found, and the robots that were seen only once."""
+        self._note_anchors([each for each in found if each.tag in self._anchors])
+        for tag, corners in robots.items():
+            average = self._robots.get(tag)
+            if average and (average.settled or average.matches(corners)):
+                average.add(corners)
+            else:
+                self._robots[tag] = _Average(corners)
+        self._frames_since_fit += 1
+        if self.fit is None or self._frames_since_fit >= _FRAMES_BETWEEN_FITS:
+            self._refit()
+
+    def _note_anchors(self, found: Sequence[Detection]) -> None:
+        still = {each.tag: each.corners for each in found if self.in_place(each)}
+        others: dict[int, Points] = {}
+        for tag in {each.tag for each in found} - still.keys():
+            copies = [each.corners for each in found if each.tag == tag]
+            if len(copies) == 1:
+                others[tag] = copies[0]
+            elif self.fit:
+                others[tag] = min(copies, key=lambda corners: self._off_mm(tag, corners))
+            else:
+                self._doubled.add(tag)
+        shifts_px = [
+            self._averages[tag].shift_px(corners)
+            for tag, corners in others.items()
+            if tag in self._averages
+        ]
+        # One anchor alone may have been kicked, or be a spare. Two that have barely moved are
+        # too few to refit to, and the old fit is better than none.
+        if len(shifts_px) > max(len(still), 1) and (
+            len(still) + len(others) >= FEWEST_ANCHORS or min(shifts_px) > _SLIGHT_PX
+        ):
+            self.fit, self._fitted_to = None, None
+            self._averages.clear()
+            self._robots.clear()
+            others, still = still | others, {}
+        for tag, corners in still.items():
+            self._averages[tag].add(corners)
+        for tag, corners in others.items():
+            if self._believes(tag, corners):
+                self._averages[tag] = _Average(corners)
+                self._fitted_to = None
+
+    def _believes(self, tag: int, corners: Points) -> bool:
+        """Whether to use an anchor that is new, or has moved by itself."""
+        if self.fit is None:
+            return True
+        if tag in self._averages:
+            return self._off_mm(tag, corners) < self._off_mm(tag, self._averages[tag].corners) / 2
+        checked = len(self.fit.misplaced_mm) > FEWEST_ANCHORS
+        return not checked or self._off_mm(tag, corners) < 2 * self._anchors[tag].size_mm
+
+    def _off_mm(self, tag: int, corners: Points) -> float:
+        assert self.fit is not None
+        return self.fit.model.locate(corners, 0.0)[0].distance_mm(_pose(self._anchors[tag]))
+
+    def _refit(self) -> None:
+        averages = [*self._averages.values(), *self._robots.values()]
+        evidence = len(self._averages), sum(average.settled for average in averages)
+        if evidence == self._fitted_to or len(self._averages) < FEWEST_ANCHORS:
+            return
+        anchors = [(self._anchors[tag], seen.corners) for tag, seen in self._averages.items()]
+        # A moving tag is smeared, but a lone photograph has only the one look.
+        robots = [
+            (tag, seen.corners)
+            for tag, seen in self._robots.items()
+            if seen.settled or self.fit is None
+        ]
+        self._fitted_to, self._frames_since_fit = evidence, 0
+        fit = fit_camera(self.size_px, anchors, robots)
+        self.fit = fit if fit.plausible and self._reaches_mat(fit) else None
+
+    def _reaches_mat(self, fit: CameraFit) -> bool:
+        """Anchors along one line say little about the floor beside it, though maybe enough."""
+        if not _in_line([self._anchors[tag] for tag in self._averages]):
+            return True
+        mat = self._mat
+        corners = [(x, y, 0.0) for x in (0.0, mat.width_mm) for y in (0.0, mat.depth_mm)]
+        return bool(fit.sigma_mm(fit.model.project(corners), np.zeros(4)).max() < mat.cell_mm / 10)
+
+
+def _pose(anchor: Anchor) -> Pose:
+    return Pose(anchor.x_mm, anchor.y_mm, anchor.heading_deg)
+
+
+def _in_line(anchors: Sequence[Anchor]) -> bool:
+    places = np.array([(anchor.x_mm, anchor.y_mm) for anchor in anchors])
+    length, breadth = np.linalg.svd(places - places.mean(axis=0), compute_uv=False)
+    return bool(breadth < 0.05 * length)
+
+
+def _listed(tags: Sequence[int]) -> str:
+    return ", ".join(map(str, tags))

@@ -1,0 +1,183 @@
+"""Pictures in, poses on the mat out."""
+
+import math
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from calibration.camera import Points, side_px, tag_corners_mm
+from calibration.camera_fit import CameraFit
+from calibration.mat import Mat
+from calibration.pose import Pose
+from calibration.tags import FlatTag
+from vision.detector import Detection
+from vision.search import Search
+from vision.sightings import Image, Sighting, Snapshot
+from vision.survey import Survey
+from vision.trail import Trail
+
+_EAGER_FRAMES = 30  # something just lost is sought on every frame, and later on every third
+_ROUTINE_SWEEP_FRAMES = 30  # to learn where spare tags lie before they can mislead
+_CENTRE_NOISE_PX = 0.3  # measured in poor light, at the 95th percentile
+_HEIGHT_ERROR_MM = 3.0  # a guess at a tag's height, measured with a ruler
+
+
+class Tracker:
+    """Fits the camera by itself. Give it one camera's frames, in order, from one thread."""
+
+    def __init__(self, mat: Mat, tags: Mapping[str, FlatTag], camera: int = 0) -> None:
+        self._mat = mat
+        self._camera = camera
+        self._trails = {name: Trail(tag, mat) for name, tag in tags.items()}
+        self._anchor_ids = [anchor.tag for anchor in mat.anchors]
+        self._ids = {*self._anchor_ids, *(tag.tag for tag in tags.values())}
+        self._search = Search()
+        self._survey = Survey(mat, (0, 0))
+        self._mirrored = False
+        self._frame = 0
+        self._anchors_in_view: set[int] = set()
+        self._frames_adrift = 0
+
+    def track(self, image: Image, time_s: float) -> Snapshot:
+        """The snapshot's picture is the one given, or its mirror image if that was needed."""
+        if self._mirrored:
+            image = _mirror(image)
+        size_px = image.shape[1], image.shape[0]
+        fresh = size_px != self._survey.size_px
+        if fresh:
+            self._start_over(size_px)
+        found = self._look(image, fresh)
+        if not found and self._reads_mirrored(image):
+            image, self._mirrored = _mirror(image), not self._mirrored
+            self._start_over(size_px)
+            found = self._look(image, fresh=True)
+        self._frame += 1
+
+        copies = {
+            name: [each.corners for each in found if each.tag == trail.tag.tag]
+            for name, trail in self._trails.items()
+        }
+        lone = {self._trails[name].tag: seen[0] for name, seen in copies.items() if len(seen) == 1}
+        old_fit = self._survey.fit
+        self._survey.update(found, lone)
+        fit = self._survey.fit
+        if fit is None:
+            return Snapshot(time_s, {}, self._survey.problem, image)
+        if fit is not old_fit:
+            self._search.sides_px = self._expected_sides_px(fit)
+        return Snapshot(time_s, self._sight(copies, fit, time_s), None, image, fit.model)
+
+    def _start_over(self, size_px: tuple[int, int]) -> None:
+        self._survey = Survey(self._mat, size_px)
+        self._search.sides_px = 16.0, max(size_px) / 16
+        self._anchors_in_view.clear()
+        for trail in self._trails.values():
+            trail.forget_pixels()
+
+    def _look(self, image: Image, fresh: bool) -> list[Detection]:
+        if self._frame == 0:
+            found = self._search.everywhere(image)
+        else:
+            robots, anchors = self._look_at_robots(image), self._look_at_anchors(image)
+            found = robots + anchors
+            found += self._look_around(image, found, fresh)
+        found = [each for each in found if each.tag in self._ids]
+        self._anchors_in_view.update(each.tag for each in found if each.tag in self._anchor_ids)
+        return found
+
+    def _look_at_robots(self, image: Image) -> list[Detection]:
+        found = []
+        for trail in self._trails.values():
+            if (corners := trail.expected()) is not None:
+                exact, persist = self._survey.measuring(trail.tag), trail.misses < _EAGER_FRAMES
+                found += self._search.near(
+                    image, trail.tag.tag, corners, exact=exact, persist=persist
+                )
+        return found
+
+    def _look_at_anchors(self, image: Image) -> list[Detection]:
+        """One anchor in place vouches for the fit, so the rest are looked at only in turn."""
+        survey, in_view = self._survey, self._anchors_in_view
+        turn = self._frame % max(len(self._anchor_ids), 1)
+        found: list[Detection] = []
+        vouched = False
+        for tag in self._anchor_ids[turn:] + self._anchor_ids[:turn]:
+            exact = survey.measuring(tag)
+            due = tag == self._anchor_ids[turn] or (tag in in_view and (exact or not vouched))
+            if not due or (corners := survey.expected(tag)) is None:
+                continue
+            seen = self._search.near(image, tag, corners, exact=exact, persist=tag in in_view)
+            vouched |= any(map(survey.in_place, seen))
+            found += seen
+            if not seen:
+                in_view.discard(tag)
+        self._frames_adrift = 0 if vouched else self._frames_adrift + 1
+        return found
+
+    def _look_around(self, image: Image, found: list[Detection], fresh: bool) -> list[Detection]:
+        ids = {each.tag for each in found}
+        lost_for = [trail.misses for trail in self._trails.values() if trail.tag.tag not in ids]
+        if self._survey.fit is None:
+            lost_for = [0]
+        elif self._frames_adrift:
+            lost_for.append(self._frames_adrift)
+        if not lost_for:
+            routine = self._frame % _ROUTINE_SWEEP_FRAMES == 0
+            return self._search.sweep(image, found, whole=False) if routine else []
+        more = []
+        if fresh or min(lost_for) < _EAGER_FRAMES or self._frame % 3 == 0:
+            # A knocked camera shows only when several anchors are seen elsewhere at once.
+            more = self._search.sweep(image, found, whole=fresh or self._frames_adrift % 15 == 1)
+        if min(lost_for) < _EAGER_FRAMES or self._frame % 3 == 1:
+            ids.update(each.tag for each in more)
+            if self._survey.fit is None or any(t.tag.tag not in ids for t in self._trails.values()):
+                more += self._search.next_tile(image, found + more)
+        return more
+
+    def _reads_mirrored(self, image: Image) -> bool:
+        """A mirrored tag decodes as nothing at all."""
+        if self._frame == 0:
+            found = self._search.everywhere(_mirror(image))
+        elif self._frame % 5 == 0:
+            found = self._search.sweep(_mirror(image), [], whole=False)
+        else:
+            return False
+        return len({each.tag for each in found} & self._ids) >= 2
+
+    def _sight(
+        self, copies: Mapping[str, list[Points]], fit: CameraFit, time_s: float
+    ) -> dict[str, Sighting]:
+        followed = {
+            name: seen
+            for name, trail in self._trails.items()
+            if (seen := trail.follow(copies[name], fit.model))
+        }
+        if not followed:
+            return {}
+        fit_errors_mm = fit.sigma_mm(
+            np.array([corners.mean(axis=0) for _, corners in followed.values()]),
+            np.array([self._trails[name].tag.height_mm for name in followed]),
+        )
+        camera_x, camera_y, camera_z = fit.model.position_mm
+        sightings = {}
+        for (name, (pose, corners)), fit_mm in zip(followed.items(), fit_errors_mm, strict=True):
+            noise_mm = _CENTRE_NOISE_PX * self._trails[name].tag.size_mm / side_px(corners)
+            slant = math.hypot(pose.x_mm - camera_x, pose.y_mm - camera_y) / camera_z
+            sigma_mm = math.hypot(fit_mm, noise_mm, _HEIGHT_ERROR_MM * slant)
+            sightings[name] = Sighting(pose, time_s, self._camera, sigma_mm)
+        return sightings
+
+    def _expected_sides_px(self, fit: CameraFit) -> tuple[float, float]:
+        mat = self._mat
+        tags = [(anchor.size_mm, 0.0) for anchor in mat.anchors]
+        tags += [(trail.tag.size_mm, trail.tag.height_mm) for trail in self._trails.values()]
+        places = [Pose(x, y, 0.0) for x in (0.0, mat.width_mm) for y in (0.0, mat.depth_mm)]
+        corners = np.array([tag_corners_mm(place, *tag) for place in places for tag in tags])
+        sides_px = [side_px(each) for each in fit.model.project(corners)]
+        smallest, largest = np.clip([min(sides_px), max(sides_px)], 12, max(fit.size_px) / 4)
+        return float(smallest), float(largest)
+
+
+def _mirror(image: Image) -> Image:
+    return np.asarray(cv2.flip(image, 1)) if image.size else image
