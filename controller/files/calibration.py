@@ -1,0 +1,66 @@
+"""What each robot has taught its pilot, kept between games: one small file per model and tag."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from calibration.motion import Calibration, DistanceCalibration, WheelCalibration
+
+log = logging.getLogger(__name__)
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    version: Literal[1] = 1
+    motion: Annotated[WheelCalibration | DistanceCalibration, Field(union_mode="left_to_right")]
+
+
+class CalibrationStore:
+    """Calibration can always be learned again, so trouble here warns and never stops a game."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def load(self, model: str, tag: int) -> Calibration | None:
+        path = self._path(model, tag)
+        try:
+            motion = _Stored.model_validate_json(path.read_bytes()).motion
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValidationError):
+            motion = None
+        if motion is None or not motion.is_plausible:
+            self._set_aside(path)
+            return None
+        return motion
+
+    def save(self, model: str, tag: int, calibration: Calibration) -> None:
+        path = self._path(model, tag)
+        draft = path.with_suffix(".draft")
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            draft.write_text(_Stored(motion=calibration).model_dump_json(indent=2), "utf-8")
+            draft.replace(path)
+        except OSError as error:
+            log.warning(
+                "%s cannot be saved (%s), so this robot will learn to drive again next time.",
+                path,
+                error.strerror,
+            )
+
+    def _path(self, model: str, tag: int) -> Path:
+        return self._folder / f"{model}-tag-{tag}.json"
+
+    def _set_aside(self, path: Path) -> None:
+        kept = path.with_suffix(".unreadable")
+        try:
+            path.replace(kept)
+        except OSError:
+            kept = path
+        log.warning(
+            "%s is damaged or from a newer floorbots, so this robot will learn to drive again.",
+            kept,
+        )

@@ -1,0 +1,85 @@
+"""Choosing the next leg towards a pose.
+
+Every leg is aimed from the measured pose at the absolute target, so errors never add up, and
+asking twice does no harm.
+"""
+
+import math
+from dataclasses import dataclass
+
+from calibration.pose import Pose, wrap_deg
+from controller.motion.space import Tolerance
+
+STEERABLE_MM = 120.0
+"""Shorter drives are over before the camera has shown much of them."""
+
+_STEER_OUT_DEG = 8.0  # bends a 250 mm drive by 5 mm at most
+_LINE_UP_DEG = 20.0
+_FINEST_TURN_DEG = 1.5
+_MISS_SHARE = 0.55  # of the tolerance; the rest is left for the drive's own error
+
+
+@dataclass(frozen=True)
+class Turn:
+    angle_deg: float
+
+
+@dataclass(frozen=True)
+class Drive:
+    distance_mm: float
+    end: Pose
+    """A robot that can steer should arrive here, with this heading."""
+
+    @classmethod
+    def straight(cls, start: Pose, distance_mm: float) -> "Drive":
+        return cls(distance_mm, start.advanced(distance_mm))
+
+
+Leg = Turn | Drive
+
+
+@dataclass(frozen=True)
+class Handling:
+    """How a robot behaves on a drive: it steers, or it veers left by a known amount."""
+
+    steers: bool
+    veer_deg_per_m: float = 0.0
+
+
+def next_leg(pose: Pose, target: Pose, tolerance: Tolerance, handling: Handling) -> Leg | None:
+    """None when the robot has arrived."""
+    distance_mm = pose.distance_mm(target)
+    if distance_mm <= tolerance.mm:
+        turn_deg = pose.turn_deg(target)
+        return Turn(turn_deg) if abs(turn_deg) > tolerance.deg else None
+
+    heading_deg = travel_heading_deg(pose, target)
+    if abs(wrap_deg(heading_deg - pose.bearing_deg(target))) > 90:
+        distance_mm = -distance_mm
+    veer_deg = handling.veer_deg_per_m * distance_mm / 1000
+    aim_deg = wrap_deg(heading_deg - veer_deg / 2 - pose.heading_deg)
+
+    if handling.steers and abs(distance_mm) >= STEERABLE_MM:
+        if abs(aim_deg) > _STEER_OUT_DEG:
+            return Turn(aim_deg)
+        lined_up = abs(wrap_deg(target.heading_deg - heading_deg)) < _LINE_UP_DEG
+        return Drive(distance_mm, target if lined_up else target._replace(heading_deg=heading_deg))
+
+    aim = math.radians(aim_deg)
+    misses = abs(distance_mm * math.sin(aim)) > _MISS_SHARE * tolerance.mm
+    if misses and abs(aim_deg) > _FINEST_TURN_DEG:
+        return Turn(aim_deg)
+    return Drive.straight(pose, distance_mm * math.cos(aim))
+
+
+def travel_heading_deg(pose: Pose, target: Pose) -> float:
+    """Face the target or back up to it, whichever needs less turning in all; forward if equal."""
+    forward_deg = pose.bearing_deg(target)
+
+    def turning_deg(heading_deg: float) -> float:
+        # Turning now counts a little more, so that a robot that has lined up stays lined up.
+        before_deg = abs(wrap_deg(heading_deg - pose.heading_deg))
+        return 1.2 * before_deg + abs(wrap_deg(target.heading_deg - heading_deg))
+
+    backward_saves_deg = turning_deg(forward_deg) - turning_deg(forward_deg + 180)
+    return forward_deg + 180 if backward_saves_deg > 20 else forward_deg

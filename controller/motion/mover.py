@@ -1,0 +1,36 @@
+"""The seam between choreography and whatever does the moving."""
+
+from typing import Protocol
+
+from calibration.pose import Pose
+from controller.games.events import Cue
+
+
+class Mover(Protocol):
+    """Every request is safe to repeat. Any of the async ones may raise NeedsPerson."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def simulated(self) -> bool:
+        """Simulated and real movers share a game, but not a floor."""
+
+    async def introduce(self) -> None:
+        """Make the first, smallest moves, while every other mover stands still."""
+
+    async def warm_up(self) -> None:
+        """Finish getting ready; others may be doing the same."""
+
+    async def where(self) -> Pose | None:
+        """Where it rests. None if nobody can tell, so that a person must put it in place."""
+
+    def was_put(self, pose: Pose) -> None:
+        """A person says that it stands here."""
+
+    def can_reach(self, start: Pose, end: Pose) -> bool:
+        """Whether the straight way is clear of the edge and the other movers."""
+
+    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None: ...
+
+    async def show(self, cue: Cue) -> None: ...

@@ -1,0 +1,239 @@
+"""Movers that are robots: one closes the loop with a camera, the other trusts its calibration."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from calibration.motion import Calibration, DistanceCalibration, WheelCalibration
+from calibration.pose import Pose, wrap_deg
+from controller.games.events import Cue
+from controller.motion import cues
+from controller.motion.course import Drive, Turn, next_leg, travel_heading_deg
+from controller.motion.distance_gait import DistanceGait
+from controller.motion.faults import NeedsPerson
+from controller.motion.gait import Gait
+from controller.motion.safety import Leash
+from controller.motion.space import Tolerance
+from controller.motion.track import Track
+from controller.motion.wheel_gait import WheelGait
+from drivers.base import Colour, Driver, WheelDriver
+from drivers.errors import LinkLost, RobotError
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_RECONNECTS = 3
+_RECONNECT_PAUSE_S = 1.0
+# The pilot aims well inside the tolerance, since the camera has errors of its own, and grows
+# less fussy with each correction.
+_FIRST_SHARE, _SHARE_PER_LEG, _LAST_SHARE = 0.6, 0.025, 0.85
+_MOST_LEGS = 24
+_MOST_INTERRUPTIONS = 60
+_MOST_STALLS = 3
+_WIGGLE_DEG = 12.0
+_PRACTICE_TURNS_DEG = (25.0, -70.0, 45.0)
+_PRACTICE_CELLS = 0.16  # keeps the nose of a robot that fits its cell out of the next one
+_LEAST_PRACTICE_MM = 12.0
+COAST_S = 0.3
+"""Unseen, a robot is given this long to come to rest."""
+_TOUCHING = 0.2  # overlap of turning circles at which two mBots stand nose to tail
+
+
+def gait_for(leash: Leash, driver: Driver, known: Calibration | None) -> Gait:
+    if isinstance(driver, WheelDriver):
+        return WheelGait(leash, known if isinstance(known, WheelCalibration) else None)
+    return DistanceGait(leash, known if isinstance(known, DistanceCalibration) else None)
+
+
+class Robot:
+    """What both pilots share: a name, a light, and a link that may need mending."""
+
+    def __init__(
+        self, leash: Leash, driver: Driver, known: Calibration | None, colour: Colour
+    ) -> None:
+        self.name = leash.name
+        self.simulated = leash.simulated
+        self._leash = leash
+        self._driver = driver
+        self._colour = colour
+        self._gait = gait_for(leash, driver, known)
+
+    async def show(self, cue: Cue) -> None:
+        await self._reconnecting(lambda: cues.play(self._driver, cue, self._colour))
+
+    async def _light_up(self) -> None:
+        await self._reconnecting(lambda: self._driver.light(self._colour))
+
+    async def _reconnecting(self, job: Callable[[], Awaitable[T]]) -> T:
+        """Do a job that is safe to repeat, mending the link if it drops."""
+        failures = 0
+        while True:
+            try:
+                if not self._driver.connected:
+                    await self._driver.connect()
+                return await job()
+            except RobotError as error:
+                failures += 1
+                if failures > _RECONNECTS:
+                    raise NeedsPerson(f"The link to {self.name} is lost. {error}") from error
+                if not isinstance(error, LinkLost):
+                    await asyncio.sleep(_RECONNECT_PAUSE_S)
+
+
+class Pilot(Robot):
+    def __init__(
+        self,
+        leash: Leash,
+        driver: Driver,
+        known: Calibration | None,
+        colour: Colour,
+        tolerance: Tolerance,
+    ) -> None:
+        super().__init__(leash, driver, known, colour)
+        assert leash.track is not None
+        self._track: Track = leash.track
+        self._tolerance = tolerance
+        self._introduced = self._practised = False
+
+    @property
+    def learned(self) -> Calibration | None:
+        """What is worth remembering, once there is anything."""
+        return self._gait.calibration if self._practised else None
+
+    async def introduce(self) -> None:
+        if self._introduced:
+            return
+        self._check_room_to_turn(await self.where())
+        await self._light_up()
+        self._practised = await self._reconnecting(self._gait.introduce)
+        self._introduced = True
+
+    async def warm_up(self) -> None:
+        if not self._practised:
+            await self._reconnecting(self._practise)
+            self._practised = True
+
+    async def where(self) -> Pose:
+        return await self._track.at_rest()
+
+    def was_put(self, pose: Pose) -> None:
+        """The camera will see for itself."""
+
+    def can_reach(self, start: Pose, end: Pose) -> bool:
+        return self._leash.surroundings.obstruction(start, end) is None
+
+    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
+        await self._reconnecting(lambda: self._approach(target, any_heading))
+
+    def _check_room_to_turn(self, pose: Pose) -> None:
+        around, profile = self._leash.surroundings, self._leash.profile
+        if around.mat.inside_mm(pose) < 0:
+            raise NeedsPerson(f"{self.name} is not on the mat. Put it on any free cell.")
+        for other in around.neighbours:
+            reach_mm = profile.turning_circle_mm / 2 + other.radius_mm
+            if pose.distance_mm(other.pose) < (1 - _TOUCHING) * reach_mm:
+                raise NeedsPerson(
+                    f"{self.name} and {other.name} are too close to turn. Move them apart."
+                )
+
+    async def _practise(self) -> None:
+        pose = await self.where()
+        for angle_deg in _PRACTICE_TURNS_DEG:
+            pose = await self._gait.run(Turn(angle_deg), pose)
+        mat = self._leash.surroundings.mat
+        for _ in range(2):  # out and back, always towards the middle of the cell
+            ahead_mm, _ = pose.offset_mm(mat.centre(*mat.cell_under(pose)))
+            wanted_mm = _PRACTICE_CELLS * mat.cell_mm * (1 if ahead_mm >= 0 else -1)
+            # Half the room is left for a neighbour that is practising too.
+            distance_mm = self._leash.surroundings.room_mm(pose, 2 * wanted_mm) / 2
+            if abs(distance_mm) >= _LEAST_PRACTICE_MM:
+                pose = await self._gait.run(Drive.straight(pose, distance_mm), pose)
+
+    async def _approach(self, target: Pose, any_heading: bool) -> None:
+        pose, tolerance = await self.where(), self._tolerance
+        if any_heading:
+            heading_deg = travel_heading_deg(pose, target._replace(heading_deg=pose.heading_deg))
+            target, tolerance = (
+                target._replace(heading_deg=heading_deg),
+                Tolerance(tolerance.mm, 360),
+            )
+        legs = interruptions = stalls = 0
+        while True:
+            share = min(_LAST_SHARE, _FIRST_SHARE + _SHARE_PER_LEG * legs)
+            leg = next_leg(pose, target, tolerance.times(share), self._gait.handling)
+            if leg is None:
+                return
+            if legs >= _MOST_LEGS or interruptions >= _MOST_INTERRUPTIONS:
+                if tolerance.times(1.5).allows(pose, target):
+                    return
+                raise NeedsPerson(
+                    f"{self.name} cannot find its place. Check its batteries and wheels, and that "
+                    "the camera sees its tag clearly."
+                )
+            pose = await self._gait.run(leg, pose)
+            log.debug("%s: %s, now at %s", self.name, leg, pose)
+            if self._leash.stalled:
+                stalls += 1
+                pose = await self._wiggle(pose, tries=_MOST_STALLS if stalls < _MOST_STALLS else 0)
+            elif self._leash.cut_short:
+                interruptions += 1
+            else:
+                legs += 1
+
+    async def _wiggle(self, pose: Pose, tries: int) -> Pose:
+        """Prove with a harmless turn that robot and picture are alive, before driving again."""
+        for attempt in range(tries):
+            after = await self._gait.run(Turn(_WIGGLE_DEG * (-1) ** attempt), pose)
+            if abs(pose.turn_deg(after)) > _WIGGLE_DEG / 4:
+                return after
+        raise NeedsPerson(
+            f"{self.name} is not moving. Let go of it, clear its way and check its batteries. "
+            "If it is moving, the camera's picture is frozen."
+        )
+
+
+class BlindPilot(Robot):
+    """Without a camera the robot is taken to have arrived, and its errors do add up."""
+
+    _pose: Pose | None = None
+
+    async def introduce(self) -> None:
+        await self._light_up()
+
+    async def warm_up(self) -> None:
+        """Nothing can be learned unseen."""
+
+    async def where(self) -> Pose | None:
+        return self._pose
+
+    def was_put(self, pose: Pose) -> None:
+        self._pose = pose
+
+    def can_reach(self, start: Pose, end: Pose) -> bool:
+        return True
+
+    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
+        await self._light_up()  # mends the link now, since half a move cannot be repeated
+        pose, self._pose = self._pose, None
+        assert pose is not None
+        try:
+            if pose.distance_mm(target) > 1:
+                heading_deg = travel_heading_deg(pose, target)
+                await self._turn(pose, heading_deg)
+                pose = pose._replace(heading_deg=heading_deg)
+                await self._leg(Drive.straight(pose, pose.offset_mm(target)[0]), pose)
+            if any_heading:
+                target = target._replace(heading_deg=pose.heading_deg)
+            await self._turn(pose, target.heading_deg)
+        except RobotError as error:
+            raise NeedsPerson(f"The link to {self.name} is lost. {error}") from error
+        self._pose = target
+
+    async def _turn(self, pose: Pose, heading_deg: float) -> None:
+        if abs(angle_deg := wrap_deg(heading_deg - pose.heading_deg)) > 1:
+            await self._leg(Turn(angle_deg), pose)
+
+    async def _leg(self, leg: Turn | Drive, start: Pose) -> None:
+        await self._gait.move(leg, start)
+        await asyncio.sleep(COAST_S)

@@ -1,0 +1,195 @@
+"""The one layer that every motion passes: speed, edge, neighbours, stale pictures, stop.
+
+Pilots hold no driver's motion commands, only a `Leash`. A leash never lets the wheels turn for
+longer than the last picture justifies, so when pictures, or the pilot itself, fail to come, the
+driver's own timer stops the robot.
+"""
+
+import asyncio
+import math
+from collections.abc import Coroutine
+from typing import Any
+
+from calibration.mat import Mat
+from calibration.pose import Pose
+from calibration.wheels import Pair
+from controller.motion.faults import InTheWay, NeedsPerson
+from controller.motion.space import Neighbour, Surroundings
+from controller.motion.track import Track
+from drivers.base import WHEEL_COMMAND_LIFE_S, Alarm, DistanceDriver, Driver, Profile, WheelDriver
+
+DRIVE_MM_S = 150.0
+TURN_DEG_S = 120.0
+MOST_EFFORT = 0.85
+"""Above the PWM 190 that the weakest reported mBot wheel needed. Only such wheels get near it."""
+
+# Wheels must stop within 500 ms of a tag being lost. Camera and link use up their delay, which
+# leaves the rest for noticing, but never so little that one late frame stops the robot.
+_STOP_WITHIN_S = 0.47
+_LEAST_BLIND_S = 0.16
+_LEAST_BLIND_FRAMES = 1.5
+_SPIN_UP_S = 0.25
+_PROGRESS_MM = 1.5
+_PROGRESS_DEG = 1.2
+_WATCH_S = 0.03
+_BYSTANDER_GONE_S = 2.0
+
+
+class Guard:
+    """Watches over all the robots of a table."""
+
+    def __init__(self, mat: Mat) -> None:
+        self.mat = mat
+        self.leashes: list[Leash] = []
+        self._bystanders: list[tuple[Track, Profile]] = []
+        self._halted: str | None = None
+        self._stops: set[asyncio.Task[None]] = set()
+
+    def add_bystander(self, track: Track, profile: Profile) -> None:
+        """A real robot that is not playing, but may have been left on the mat."""
+        self._bystanders.append((track, profile))
+
+    @property
+    def bystanders(self) -> list[Neighbour]:
+        recently_s = asyncio.get_running_loop().time() - _BYSTANDER_GONE_S
+        return [
+            Neighbour(track.name, seen.pose, profile.turning_circle_mm / 2)
+            for track, profile in self._bystanders
+            if (seen := track.latest) and seen.time_s > recently_s
+        ]
+
+    def halt(self, reason: str) -> None:
+        """Stop every robot now, and let none move until `release`."""
+        self._halted = self._halted or reason
+        for leash in self.leashes:  # one task each, so that a hung link delays no other
+            task = asyncio.ensure_future(leash.stop())
+            self._stops.add(task)
+            task.add_done_callback(self._stops.discard)
+
+    def release(self) -> None:
+        self._halted = None
+
+    def check(self) -> None:
+        if self._halted:
+            raise NeedsPerson(self._halted)
+
+
+class Leash:
+    """The only way to one robot's wheels. Without a track, the robot is driven blind."""
+
+    def __init__(
+        self, name: str, driver: Driver, track: Track | None, guard: Guard, *, simulated: bool
+    ) -> None:
+        self.name = name
+        self.simulated = simulated
+        self.profile = driver.profile
+        self.track = track
+        self.cut_short = False
+        """Whether the last move was stopped here rather than by its own end."""
+        self.stalled = False
+        """Whether that was because fresh pictures showed no progress."""
+        self._driver = driver
+        self._guard = guard
+        self._clock = asyncio.get_running_loop().time
+        self._start = self._progress = Pose(0.0, 0.0, 0.0)
+        self._progress_s = self._blind_s = self._delay_s = 0.0
+        guard.leashes.append(self)
+        driver.on_alarm = self._alarm
+
+    @property
+    def others(self) -> list["Leash"]:
+        """The robots that this one could touch: a simulated robot cannot touch a real one."""
+        leashes = self._guard.leashes
+        return [it for it in leashes if it is not self and it.simulated == self.simulated]
+
+    @property
+    def surroundings(self) -> Surroundings:
+        neighbours = [
+            Neighbour(other.name, seen.pose, other.profile.turning_circle_mm / 2)
+            for other in self.others
+            if other.track and (seen := other.track.latest)
+        ]
+        if not self.simulated:
+            neighbours += self._guard.bystanders
+        return Surroundings(self._guard.mat, self.profile, tuple(neighbours))
+
+    def begin(self, start: Pose, distance_mm: float, delay_s: float) -> None:
+        """Ask leave for one move. `delay_s` is how long it will take to show in the picture."""
+        self._guard.check()
+        self.cut_short = self.stalled = False
+        self._delay_s = delay_s
+        if self.track is None:
+            return
+        if what := self.surroundings.obstruction(start, start.advanced(distance_mm)):
+            raise InTheWay(f"{self.name} cannot move: {what} is in the way. Please make room.")
+        self._start = self._progress = start
+        self._progress_s = self._clock() + delay_s + _SPIN_UP_S
+        least_s = max(_LEAST_BLIND_S, _LEAST_BLIND_FRAMES * self.track.interval_s)
+        self._blind_s = min(WHEEL_COMMAND_LIFE_S, max(least_s, _STOP_WITHIN_S - delay_s))
+
+    def set_wheels(self, outputs: Pair, for_s: float, heading_for: Pose) -> float:
+        """Run the wheels for at most `for_s`, and say for how long that was granted.
+
+        `heading_for` is where the robot would come to rest if it were stopped now.
+        """
+        assert isinstance(self._driver, WheelDriver)
+        granted_s = min(for_s, self._allowance_s(heading_for))
+        self.cut_short = granted_s < for_s
+        if granted_s > 0:
+            left, right = (math.copysign(min(abs(e), MOST_EFFORT), e) for e in outputs)
+            self._driver.set_wheels(left, right, granted_s)
+        return granted_s
+
+    async def drive(self, distance_mm: float) -> None:
+        assert isinstance(self._driver, DistanceDriver)
+        await self._watch(self._driver.drive(distance_mm))
+
+    async def turn(self, angle_deg: float) -> None:
+        assert isinstance(self._driver, DistanceDriver)
+        await self._watch(self._driver.turn(angle_deg))
+
+    def stop(self) -> Coroutine[Any, Any, None]:
+        self._unsettle()  # now, not when the caller gets round to awaiting
+        return self._driver.stop()
+
+    def _unsettle(self) -> None:
+        if self.track:
+            self.track.unsettle(self._delay_s)
+
+    async def _watch(self, command: Coroutine[Any, Any, None]) -> None:
+        move = asyncio.ensure_future(command)
+        try:
+            while not move.done():
+                seen = self.track.latest if self.track else None
+                allowance_s = self._allowance_s(seen.pose if seen else self._start)
+                if allowance_s <= 0:
+                    self.cut_short = True
+                    return
+                await asyncio.wait([move], timeout=min(allowance_s + 1e-6, _WATCH_S))
+            self._unsettle()
+            move.result()
+            self._guard.check()
+        finally:
+            if not move.done():
+                move.cancel()
+                await self.stop()
+
+    def _allowance_s(self, pose: Pose) -> float:
+        """How much longer the robot may move if nothing more is heard."""
+        self._guard.check()
+        if self.track is None:
+            return WHEEL_COMMAND_LIFE_S
+        seen = self.track.latest
+        if seen is None or self.surroundings.intrusion(self._start, pose):
+            return 0.0
+        if (
+            seen.pose.distance_mm(self._progress) > _PROGRESS_MM
+            or abs(seen.pose.turn_deg(self._progress)) > _PROGRESS_DEG
+        ):
+            self._progress, self._progress_s = seen.pose, max(self._progress_s, seen.time_s)
+        # A held robot and a frozen picture look the same, and neither may go on.
+        self.stalled = seen.time_s - self._progress_s > _LEAST_BLIND_S
+        return 0.0 if self.stalled else seen.time_s + self._blind_s - self._clock()
+
+    def _alarm(self, alarm: Alarm) -> None:
+        self._guard.halt(f"{self.name} stopped: {alarm.value}. Please see to it.")

@@ -1,0 +1,143 @@
+"""The control law for one leg of a robot that only takes wheel efforts. No I/O and no clock.
+
+The newest picture shows the robot as it was before the last `delay_s` of commands took effect.
+So we play those commands forward from the picture (a Smith predictor), which gives the pose where
+the robot would come to rest if stopped now, and steer and stop by that.
+"""
+
+import math
+
+from calibration.pose import Pose, wrap_deg
+from calibration.wheels import Pair, Stretch, WheelModel
+from controller.motion.course import STEERABLE_MM, Drive, Leg, Turn
+from controller.motion.safety import DRIVE_MM_S, MOST_EFFORT, TURN_DEG_S
+from vision.sightings import Sighting
+
+_SHORT_LEG_S = 0.4  # short legs go slower, so that link jitter costs less distance
+_SHORTEST_PULSE_S = 0.02
+_SPIN_UP_S = 0.12  # pictures of a robot that is still gathering speed predict badly
+_TRUST = 0.45  # weight of each new picture; the rest averages out its timing jitter
+_OVERRUN = 1.25  # stop and look after this share of the expected travel, whatever pictures say
+# One new command per round trip of the slowest link, so that none has to queue.
+_STEER_EVERY_S = 0.25
+_LOOK_AHEAD_MM = 150.0  # with less, that steering rate oscillates at cruising speed
+_TIGHTEST_RADIUS_MM = 300.0
+_VEER_PRIOR_MM = 120.0
+
+
+class Run:
+    """Call `command` with each new picture, and `sent` with what was granted of it."""
+
+    def __init__(self, leg: Leg, start: Pose, model: WheelModel, track_mm: float) -> None:
+        self.stretches: list[Stretch] = []
+        self.rest = start
+        """Where the robot would come to rest if it were stopped now."""
+        self._leg = leg
+        self._start = start
+        self._model = model
+        self._track_mm = track_mm
+        self._mm_per_deg = math.radians(track_mm / 2)
+        self._rest_s = self._steered_s = self._seen_s = -math.inf
+        self._turned_deg = 0.0
+        self._veer_deg_per_mm = 0.0
+        if isinstance(leg, Turn):
+            length_mm, fastest_mm_s = (
+                leg.angle_deg * self._mm_per_deg,
+                TURN_DEG_S * self._mm_per_deg,
+            )
+        else:
+            length_mm, fastest_mm_s = leg.distance_mm, DRIVE_MM_S
+        self._sign = math.copysign(1, length_mm)
+        self._length_mm = abs(length_mm)
+        self._speed_mm_s = max(1.0, min(fastest_mm_s, self._length_mm / _SHORT_LEG_S))
+        self._efforts = self._choose_efforts()
+
+    def command(self, seen: Sighting | None, now_s: float) -> tuple[Pair, float]:
+        """The efforts, and for how long; no time at all once the leg is done."""
+        if not self.stretches:
+            self._steered_s = self._rest_s = now_s
+            left_mm, right_mm = self._model.start_mm(self._efforts)
+            self._roll(left_mm, right_mm)
+            return self._efforts, max(_SHORTEST_PULSE_S, self._time_left_s())
+
+        last = self.stretches[-1]
+        self.stretches[-1] = last._replace(end_s=min(last.end_s, now_s))
+        self._roll(*self._travel_mm(self._rest_s, now_s))
+        self._rest_s = now_s
+        if seen and seen.time_s > self._seen_s:
+            self._seen_s = seen.time_s
+            self._correct(seen, now_s)
+        if now_s - self._steered_s >= _STEER_EVERY_S and self._time_left_s() > _SPIN_UP_S:
+            self._efforts, self._steered_s = self._choose_efforts(), now_s
+        return self._efforts, self._time_left_s()
+
+    def sent(self, efforts: Pair, now_s: float, for_s: float) -> None:
+        if self.stretches and self.stretches[-1][1:] == (now_s, efforts):
+            now_s, for_s = (begun_s := self.stretches.pop().start_s), now_s + for_s - begun_s
+        self.stretches.append(Stretch(now_s, now_s + for_s, efforts))
+
+    def _choose_efforts(self) -> Pair:
+        speed_mm_s = self._sign * self._speed_mm_s
+        if isinstance(self._leg, Turn):
+            return self._model.efforts((-speed_mm_s, speed_mm_s), MOST_EFFORT)
+        bend_mm_s = self._speed_mm_s * self._curvature_per_mm(self._leg) * self._track_mm / 2
+        return self._model.efforts((speed_mm_s - bend_mm_s, speed_mm_s + bend_mm_s), MOST_EFFORT)
+
+    def _curvature_per_mm(self, leg: Drive) -> float:
+        """The start of the cubic that reaches the end pose with no sideways or heading error."""
+        if self._length_mm < STEERABLE_MM / 2:
+            return 0.0
+        ahead_mm, left_mm = leg.end.offset_mm(self.rest)
+        askew = math.radians(leg.end.turn_deg(self.rest))
+        reach_mm = max(_LOOK_AHEAD_MM, abs(ahead_mm))
+        curvature = -6 * self._sign * left_mm / reach_mm**2 - 4 * askew / reach_mm
+        curvature -= math.radians(self._veer_deg_per_mm)
+        return max(-1 / _TIGHTEST_RADIUS_MM, min(1 / _TIGHTEST_RADIUS_MM, curvature))
+
+    def _time_left_s(self) -> float:
+        if isinstance(self._leg, Turn):
+            left_mm = self._length_mm - self._sign * self._turned_deg * self._mm_per_deg
+        else:
+            left_mm = -self._sign * self._leg.end.offset_mm(self.rest)[0]
+        spent_mm = sum(map(abs, self._travel_mm(-math.inf, math.inf))) / 2
+        left_mm = min(left_mm, _OVERRUN * self._length_mm + 10 - spent_mm)
+        return max(0.0, 2 * left_mm / sum(map(abs, self._model.speeds_mm_s(self._efforts))))
+
+    def _travel_mm(self, from_s: float, until_s: float) -> Pair:
+        left_mm = right_mm = 0.0
+        for start_s, end_s, efforts in self.stretches:
+            if (overlap_s := min(end_s, until_s) - max(start_s, from_s)) > 0:
+                left_mm_s, right_mm_s = self._model.speeds_mm_s(efforts)
+                left_mm += left_mm_s * overlap_s
+                right_mm += right_mm_s * overlap_s
+        return left_mm, right_mm
+
+    def _arc(self, left_mm: float, right_mm: float) -> tuple[float, float]:
+        """Distance and turn for this wheel travel."""
+        distance_mm = (left_mm + right_mm) / 2
+        turn_deg = math.degrees((right_mm - left_mm) / self._track_mm)
+        return distance_mm, turn_deg + self._veer_deg_per_mm * abs(distance_mm)
+
+    def _roll(self, left_mm: float, right_mm: float) -> None:
+        distance_mm, turn_deg = self._arc(left_mm, right_mm)
+        self.rest = self.rest.advanced(distance_mm, turn_deg)
+        self._turned_deg += turn_deg
+
+    def _correct(self, seen: Sighting, now_s: float) -> None:
+        shown_s = seen.time_s - self._model.delay_s
+        if shown_s < self.stretches[0].start_s + _SPIN_UP_S:
+            return
+        if isinstance(self._leg, Drive):
+            distance_mm, expected_deg = self._arc(*self._travel_mm(-math.inf, shown_s))
+            surprise_deg = self._start.turn_deg(seen.pose) - expected_deg
+            self._veer_deg_per_mm += (surprise_deg - self._veer_deg_per_mm * _VEER_PRIOR_MM) / (
+                abs(distance_mm) + _VEER_PRIOR_MM
+            )
+        predicted = seen.pose.advanced(*self._arc(*self._travel_mm(shown_s, now_s)))
+        turn_deg = _TRUST * wrap_deg(predicted.heading_deg - self.rest.heading_deg)
+        self._turned_deg += turn_deg
+        self.rest = Pose(
+            self.rest.x_mm + _TRUST * (predicted.x_mm - self.rest.x_mm),
+            self.rest.y_mm + _TRUST * (predicted.y_mm - self.rest.y_mm),
+            self.rest.heading_deg + turn_deg,
+        )

@@ -1,0 +1,72 @@
+"""Emulated robots on a mat, as a simulated camera sees them."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from calibration.mat import Mat
+from calibration.pose import Pose
+from calibration.tags import FlatTag
+from simulators.emulators.base import Emulator
+from simulators.emulators.registry import build_robot
+from simulators.link import SimulatedLink
+from simulators.optics import Figure
+
+# Standard deviations of a tag stuck on by eye, and of a height taken from a data sheet; guesses.
+_OFF_CENTRE_MM = 1.0
+_CROOKED_DEG = 0.4
+_HEIGHT_ERROR_MM = 3.0
+
+
+@dataclass
+class SimulatedRobot:
+    emulator: Emulator
+    link: SimulatedLink
+    tag: FlatTag
+    colour_bgr: tuple[int, int, int]
+    mount: Pose
+    """Where the tag really sits: x ahead of the axle's middle, y to its left."""
+    covered: bool = False
+
+    @property
+    def pose(self) -> Pose:
+        return self.emulator.body.pose
+
+    @property
+    def tag_pose(self) -> Pose:
+        ahead = self.pose.advanced(self.mount.x_mm)
+        aside = ahead._replace(heading_deg=ahead.heading_deg + 90).advanced(self.mount.y_mm)
+        return aside._replace(heading_deg=(ahead.heading_deg + self.mount.heading_deg) % 360)
+
+
+class World:
+    """Build it on the event loop that it will run on."""
+
+    def __init__(self, mat: Mat, seed: int) -> None:
+        self.mat = mat
+        self.robots: dict[str, SimulatedRobot] = {}
+        self._seed = seed
+
+    def chance(self, purpose: str) -> Random:
+        """Each purpose has its own stream, so a seed gives the same robots with any camera."""
+        return Random(f"{self._seed} {purpose}")
+
+    def add(
+        self, name: str, model: str, tag: FlatTag, colour_bgr: tuple[int, int, int], pose: Pose
+    ) -> SimulatedRobot:
+        rng = self.chance(f"robot {name}")
+        emulator = build_robot(model, pose, rng)
+        mount = Pose(
+            rng.gauss(0, _OFF_CENTRE_MM), rng.gauss(0, _OFF_CENTRE_MM), rng.gauss(0, _CROOKED_DEG)
+        )
+        true_tag = replace(tag, height_mm=max(0.0, rng.gauss(tag.height_mm, _HEIGHT_ERROR_MM)))
+        robot = SimulatedRobot(emulator, SimulatedLink(emulator, rng), true_tag, colour_bgr, mount)
+        self.robots[name] = robot
+        return robot
+
+    def figures(self) -> list[Figure]:
+        return [
+            Figure(
+                name, it.tag, it.emulator.turning_circle_mm, it.colour_bgr, it.tag_pose, it.covered
+            )
+            for name, it in self.robots.items()
+        ]
