@@ -173,7 +173,7 @@ class _Problem:
     def refine(self, unknowns: Points, scatter_px: Points, rounds: int) -> CameraFit:
         for _ in range(rounds):
             unknowns, residuals, jacobian = self._solve(unknowns, scatter_px, tolerance=1e-4)
-            covariance = np.linalg.pinv(jacobian.T @ jacobian, hermitian=True)
+            covariance = np.asarray(np.linalg.pinv(jacobian.T @ jacobian), dtype=float)
             freedom = 1 - ((jacobian @ covariance) * jacobian).sum(axis=1)
             # The half observation keeps a kind with little to check it near its last value.
             squares, freedoms = (
@@ -212,13 +212,14 @@ class _Problem:
         self, start: Points, scatter_px: Points, tolerance: float
     ) -> tuple[Points, Points, Points]:
         result = least_squares(
-            lambda unknowns: self._weighted(unknowns, scatter_px),
+            self._weighted,
             start,
-            lambda unknowns: self._jacobian(unknowns, scatter_px),
+            self._jacobian,
             method="lm",
             x_scale="jac",
             ftol=tolerance,
             max_nfev=30,
+            args=(scatter_px,),
         )
         return result.x, result.fun, np.asarray(result.jac)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import pyapriltags  # type: ignore[import-untyped]
+import pyapriltags
 
 from calibration.camera import Points
 from vision.sightings import Image
@@ -76,6 +76,7 @@ class Detector:
             )
         # The engine's own shrinking still measures edges at full resolution. Its wrapper has no
         # setter, and an engine for each factor would cost a 37 MB table each.
+        assert self._engine.tag_detector_ptr is not None
         self._engine.tag_detector_ptr.contents.quad_decimate = max(1, round(1 / zoom))
         return [
             Detection(found.tag_id, found.corners / enlarged - 0.5)

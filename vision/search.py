@@ -75,7 +75,7 @@ class Search:
         decoded, _, rejected = self._squares.detectMarkers(small)
 
         def outline(square: cv2.typing.MatLike) -> Points:
-            return (np.reshape(square, (4, 2)).astype(float) + 0.5) * shrink + (0, top)
+            return np.asarray((np.reshape(square, (4, 2)) + 0.5) * shrink + (0, top))
 
         def contrast(corners: Points) -> float:
             box = Box.around(corners, 0)

@@ -1,7 +1,7 @@
 """Read pictures and videos from files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 import cv2
@@ -15,13 +15,12 @@ _FILM_FORMATS = {"GIF", "WEBP", "PNG"}  # a JPEG's further frames are previews, 
 
 
 def hush_opencv() -> None:
-    """Stop OpenCV and its FFmpeg writing to the terminal; we report their failures ourselves."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # read when FFmpeg is first used
+    """Stop OpenCV writing to the terminal; we report its failures ourselves."""
     if "OPENCV_LOG_LEVEL" not in os.environ:
-        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # at the top level in older releases
 
 
-def read_frames(path: str | Path) -> Iterator[Image]:
+def read_frames(path: str | Path) -> Generator[Image, None, None]:
     """A picture's one frame, or every frame of a video, in BGR. Raises CameraError."""
     path = Path(path)
     try:
@@ -57,7 +56,7 @@ def _is_picture(path: Path) -> bool:
         return True  # reading it will say what is wrong
 
 
-def _picture_frames(path: Path) -> Iterator[Image]:
+def _picture_frames(path: Path) -> Generator[Image, None, None]:
     """Through Pillow: OpenCV's image libraries print their complaints and cannot be hushed."""
     try:
         with Pillow.open(path) as picture:
@@ -80,7 +79,7 @@ def _to_bgr(picture: Pillow.Image) -> Image:
     return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
 
 
-def _video_frames(path: Path) -> Iterator[Image]:
+def _video_frames(path: Path) -> Generator[Image, None, None]:
     capture = _open_video(path)
     try:
         # FFmpeg would happily film a text file as a scrolling terminal.

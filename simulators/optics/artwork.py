@@ -51,7 +51,9 @@ def tag_outline_mm(
     ahead = reach_mm * np.array([math.cos(heading), math.sin(heading), 0.0])
     right = reach_mm * np.array([math.sin(heading), -math.cos(heading), 0.0])
     centre = np.array([x_mm, y_mm, height_mm])
-    return centre + np.array([ahead - right, ahead + right, right - ahead, -ahead - right])
+    return np.asarray(
+        centre + np.array([ahead - right, ahead + right, right - ahead, -ahead - right])
+    )
 
 
 def _planks(floor_mm: NDArray[np.float32]) -> Image:

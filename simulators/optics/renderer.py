@@ -47,7 +47,7 @@ class Renderer:
         """`opened_at` gives poses half an exposure earlier, to smear the robots that move."""
         shift = self._rng.randrange(_NOISE_SHIFTS)
         grain = self._grain[shift : shift + self._empty.size].reshape(self._empty.shape)
-        picture = np.asarray(cv2.add(self._empty, grain))
+        picture: Image = np.asarray(cv2.add(self._empty, grain))
         camera_x, camera_y, _ = self._view.position_mm
         below_camera = Pose(camera_x, camera_y, 0.0)
         scene = [
@@ -94,7 +94,7 @@ class Renderer:
 
     def _refined(self, coarse: NDArray[np.float32]) -> NDArray[np.float32]:
         width, height = self._view.size_px
-        fine = np.asarray(cv2.resize(coarse, None, fx=_COARSE_PX, fy=_COARSE_PX))
+        fine = np.asarray(cv2.resize(coarse, None, fx=_COARSE_PX, fy=_COARSE_PX), np.float32)
         return fine[_COARSE_PX : _COARSE_PX + height, _COARSE_PX : _COARSE_PX + width]
 
     def _light_at(self, pixel: Points) -> float:

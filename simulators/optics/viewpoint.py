@@ -106,13 +106,13 @@ class Viewpoint:
 
     @cached_property
     def position_mm(self) -> Points:
-        return np.array([*self.aim_mm, 0.0]) - self.distance_mm * self._axes[2]
+        return np.asarray((*self.aim_mm, 0.0) - self.distance_mm * self._axes[2])
 
     def project(self, points_mm: ArrayLike) -> Points:
         """Pixels (..., 2) of points (..., 3)."""
         seen = (np.asarray(points_mm) - self.position_mm) @ self._axes.T
         ideal = seen[..., :2] / seen[..., 2:]
-        return self._centre_px + self._focal_px * ideal * self._stretch(ideal)
+        return np.asarray(self._centre_px + self._focal_px * ideal * self._stretch(ideal))
 
     def floor_under(self, pixels: ArrayLike) -> Points:
         """The points of the floor (..., 2) that pixels (..., 2) show."""
@@ -169,7 +169,7 @@ class Viewpoint:
 
     @cached_property
     def _centre_px(self) -> Points:
-        return (np.array(self.size_px, dtype=float) - 1) / 2 + self.off_centre_px
+        return np.asarray((np.array(self.size_px) - 1) / 2 + self.off_centre_px)
 
     def _stretch(self, ideal: Points) -> Points:
         # Held beyond any picture's corner, where the polynomial would fold back.

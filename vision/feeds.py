@@ -1,0 +1,114 @@
+"""Blocking readers for each kind of live source: webcam, MJPEG, RTSP, or a video played back."""
+
+import sys
+import time
+from collections.abc import Generator
+from contextlib import closing
+
+import cv2
+import numpy as np
+
+from vision.mjpeg import read_jpegs, without_secrets
+from vision.sightings import CameraError, Image
+from vision.sources import frames_per_s, hush_opencv, read_frames
+
+Frames = Generator[Image | bytes | None, None, None]
+"""Pictures, or JPEG files not yet decoded. None is a chance to stop between two pictures."""
+
+_TIMEOUT_S = 3.0
+_WANTED_SIZE_PX = (1920, 1080)
+_UNKNOWN_FRAMES_PER_S = 15.0
+
+
+class FeedEnded(CameraError):
+    """A file has been played to its end, so opening it again would mend nothing."""
+
+
+def describe(source: int | str) -> str:
+    if isinstance(source, int):
+        return f"webcam {source}"
+    return f"the camera at {without_secrets(source)}" if "://" in source else source
+
+
+def open_feed(source: int | str) -> Frames:
+    """Nothing happens until the first frame is asked for. Every feed ends with CameraError."""
+    if isinstance(source, int):
+        return _webcam(source)
+    if source.lower().startswith(("http://", "https://")):
+        return read_jpegs(source, _TIMEOUT_S)
+    return _network_stream(source) if "://" in source else _playback(source)
+
+
+def ask_permission(source: int | str) -> None:
+    """macOS asks the user for the camera only when it is opened on the main thread."""
+    if isinstance(source, int) and sys.platform == "darwin":
+        hush_opencv()
+        cv2.VideoCapture(source, cv2.CAP_AVFOUNDATION).release()
+
+
+def _webcam(index: int) -> Frames:
+    hush_opencv()
+    backends = {
+        "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF),  # the second can be very slow to open
+        "darwin": (cv2.CAP_AVFOUNDATION,),
+        "linux": (cv2.CAP_V4L2,),
+    }.get(sys.platform, (cv2.CAP_ANY,))
+    # OpenCV reads hundreds in an index as the name of a backend.
+    for backend in backends if 0 <= index < 100 else ():
+        capture = cv2.VideoCapture(index, backend)
+        if capture.isOpened():
+            # Uncompressed video is often capped at 10 frames a second. V4L2 wants the format
+            # before the size and DirectShow after it. Whatever we get, the tracker adapts.
+            mjpg = cv2.VideoWriter.fourcc(*"MJPG")
+            capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_SIZE_PX[0])
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_SIZE_PX[1])
+            capture.set(cv2.CAP_PROP_FOURCC, mjpg)
+            yield from _drain(capture)
+            raise CameraError(
+                f"Webcam {index} is sending no pictures. Check its cable, and close any other "
+                "program that uses it."
+            )
+    raise CameraError(
+        f"Cannot open webcam {index}. Plug it in, close any other program that uses it, and let "
+        "this terminal use the camera in the system's privacy settings. If the computer has "
+        "several cameras, try another number as 'source' in the table file."
+    )
+
+
+def _network_stream(url: str) -> Frames:
+    if not url.lower().startswith(("rtsp://", "rtsps://")):
+        raise CameraError(
+            f"Cannot read {without_secrets(url)}. A camera's address starts with http://, "
+            "https:// or rtsp://."
+        )
+    hush_opencv()
+    settings = [
+        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, int(_TIMEOUT_S * 1500)),
+        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(_TIMEOUT_S * 1000)),
+        *(cv2.CAP_PROP_N_THREADS, 1),  # each further decoding thread holds a frame back
+    ]
+    yield from _drain(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings))
+    raise CameraError(
+        f"No pictures come from {describe(url)}. Check the address and password, and that the "
+        "camera is switched on and on the same network as this computer."
+    )
+
+
+def _drain(capture: cv2.VideoCapture) -> Frames:
+    """Drivers queue frames and ignore requests not to, so read without pause."""
+    try:
+        while (result := capture.read())[0]:
+            yield np.asarray(result[1])
+    finally:
+        capture.release()
+
+
+def _playback(path: str) -> Frames:
+    with closing(read_frames(path)) as frames:
+        period_s = 1 / (frames_per_s(path) or _UNKNOWN_FRAMES_PER_S)
+        start_s = time.monotonic()
+        for index, frame in enumerate(frames):
+            time.sleep(max(start_s + index * period_s - time.monotonic(), 0))
+            yield frame
+    raise FeedEnded(f"{path} has been played to its end. Use a live camera to go on.")

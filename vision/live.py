@@ -1,0 +1,157 @@
+"""A real camera. One thread captures without pause; another tracks whichever frame is newest."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+import cv2
+import numpy as np
+
+from vision.feeds import FeedEnded, ask_permission, describe, open_feed
+from vision.sightings import CameraError, Image, Snapshot
+from vision.tracker import Tracker
+
+_log = logging.getLogger(__name__)
+
+_START_S = 5.0
+_WEBCAM_START_S = 12.0  # a missing one fails at once, but Windows can be slow with a real one
+_REOPEN_S = 0.5
+_CLOSE_S = 0.5
+
+
+class LiveCamera:
+    """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video."""
+
+    def __init__(self, source: int | str, tracker: Tracker) -> None:
+        self._source = int(source) if isinstance(source, str) and source.isdecimal() else source
+        self._tracker = tracker
+        self._closing = threading.Event()
+        self._changed = threading.Condition()
+        self._newest: tuple[Image | bytes, float] | None = None
+        self._trouble: str | None = None
+        self._undelivered: Snapshot | None = None
+        self._threads: list[threading.Thread] = []
+
+    async def start(self, deliver: Callable[[Snapshot], None]) -> None:
+        """Returns once a picture has come. Later trouble arrives as a snapshot's `problem`."""
+        loop = asyncio.get_running_loop()
+        opened: asyncio.Future[str | None] = loop.create_future()
+
+        def on_loop(callback: Callable[[], object]) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(callback)
+
+        def report_opening(failure: str | None) -> None:
+            on_loop(lambda: None if opened.done() else opened.set_result(failure))
+
+        def publish(snapshot: Snapshot) -> None:
+            with self._changed:
+                self._undelivered = snapshot  # a busy loop gets the newest, not a backlog
+            on_loop(lambda: self._hand_over(deliver))
+
+        ask_permission(self._source)
+        # Daemons, not an executor: a read that hangs must not keep the process alive.
+        self._threads = [
+            threading.Thread(target=self._capture, args=[report_opening], daemon=True),
+            threading.Thread(target=self._track, args=[publish], daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+        patience_s = _WEBCAM_START_S if isinstance(self._source, int) else _START_S
+        try:
+            failure = await asyncio.wait_for(opened, patience_s)
+        except TimeoutError:
+            failure = (
+                f"No picture came from {describe(self._source)} in {patience_s:.0f} seconds. "
+                "Check that it is switched on and that 'source' in the table file is right."
+            )
+        except asyncio.CancelledError:
+            await self.close()
+            raise
+        if failure:
+            await self.close()
+            raise CameraError(failure)
+
+    async def close(self) -> None:
+        self._closing.set()
+        with self._changed:
+            self._changed.notify_all()
+        # Leaving Python while a thread is inside OpenCV can abort the process, so wait a little.
+        deadline_s = time.monotonic() + _CLOSE_S
+        for thread in self._threads:
+            while thread.is_alive() and time.monotonic() < deadline_s:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+
+    def _hand_over(self, deliver: Callable[[Snapshot], None]) -> None:
+        with self._changed:
+            snapshot, self._undelivered = self._undelivered, None
+        if snapshot and not self._closing.is_set():
+            deliver(snapshot)
+
+    def _capture(self, report_opening: Callable[[str | None], None]) -> None:
+        ever_opened = False
+        while not self._closing.is_set():
+            try:
+                with closing(open_feed(self._source)) as frames:
+                    for frame in frames:
+                        if self._closing.is_set():
+                            return
+                        if frame is None:
+                            continue
+                        with self._changed:
+                            self._newest, self._trouble = (frame, time.monotonic()), None
+                            self._changed.notify()
+                        if not ever_opened:
+                            ever_opened = True
+                            report_opening(None)
+            except Exception as error:
+                trouble = str(error) if isinstance(error, CameraError) else self._crashed(error)
+                if not ever_opened:
+                    report_opening(trouble)
+                    return
+                with self._changed:
+                    self._trouble = trouble
+                    self._changed.notify()
+                if isinstance(error, FeedEnded):
+                    return
+            self._closing.wait(_REOPEN_S)
+
+    def _track(self, publish: Callable[[Snapshot], None]) -> None:
+        crash: str | None = None
+        while True:
+            with self._changed:
+                self._changed.wait_for(
+                    lambda: self._closing.is_set() or self._newest or self._trouble
+                )
+                if self._closing.is_set():
+                    return
+                if self._newest is None:
+                    publish(Snapshot(time.monotonic(), {}, self._trouble))
+                    self._trouble = None
+                    continue
+                (frame, arrived_s), self._newest = self._newest, None
+            try:
+                if (image := _decoded(frame)) is not None:
+                    publish(self._tracker.track(image, arrived_s))
+                    crash = None
+            except Exception as error:
+                crash = crash or self._crashed(error)  # logged once, not thirty times a second
+                publish(Snapshot(arrived_s, {}, crash))
+
+    def _crashed(self, error: Exception) -> str:
+        _log.error("Reading %s failed", describe(self._source), exc_info=error)
+        return (
+            f"floorbots went wrong while reading {describe(self._source)} "
+            f"({type(error).__name__}). Start it again, and please report this fault."
+        )
+
+
+def _decoded(frame: Image | bytes) -> Image | None:
+    """None for a damaged JPEG: the next one will do."""
+    if not isinstance(frame, bytes):
+        return frame
+    image = cv2.imdecode(np.frombuffer(frame, dtype=np.uint8), cv2.IMREAD_COLOR)
+    return None if image is None else np.asarray(image)
