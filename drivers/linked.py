@@ -82,7 +82,8 @@ class LinkedDriver(Driver):
             await self._hang_up()
 
     async def stop(self) -> None:
-        self._halt()
+        if self.connected or not self._connecting.locked():  # connecting begins with a stop
+            self._halt()
         await asyncio.sleep(0)  # starts the write; waiting for it could delay another robot's stop
 
     async def _open(self) -> None:

@@ -71,7 +71,7 @@ class Decoder:
 
     def feed(self, data: bytes) -> list[Reply]:
         buffer = self._buffer + data
-        replies = []
+        replies: list[Reply] = []
         while (start := buffer.find(_HEADER)) >= 0:
             body = buffer[start + len(_HEADER) :]
             size = _body_size(body)

@@ -22,7 +22,7 @@ from drivers.mbot import codec
 _STOPPED = (0, 0)
 _STOP = codec.wheels(*_STOPPED)
 _REPLY_S = 0.6  # a guess: over twice a slow BLE round trip
-_RESYNC_TRIES = 3
+_TRIES = 3
 _CONNECT_TRIES = 9  # opening a port can restart the board: 2.1 s, plus its bootloader
 _REPEAT_S = 0.5  # unchanged speeds are sent again only to notice a dead link
 _TONE_STRETCH = 1.5  # a 500 ms tone blocked the firmware for 645 ms in an AVR emulator
@@ -87,10 +87,13 @@ class MBot(LinkedDriver, WheelDriver):
     async def light(self, colour: Colour) -> None:
         self._require_link()
         frame = codec.light(colour)
-        while True:  # until it is acknowledged or the link counts as lost
-            await self._until(self._idle)
+        for _ in range(_TRIES):
+            await self._until(self._only_wheels_in_flight)
             if await self._exchange(frame, holds_wheels=False):
                 return
+        self._halt()
+        self._lose()
+        raise self._lost_error()
 
     async def beep(self, pitch_hz: int, duration_s: float) -> None:
         """Stays silent while the wheels run, because a tone makes the firmware deaf to a stop."""
@@ -105,6 +108,10 @@ class MBot(LinkedDriver, WheelDriver):
 
     def _idle(self) -> bool:
         return not self._in_flight and self._resync_index is None
+
+    def _only_wheels_in_flight(self) -> bool:
+        """A pilot that steers on every frame never leaves the line idle."""
+        return self._resync_index is None and set(self._in_flight) <= {self._last_wheels}
 
     def _update_wheels(self) -> None:
         if self._wanted == _STOPPED or self._resync_index is not None:
@@ -137,7 +144,7 @@ class MBot(LinkedDriver, WheelDriver):
     async def _exchange(self, frame: bytes, *, holds_wheels: bool, busy_s: float = 0.0) -> bool:
         """Whether the command was acknowledged."""
         sent = self._send(frame, holds_wheels, busy_s)
-        await self._until(lambda: sent.acknowledged or self._idle())
+        await self._until(lambda: sent not in self._in_flight)
         return sent.acknowledged
 
     def _send(self, frame: bytes, holds_wheels: bool, busy_s: float = 0.0) -> _Sent:
@@ -164,6 +171,7 @@ class MBot(LinkedDriver, WheelDriver):
         self._outbox.clear()
         self._outbox.put(codec.FLUSH + _STOP + codec.get_version(self._resync_index))
         self._watch(_now_s() + _REPLY_S)
+        self._wake()
 
     def _give_up(self) -> None:
         if self.connected:
@@ -178,7 +186,6 @@ class MBot(LinkedDriver, WheelDriver):
                 self._continue_resync(reply)
             elif isinstance(reply, codec.Ack) and self._in_flight:
                 self._in_flight.popleft().acknowledged = True
-                self._tries_left = _RESYNC_TRIES
                 _cancel(self._overdue)
                 if self._in_flight:
                     self._watch(self._in_flight[0].due_s)
@@ -191,6 +198,7 @@ class MBot(LinkedDriver, WheelDriver):
             self._resync_stop_acknowledged = False  # that belonged to an earlier try
         elif self._resync_stop_acknowledged and isinstance(reply.value, str):
             self._resync_index = None
+            self._tries_left = _TRIES
             _cancel(self._overdue)
 
     async def _greet(self) -> bool:
@@ -198,7 +206,6 @@ class MBot(LinkedDriver, WheelDriver):
         self._tries_left = _CONNECT_TRIES
         self._resync()
         await self._until(lambda: self._idle() or self._overdue is None)
-        self._tries_left = _RESYNC_TRIES
         return self._idle()
 
     def _no_answer_message(self) -> str:

@@ -1,0 +1,85 @@
+"""A driver wired to its emulator, over any transport."""
+
+import asyncio
+import functools
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from random import Random
+
+from calibration.pose import Pose
+from drivers.base import Driver
+from drivers.registry import MODELS, link_for
+from simulators.body import Body, BodyFlaws
+from simulators.clock import run_in_virtual_time
+from simulators.emulators.base import Emulator
+from simulators.emulators.registry import EMULATORS, build_robot
+from simulators.link import SimulatedLink
+from tests.rigs.fake_bluez import fake_bluez
+from tests.rigs.pty_robot import on_pty, on_socket
+
+START = Pose(0.0, 0.0, 0.0)
+ADDRESS = "D4:36:39:01:02:03"
+
+
+@dataclass
+class Bench:
+    driver: Driver
+    robot: Emulator
+    link: SimulatedLink
+
+
+class TappedLink(SimulatedLink):
+    """Notes each write and its time."""
+
+    def __init__(self, emulator, rng):
+        super().__init__(emulator, rng)
+        self.writes = []
+
+    async def write(self, data):
+        self.writes.append((now_s(), data))
+        await super().write(data)
+
+
+def now_s():
+    return asyncio.get_running_loop().time()
+
+
+def perfect_robot(model, traits):
+    body = Body(START, MODELS[model].profile.track_mm, BodyFlaws(), Random(0))
+    return EMULATORS[model](body, traits)
+
+
+async def eventually(condition, within_s=5.0):
+    async with asyncio.timeout(within_s):
+        while not condition():  # noqa: ASYNC110 (the truth has no events to wait on)
+            await asyncio.sleep(0.005)
+
+
+@asynccontextmanager
+async def bench(model, transport="simulated", *, seed=0, robot=None, connect=True):
+    rng = Random(seed)
+    robot = robot or build_robot(model, START, rng)
+    async with AsyncExitStack() as stack:
+        if transport == "simulated":
+            link = far_end = TappedLink(robot, rng)
+        elif transport == "bluez":
+            bluez = await stack.enter_async_context(fake_bluez({ADDRESS: (model, robot)}, rng))
+            link, far_end = link_for(model, address=ADDRESS), bluez.robots[ADDRESS].link
+        else:
+            rig = {"pty": on_pty, "socket": on_socket}[transport]
+            served = await stack.enter_async_context(rig(robot, rng))
+            link, far_end = link_for(model, port=served.port), served.link
+        driver = MODELS[model](link)
+        stack.push_async_callback(driver.close)
+        if connect:
+            await driver.connect()
+        yield Bench(driver, robot, far_end)
+
+
+def in_virtual_time(test):
+    """Makes an ordinary test of an async one."""
+    return functools.wraps(test)(lambda **arguments: run_in_virtual_time(test(**arguments)))
+
+
+def in_real_time(test):
+    return functools.wraps(test)(lambda **arguments: asyncio.run(test(**arguments)))

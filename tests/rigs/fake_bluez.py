@@ -1,0 +1,288 @@
+"""Emulated robots behind a fake BlueZ on a private D-Bus, for unmodified bleak to find."""
+
+import asyncio
+import os
+import sys
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from unittest import mock
+
+import pytest
+
+from drivers.errors import LinkUnavailable
+from tests.rigs.programs import require
+from tests.rigs.pty_robot import Relay
+
+if sys.platform == "linux":
+    from dbus_fast import Message, MessageType, Variant
+    from dbus_fast.aio import MessageBus
+
+ADAPTER = "/org/bluez/hci0"
+DEVICE = "org.bluez.Device1"
+CHARACTERISTIC = "org.bluez.GattCharacteristic1"
+BUS_CONFIG = """<busconfig>
+  <listen>unix:path={socket}</listen>
+  <auth>EXTERNAL</auth>
+  <policy context="default">
+    <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+  </policy>
+</busconfig>"""
+
+
+class Gatt(NamedTuple):
+    name: str
+    service: str
+    write: str
+    notify: str
+
+
+# Copied from the makers' documents, not from the drivers, so that a typing slip shows.
+GATT = {
+    "root": Gatt("ROOT", *(f"6e40000{n}-b5a3-f393-e0a9-e50e24dcca9e" for n in "123")),
+    "mbot": Gatt("Makeblock_LE", *(f"0000ffe{n}-0000-1000-8000-00805f9b34fb" for n in "132")),
+}
+
+
+class Refusal(Exception):
+    """A BlueZ error's last name, and its text."""
+
+
+class Peripheral(Relay):
+    """`name` and `write_flags` may be changed before the host connects."""
+
+    def __init__(self, address, model, emulator, rng):
+        super().__init__(emulator, rng, wired=False)
+        self.address = address
+        self.gatt = GATT[model]
+        self.name = self.gatt.name
+        self.write_flags = ["write", "write-without-response"]
+        self.write_types = set()
+        self.path = f"{ADAPTER}/dev_{address.replace(':', '_')}"
+        self.service_path = f"{self.path}/service000a"
+        self.write_path = f"{self.service_path}/char000b"
+        self.notify_path = f"{self.service_path}/char000d"
+        self.discovered = self.connected = self.notifying = self.writing = False
+
+    def device_object(self):
+        return {
+            DEVICE: {
+                "Address": Variant("s", self.address),
+                "Name": Variant("s", self.name),
+                "Alias": Variant("s", self.name),
+                "Adapter": Variant("o", ADAPTER),
+                "UUIDs": Variant("as", [self.gatt.service]),
+                "Connected": Variant("b", self.connected),
+                "ServicesResolved": Variant("b", self.connected),
+            }
+        }
+
+    def gatt_objects(self):
+        def characteristic(uuid, flags):
+            return {
+                CHARACTERISTIC: {
+                    "UUID": Variant("s", uuid),
+                    "Service": Variant("o", self.service_path),
+                    "Flags": Variant("as", flags),
+                    "MTU": Variant("q", 23),
+                    "Value": Variant("ay", b""),
+                }
+            }
+
+        service = {"UUID": Variant("s", self.gatt.service), "Device": Variant("o", self.path)}
+        return {
+            self.service_path: {"org.bluez.GattService1": service},
+            self.write_path: characteristic(self.gatt.write, self.write_flags),
+            self.notify_path: characteristic(self.gatt.notify, ["notify"]),
+        }
+
+
+class FakeBluez:
+    """Like the real one, it refuses overlapping connects and writes, and writes over 20 bytes."""
+
+    def __init__(self, bus, bus_address, robots):
+        self.bus_address = bus_address
+        self.robots = robots
+        self.has_adapter = self.powered = True
+        self.connection_limit = 7
+        self.scans = 0
+        self._bus = bus
+        self._scanning = self._connecting = False
+        self._calls = set()
+
+    async def advertise(self):
+        rssi = -60
+        while True:
+            await asyncio.sleep(0.02)
+            rssi ^= 1
+            for robot in self.robots.values():
+                if self._scanning and not robot.connected and not robot.link.silent:
+                    if not robot.discovered:
+                        robot.discovered = True
+                        self._added(robot.path, robot.device_object())
+                    self._changed(robot.path, DEVICE, RSSI=Variant("n", rssi))
+
+    def handle(self, call):
+        if call.message_type is not MessageType.METHOD_CALL:
+            return None
+        if call.member == "GetManagedObjects":
+            return Message.new_method_return(call, "a{oa{sa{sv}}}", [self._objects()])
+        task = asyncio.create_task(self._answer(call))
+        self._calls.add(task)
+        task.add_done_callback(self._calls.discard)
+        return True
+
+    def _objects(self):
+        adapter = {"Powered": Variant("b", self.powered), "Roles": Variant("as", ["central"])}
+        objects = {ADAPTER: {"org.bluez.Adapter1": adapter}} if self.has_adapter else {}
+        for robot in self.robots.values():
+            if robot.discovered:
+                objects[robot.path] = robot.device_object()
+            if robot.connected:
+                objects |= robot.gatt_objects()
+        return objects
+
+    async def _answer(self, call):
+        try:
+            await self._obey(call)
+            reply = Message.new_method_return(call)
+        except Refusal as refusal:
+            name, text = refusal.args
+            reply = Message.new_error(call, f"org.bluez.Error.{name}", text)
+        self._bus.send(reply)
+
+    async def _obey(self, call):
+        robot = next((r for r in self.robots.values() if call.path.startswith(r.path)), None)
+        match call.member:
+            case "SetDiscoveryFilter":
+                pass
+            case "StartDiscovery":
+                if self._scanning or self._connecting:
+                    raise Refusal("InProgress", "Operation already in progress")
+                self._scanning = True
+                self.scans += 1
+            case "StopDiscovery":
+                self._scanning = False
+            case "Connect":
+                await self._connect(robot)
+            case "Disconnect":
+                await robot.link.close()
+                self._disconnected(robot)
+            case "StartNotify" | "StopNotify" if call.path == robot.notify_path:
+                robot.notifying = call.member == "StartNotify"
+            case "WriteValue" if call.path == robot.write_path:
+                await self._write(robot, bytes(call.body[0]), call.body[1]["type"].value)
+            case _:
+                raise Refusal("NotSupported", "Operation is not supported")
+
+    async def _connect(self, robot):
+        if self._scanning or self._connecting:
+            raise Refusal("InProgress", "Operation already in progress")
+        if sum(other.connected for other in self.robots.values()) >= self.connection_limit:
+            raise Refusal("Failed", "Connection refused")
+        self._connecting = True
+        try:
+            await asyncio.sleep(0.02)
+            await robot.link.open(
+                lambda data: self._notify(robot, data), lambda: self._disconnected(robot)
+            )
+        except LinkUnavailable:
+            raise Refusal("Failed", "Software caused connection abort") from None
+        finally:
+            self._connecting = False
+        robot.connected = True
+        self._changed(robot.path, DEVICE, Connected=Variant("b", True))
+        for path, interfaces in robot.gatt_objects().items():
+            self._added(path, interfaces)
+        self._changed(robot.path, DEVICE, ServicesResolved=Variant("b", True))
+
+    def _disconnected(self, robot):
+        if robot.connected:
+            robot.connected = robot.notifying = False
+            self._changed(robot.path, DEVICE, ServicesResolved=Variant("b", False))
+            self._changed(robot.path, DEVICE, Connected=Variant("b", False))
+
+    async def _write(self, robot, data, kind):
+        if not robot.connected:
+            raise Refusal("Failed", "Not connected")
+        if robot.writing:
+            raise Refusal("InProgress", "In Progress")
+        if len(data) > 20:
+            raise Refusal("InvalidValueLength", "Invalid Length")
+        if {"request": "write", "command": "write-without-response"}[kind] not in robot.write_flags:
+            raise Refusal("NotPermitted", "Write not permitted")
+        robot.write_types.add(kind)
+        await robot.forward(data)
+        if kind == "request":
+            robot.writing = True
+            await asyncio.sleep(0.015)  # a guess: two short connection intervals
+            robot.writing = False
+
+    def _notify(self, robot, data):
+        if robot.notifying:
+            for start in range(0, len(data), 20):
+                value = Variant("ay", data[start : start + 20])
+                self._changed(robot.notify_path, CHARACTERISTIC, Value=value)
+
+    def _added(self, path, interfaces):
+        manager = "org.freedesktop.DBus.ObjectManager"
+        body = [path, interfaces]
+        self._bus.send(Message.new_signal("/", manager, "InterfacesAdded", "oa{sa{sv}}", body))
+
+    def _changed(self, path, interface, **values):
+        properties = "org.freedesktop.DBus.Properties"
+        body = [interface, values, []]
+        self._bus.send(Message.new_signal(path, properties, "PropertiesChanged", "sa{sv}as", body))
+
+
+@asynccontextmanager
+async def private_bus():
+    """Yields the address of an empty bus, which this process takes for the system's meanwhile."""
+    if sys.platform != "linux":
+        pytest.skip("bleak uses BlueZ only on Linux")
+    program = require("dbus-daemon")
+    with TemporaryDirectory() as folder:
+        config = Path(folder, "bus.conf")
+        text = BUS_CONFIG.format(socket=Path(folder, "bus"))
+        await asyncio.to_thread(config.write_text, text, encoding="utf-8")
+        daemon = await asyncio.create_subprocess_exec(
+            *(program, "--nofork", "--print-address", f"--config-file={config}"),
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+        )
+        try:
+            address = (await daemon.stdout.readline()).decode("utf-8").strip()
+            assert address, "dbus-daemon did not start"
+            with mock.patch.dict(os.environ, DBUS_SYSTEM_BUS_ADDRESS=address):
+                yield address
+        finally:
+            with suppress(ProcessLookupError):
+                daemon.terminate()
+            await daemon.wait()
+
+
+@asynccontextmanager
+async def fake_bluez(robots, rng):
+    """Takes {address: (model, emulator)}. Yields an object with `bus_address` and `robots`.
+
+    Each of `robots[address]` has `arrivals` and `link`, as on a pty.
+    """
+    async with private_bus() as bus_address:
+        bus = await MessageBus(bus_address=bus_address).connect()
+        peripherals = {
+            address: Peripheral(address, model, emulator, rng)
+            for address, (model, emulator) in robots.items()
+        }
+        bluez = FakeBluez(bus, bus_address, peripherals)
+        bus.add_message_handler(bluez.handle)
+        await bus.request_name("org.bluez")
+        advertiser = asyncio.create_task(bluez.advertise())
+        try:
+            yield bluez
+        finally:
+            advertiser.cancel()
+            for peripheral in peripherals.values():
+                await peripheral.link.close()
+            bus.disconnect()
+            await bus.wait_for_disconnect()
