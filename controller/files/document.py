@@ -28,7 +28,6 @@ _WANTED = {
     "list": "a list, such as [first, second]",
     "tuple": "a list, such as [first, second]",
     "dict": "entries of the form 'name: value'",
-    "model": "entries of the form 'name: value'",
 }
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most"}
 
@@ -121,9 +120,11 @@ def _in_plain_words(error: ErrorDetails, name: str) -> str:
     given = error["input"]
     found = {list: "a list", dict: "a set of entries", type(None): "empty"}.get(type(given))
     found = found or quoted(str(given))
-    limits = error.get("ctx", {})
+    context = error.get("ctx", {})
+    if "keys" in context:
+        return f"{name} cannot be {found}. Write 'key: value', where a key is {context['keys']}."
     for bound, words in _BOUNDS.items():
-        if bound in limits:
-            return f"{name} cannot be {found}. Make it {words} {limits[bound]:g}."
+        if bound in context:
+            return f"{name} cannot be {found}. Make it {words} {context[bound]:g}."
     wanted = _WANTED.get(error["type"].partition("_")[0], f"something else ({error['msg']})")
     return f"{name} cannot be {found}. Write {wanted}."

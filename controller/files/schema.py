@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Hashable
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, model_validator
+from pydantic_core import PydanticCustomError
 
-from controller.games.errors import RuleError, quoted, within
+from controller.games.errors import RuleError, listed, quoted, within
 from controller.games.grid import Cell, Place, Size
 from controller.games.notation import parse_cell, parse_place, parse_size, parse_word
 
@@ -22,7 +23,8 @@ class Section(BaseModel):
     @classmethod
     def _tidy_keys(cls, entries: object) -> object:
         if not isinstance(entries, dict):
-            return entries
+            keys = listed(cls.model_fields, "or")
+            raise PydanticCustomError("section", "Needs {keys}", {"keys": keys})
         known = _rekeyed(entries, lambda key: parse_word(key, cls.model_fields, "a key here"))
         return {key: value for key, value in known.items() if value is not None}
 

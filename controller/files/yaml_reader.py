@@ -19,7 +19,7 @@ from controller.games.errors import Key, quoted
 MOST_BYTES = 500_000
 MOST_DEPTH = 20
 MOST_VALUES = 100_000
-"""With every alias counted as all that it stands for."""
+"""An alias counts as all that it stands for, and a long text as one for each 100 characters."""
 
 _NOTHING = ("", "~", "null")
 _CURES = {
@@ -145,7 +145,7 @@ class _Builder:
             text = event.value.encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeError:
             self._fail("A \\u escape here is only half a character. Remove it.")
-        return Node(text, self._line, is_block=event.style == "|")
+        return Node(text, self._line, weight=1 + len(text) // 100, is_block=event.style == "|")
 
     def _list(self, depth: int) -> Node:
         line, children = self._line, dict[Key, Node]()

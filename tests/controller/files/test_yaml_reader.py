@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from controller.files.yaml_reader import MOST_BYTES, read_yaml
+from tests.controller.files.writing import refusal, write
+
+
+def test_scalars_stay_text(tmp_path):
+    path = write(tmp_path, "No: [12:34:56:12:34:56, 010, 0x6, 2024-01-01, off, Null, 'null', ~]")
+    texts = ["12:34:56:12:34:56", "010", "0x6", "2024-01-01", "off", "Null", "null", None]
+    assert read_yaml(path).value == {"No": texts}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_whatever_a_text_editor_saves_is_read(tmp_path, encoding, newline):
+    text = "\ufeff" * (encoding == "utf-16-be") + f"a: 1{newline}b: Zoë{newline}"
+    node = read_yaml(write(tmp_path, text.encode(encoding)))
+    assert (node.value, node.children["b"].line) == ({"a": "1", "b": "Zoë"}, 2)
+
+
+def test_json_is_read_too(tmp_path):
+    value = {"name": "Ada \N{ROBOT FACE}", "robot": None}
+    assert read_yaml(write(tmp_path, json.dumps(value))).value == value
+
+
+def test_aliases_and_merges_are_followed(tmp_path):
+    path = write(tmp_path, "a: &x {m: 1, n: 2}\nb: *x\nc: {n: 3, <<: *x}")
+    both = {"m": "1", "n": "2"}
+    assert read_yaml(path).value == {"a": both, "b": both, "c": {"m": "1", "n": "3"}}
+
+
+def aliases(form):
+    return "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{form.format(n)}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        ("a: 1\nb: 2\na: 3", 3, "'a' is already given on line 1"),
+        ("a:\n\tb: 1", 2, "spaces instead of tabs"),
+        ("a: 1\nb: [x, y\nc: 2\nd: 3", 2, "brackets"),
+        ("a: 1\nb: 'x\nc: 2\n", 2, "quotes"),
+        ("a: 1\nb 2\nc: 3\n", 2, "colons"),
+        ("a: 1\n  b: 2\n", 2, "indentation"),
+        ('a: 1\nb: "C:\\Users"', 2, "Windows path"),
+        ("a: 1\n---\nb: 2", 2, "second document"),
+        ("a: 1\nb: !!python/name:os.getcwd ''", 2, "tags are not used"),
+        ("a: &a [*a]", 1, "alias of nothing"),
+        ("[a]: 1", 1, "name is missing"),
+        ('a: "\\ud800"', 1, "half a character"),
+        ('a: "\\U99999999"', 1, "out of range"),
+        ("a: 1\nb: \x07", 2, "control character"),
+        ("a: 1\nb: Zoë".encode("cp1252"), 2, "encoding UTF-8"),
+        pytest.param("[" * 5000, 1, "nested over 20", id="deep"),
+        pytest.param(aliases("*a{0}"), 20, "nested over 20", id="deep aliases"),
+        pytest.param(aliases("*a{0}, " * 10), 6, "over 100,000 values", id="wide aliases"),
+        pytest.param(f"a: &a {'x' * 10**5}\nb: [{'*a, ' * 101}]", 2, "100,000 values", id="long"),
+        pytest.param("#" * (MOST_BYTES + 1), None, "larger than 500 kB", id="large"),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_line(tmp_path, content, line, cause):
+    error = refusal(read_yaml, write(tmp_path, content))
+    assert (error.line, cause in error.cause) == (line, True), error
+
+
+def test_a_missing_file_or_a_folder_is_named(tmp_path):
+    path = tmp_path / "lost.yaml"
+    assert str(refusal(read_yaml, path)).startswith(f"{path}: There is no such file")
+    assert "cannot be read" in refusal(read_yaml, tmp_path).cause

@@ -1,0 +1,129 @@
+import errno
+import json
+import os
+import random
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from controller.files.errors import FileError
+from controller.files.game_file import load_game
+from controller.games.engine import Input, NextTurn
+from controller.match.journal import Journal, read_journal
+from tests.controller.files.writing import EXAMPLES, last_state, refusal, steps, write
+
+VERSION_1 = Path(__file__).with_name("journal-version-1.jsonl")
+NOON = datetime(2026, 3, 4, 12, 0, tzinfo=UTC)
+
+
+@pytest.fixture
+def file():
+    return load_game(EXAMPLES / "polygon-3.yaml")
+
+
+def replayed(saved):
+    game = saved.game
+    for step in saved.steps:
+        game, events = game.step(step.input)
+        assert tuple(event.to_json() for event in events) == step.events
+    return game
+
+
+def test_replaying_a_journals_inputs_rebuilds_the_same_game(tmp_path, file):
+    with Journal.create(tmp_path / "new" / "folder", file.setup) as journal:
+        for input, _, events in steps(file):
+            journal.append(input, events)
+    saved = read_journal(journal.path)
+    assert (saved.setup, replayed(saved)) == (file.setup, last_state(file))
+
+
+def test_a_step_is_synced_whole_before_append_returns(tmp_path, file, monkeypatch):
+    with Journal.create(tmp_path, file.setup) as journal:
+        synced = []
+        monkeypatch.setattr(os, "fsync", lambda _: synced.append(read_journal(journal.path).steps))
+        journal.append(NextTurn(), ())
+    assert [[step.input for step in steps] for steps in synced] == [[NextTurn()]]
+
+
+def test_games_begun_in_the_same_second_get_files_of_their_own(tmp_path, file):
+    for _ in range(2):
+        Journal.create(tmp_path, file.setup, NOON).close()
+    names = {path.name for path in tmp_path.iterdir()}
+    assert names == {"2026-03-04-120000-polygon.jsonl", "2026-03-04-120000-polygon-2.jsonl"}
+
+
+def test_a_folder_that_cannot_be_made_or_a_full_disk_gives_a_message(tmp_path, file, monkeypatch):
+    with pytest.raises(FileError, match="set FLOORBOTS_HOME"):
+        Journal.create(write(tmp_path, "") / "games", file.setup)
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with Journal.create(tmp_path, file.setup) as journal:
+        monkeypatch.setattr(os, "fsync", full)
+        with pytest.raises(FileError, match="No space left"):
+            journal.append(NextTurn(), ())
+
+
+def test_a_version_1_journal_still_reads_and_replays():
+    saved = read_journal(VERSION_1)
+    assert {type(step.input) for step in saved.steps} == {
+        kind for kind in Input.__subclasses__() if kind.__module__ == Input.__module__
+    }
+    assert replayed(saved).winners == ("Zoë",)
+
+
+def test_version_1_is_still_what_is_written(tmp_path):
+    saved = read_journal(VERSION_1)
+    game = saved.game
+    setup = load_game(write(tmp_path, json.dumps(saved.setup))).setup
+    with Journal.create(tmp_path, setup, NOON) as journal:
+        for step in saved.steps:
+            game, events = game.step(step.input)
+            journal.append(step.input, events)
+    assert journal.path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_stored_events_are_given_back_even_if_the_rules_now_say_otherwise(tmp_path):
+    data = VERSION_1.read_bytes().replace(b'"type": "moved"', b'"type": "hopped"')
+    saved = read_journal(write(tmp_path, data))
+    assert "hopped" in {event["type"] for step in saved.steps for event in step.events}
+
+
+def test_a_torn_last_line_is_dropped(tmp_path):
+    data, whole = VERSION_1.read_bytes(), read_journal(VERSION_1).steps
+    for end in range(data.rindex(b"\n", 0, -1), len(data) - 1, 7):
+        assert read_journal(write(tmp_path, data[:end])).steps == whole[:-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        (b'"version": 1', b'"version": 2', 1, "Update floorbots"),
+        (b"floorbots-journal", b"shopping", 1, "not a saved game"),
+        (b'"level": 3', b'"level": 9', 1, "at most 3"),
+        (b'{"input"', b'{input"', 2, "damaged"),
+        (b'"place-correction"', b'"teleport"', 2, "damaged"),
+    ],
+)
+def test_damage_is_reported_with_its_line(tmp_path, old, new, line, cause):
+    error = refusal(read_journal, write(tmp_path, VERSION_1.read_bytes().replace(old, new, 1)))
+    assert (error.line, cause in error.cause) == (line, True), error
+
+
+def test_an_empty_or_missing_journal_is_refused(tmp_path):
+    assert "not a saved game" in refusal(read_journal, write(tmp_path, "")).cause
+    assert "no such file" in refusal(read_journal, tmp_path / "lost.jsonl").cause
+
+
+def test_no_damage_gives_a_traceback(tmp_path):
+    dice, refused = random.Random(1), 0
+    for _ in range(200):
+        data = bytearray(VERSION_1.read_bytes())
+        data[dice.randrange(len(data))] = dice.choice(b'\0\xff\n"[]{}09aZ,:')
+        try:
+            read_journal(write(tmp_path, bytes(data)))
+        except FileError:
+            refused += 1
+    assert refused > 50
