@@ -136,7 +136,7 @@ class MBot(LinkedDriver, WheelDriver):
         elif self._told != _STOPPED or self._last_wheels not in self._in_flight:
             # One stop in flight is enough. A pile of them behind a tone would overflow the
             # robot's buffer, and a cut stop frame turns the next header into full speed.
-            self._send_wheels(holds_wheels=True)
+            self._send_wheels(holds_wheels=self._told != _STOPPED)
 
     async def _confirm_halt(self) -> None:
         await self._until(self._idle)

@@ -38,6 +38,16 @@ async def test_a_pulse_starts_at_once_and_its_stop_waits_for_nothing(for_s, stop
 
 
 @in_virtual_time
+async def test_stopping_a_standing_robot_does_not_shorten_its_next_pulse():
+    async with mbot() as b:
+        written = tap(b)
+        await b.driver.stop()
+        b.driver.set_wheels(1, 1, 0.02)
+        await asyncio.sleep(1)
+        assert written() == [(0, STOP), (0, FULL), (20, STOP)]
+
+
+@in_virtual_time
 async def test_only_the_newest_waiting_command_is_kept():
     async with mbot() as b:
         written = tap(b)
