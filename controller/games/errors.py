@@ -1,13 +1,14 @@
 """Refusals, in words that say what is wrong and what would be right."""
 
-import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import SequenceMatcher
 
 Key = str | int
 """One step into nested data: a name, or a position in a list."""
 
 _LONGEST_QUOTE = 60
+_LIKE_ENOUGH = 0.6  # difflib's own cut-off for a close match
 
 
 class RuleError(ValueError):
@@ -43,7 +44,8 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def unknown(text: str, what: str, choices: Iterable[str]) -> str:
     """The reason for refusing `text`, with the nearest choice if it looks like a slip."""
-    by_folded = {choice.casefold(): choice for choice in choices}
-    near = difflib.get_close_matches(text[:_LONGEST_QUOTE].casefold(), by_folded, n=1)
-    guess = f" Did you mean {quoted(by_folded[near[0]])}?" if near else ""
-    return f"{quoted(text)} is not {what}.{guess} Choose from {listed(by_folded.values(), 'or')}."
+    written = text[:_LONGEST_QUOTE].casefold()
+    likeness = {word: SequenceMatcher(a=word.casefold(), b=written).ratio() for word in choices}
+    nearest = max(likeness, key=likeness.__getitem__)
+    guess = f" Did you mean {quoted(nearest)}?" if likeness[nearest] >= _LIKE_ENOUGH else ""
+    return f"{quoted(text)} is not {what}.{guess} Choose from {listed(likeness, 'or')}."

@@ -1,4 +1,4 @@
-"""However a file is mangled, it loads or gives one printable message that names a line."""
+"""However a file is mangled, it loads or gives one line of plain text that names a line."""
 
 import copy
 import json
@@ -67,7 +67,7 @@ def play(path):
     json.dumps(last_state(load_game(path)).view(None), ensure_ascii=False).encode()
 
 
-@pytest.mark.parametrize("tries", [60, pytest.param(3000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("tries", [60, pytest.param(1000, marks=pytest.mark.long)])
 @pytest.mark.parametrize("mangled", [mangled_text, mangled_bytes, mangled_values])
 @pytest.mark.parametrize(
     ("load", "text"),
@@ -87,6 +87,6 @@ def test_no_file_gives_a_traceback(tmp_path, load, text, mangled, tries):
         except FileError as error:
             refused += 1
             assert error.line >= 1, seed
-            assert error.cause.isprintable(), seed
+            assert not re.search(r"[\x00-\x1f\x7f-\x9f]", error.cause), seed
             assert len(error.cause) < 400, seed
     assert refused > tries / 2

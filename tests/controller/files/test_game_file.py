@@ -189,7 +189,7 @@ def test_a_caller_can_blame_a_line(load):
         ("  - Ada: [alpha", "    Ada: [alpha", 18, "Write a list"),
         ("[alpha, right", "[beta, right", 19, "has not defined beta"),
         ("right, forward, unload a]", "forward, forward,\n      forward]", 20, "too few forward"),
-        ("unload a", "unload", 19, "Did you mean 'unload"),
+        ("unload a", "unload", 19, "Did you mean 'unload a'"),
         ("Ben: forward", "Benn: forward", 20, "Did you mean 'Ben'"),
         ("Ben: forward", "ada: forward", 20, "two programmes"),
         ("Ben: forward,", "Ben: forward,,", 20, "'' is not a block"),
