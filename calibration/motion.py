@@ -62,6 +62,9 @@ class DistanceCalibration:
 
     drive_gain: float = 1.0
     turn_gain: float = 1.0
+    drive_extra_mm: float = 0.0
+    turn_extra_deg: float = 0.0
+    """Added once a move: what coasting gives, less what spinning up takes."""
     veer_deg_per_m: float = 0.0
     """Unwanted left turn per metre forward."""
     delay_s: float = 0.4

@@ -108,8 +108,11 @@ _STANDARD_MAT = Mat.printed(columns=6, rows=6, cell_mm=250)
 
 
 def load_table(path: Path | str) -> Table:
+    return read_table(Document.read(Path(path)))
+
+
+def read_table(document: Document) -> Table:
     """A robot's port or address may be missing: only connecting needs one."""
-    document = Document.read(Path(path))
     section = document.parse(_TABLE)
     mat = _mat(section.mat) if section.mat else _STANDARD_MAT
     cameras = tuple(

@@ -15,7 +15,7 @@ STEERABLE_MM = 120.0
 
 _STEER_OUT_DEG = 8.0  # bends a 250 mm drive by 5 mm at most
 _LINE_UP_DEG = 20.0
-_FINEST_TURN_DEG = 1.5
+_FINEST_TURN_SHARE = 0.5  # of the tolerance
 _MISS_SHARE = 0.55  # of the tolerance; the rest is left for the drive's own error
 
 
@@ -67,7 +67,7 @@ def next_leg(pose: Pose, target: Pose, tolerance: Tolerance, handling: Handling)
 
     aim = math.radians(aim_deg)
     misses = abs(distance_mm * math.sin(aim)) > _MISS_SHARE * tolerance.mm
-    if misses and abs(aim_deg) > _FINEST_TURN_DEG:
+    if misses and abs(aim_deg) > _FINEST_TURN_SHARE * min(tolerance.deg, _STEER_OUT_DEG / 2):
         return Turn(aim_deg)
     return Drive.straight(pose, distance_mm * math.cos(aim))
 

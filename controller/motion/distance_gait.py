@@ -14,6 +14,9 @@ _PROBE_STEP_MM = 12.0
 _PROBE_TRIES = 3
 _GAIN_SIGMA = 0.1  # these robots are rarely a tenth out; a guess
 _GAIN_DRIFT = 0.002
+_EXTRA_SIGMA = 2.0
+_EXTRA_DRIFT = 0.05
+_LEAST_SHARE = 0.2  # of a tiny leg is commanded, even if coasting should do it all
 _VEER_SIGMA_DEG_PER_M = 20.0
 _VEER_DRIFT_DEG_PER_M = 0.3
 _NOISE = 0.8  # millimetres or degrees: two sightings at rest, and a command's rounding
@@ -28,8 +31,9 @@ class DistanceGait(Gait):
         self._adopt(known or DistanceCalibration())
 
     def _adopt(self, values: DistanceCalibration) -> None:
-        self._drive = Regression([values.drive_gain], [_GAIN_SIGMA], [_GAIN_DRIFT])
-        self._turn = Regression([values.turn_gain], [_GAIN_SIGMA], [_GAIN_DRIFT])
+        sigmas, drifts = (_GAIN_SIGMA, _EXTRA_SIGMA), (_GAIN_DRIFT, _EXTRA_DRIFT)
+        self._drive = Regression((values.drive_gain, values.drive_extra_mm), sigmas, drifts)
+        self._turn = Regression((values.turn_gain, values.turn_extra_deg), sigmas, drifts)
         self._veer = Regression(
             [values.veer_deg_per_m], [_VEER_SIGMA_DEG_PER_M], [_VEER_DRIFT_DEG_PER_M]
         )
@@ -41,8 +45,9 @@ class DistanceGait(Gait):
 
     @property
     def calibration(self) -> DistanceCalibration:
+        (drive_gain, extra_mm), (turn_gain, extra_deg) = self._drive.weights, self._turn.weights
         return DistanceCalibration(
-            self._drive.weights[0], self._turn.weights[0], self._veer.weights[0], self._delay_s
+            drive_gain, turn_gain, extra_mm, extra_deg, self._veer.weights[0], self._delay_s
         )
 
     async def move(self, leg: Leg, start: Pose) -> None:
@@ -83,18 +88,23 @@ class DistanceGait(Gait):
         self._delay_s = probes[0].onset_s or self._delay_s
         return familiar
 
+    def _fit(self, leg: Leg) -> tuple[Regression, float]:
+        """The model for this kind of leg, and how far the leg goes."""
+        return (
+            (self._turn, leg.angle_deg) if isinstance(leg, Turn) else (self._drive, leg.distance_mm)
+        )
+
     def _command(self, leg: Leg) -> float:
-        if isinstance(leg, Turn):
-            return leg.angle_deg / self._turn.weights[0]
-        return leg.distance_mm / self._drive.weights[0]
+        fit, wanted = self._fit(leg)
+        gain, extra = fit.weights
+        return math.copysign(max(abs(wanted) - extra, _LEAST_SHARE * abs(wanted)), wanted) / gain
 
     def _learn(self, leg: Leg, observed: Observed) -> None:
-        wanted = leg.distance_mm if isinstance(leg, Drive) else leg.angle_deg
+        fit, wanted = self._fit(leg)
         got = observed.distance_mm if isinstance(leg, Drive) else observed.turn_deg
-        if self._leash.cut_short or not 0.5 < got / wanted < 1.5:
+        if self._leash.cut_short or abs(got - wanted) > abs(wanted) / 2 + 3 * _EXTRA_SIGMA:
             return  # stopped, held or nudged: nothing to do with its gain
-        fit = self._drive if isinstance(leg, Drive) else self._turn
-        fit.learn([self._command(leg)], got, _NOISE + _SLIP * abs(got))
+        fit.learn((self._command(leg), math.copysign(1, wanted)), got, _NOISE + _SLIP * abs(got))
         if isinstance(leg, Drive):
             self._veer.learn([got / 1000], observed.turn_deg, _NOISE + _SLIP * abs(got) / 2)
         if onset_s := observed.onset_s:

@@ -16,11 +16,8 @@ class Mover(Protocol):
     def simulated(self) -> bool:
         """Simulated and real movers share a game, but not a floor."""
 
-    async def introduce(self) -> None:
-        """Make the first, smallest moves, while every other mover stands still."""
-
     async def warm_up(self) -> None:
-        """Finish getting ready; others may be doing the same."""
+        """Get ready to play, by small moves if need be. Every other mover stands still."""
 
     async def where(self) -> Pose | None:
         """Where it rests. None if nobody can tell, so that a person must put it in place."""

@@ -33,7 +33,7 @@ _MOST_INTERRUPTIONS = 60
 _MOST_STALLS = 3
 _WIGGLE_DEG = 12.0
 _PRACTICE_TURNS_DEG = (25.0, -70.0, 45.0)
-_PRACTICE_CELLS = 0.16  # keeps the nose of a robot that fits its cell out of the next one
+_PRACTICE_CELLS = 0.2
 _LEAST_PRACTICE_MM = 12.0
 COAST_S = 0.3
 """Unseen, a robot is given this long to come to rest."""
@@ -94,25 +94,21 @@ class Pilot(Robot):
         assert leash.track is not None
         self._track: Track = leash.track
         self._tolerance = tolerance
-        self._introduced = self._practised = False
+        self._ready = False
 
     @property
     def learned(self) -> Calibration | None:
         """What is worth remembering, once there is anything."""
-        return self._gait.calibration if self._practised else None
+        return self._gait.calibration if self._ready else None
 
-    async def introduce(self) -> None:
-        if self._introduced:
+    async def warm_up(self) -> None:
+        if self._ready:
             return
         self._check_room_to_turn(await self.where())
         await self._light_up()
-        self._practised = await self._reconnecting(self._gait.introduce)
-        self._introduced = True
-
-    async def warm_up(self) -> None:
-        if not self._practised:
+        if not await self._reconnecting(self._gait.introduce):
             await self._reconnecting(self._practise)
-            self._practised = True
+        self._ready = True
 
     async def where(self) -> Pose:
         return await self._track.at_rest()
@@ -121,7 +117,8 @@ class Pilot(Robot):
         """The camera will see for itself."""
 
     def can_reach(self, start: Pose, end: Pose) -> bool:
-        return self._leash.surroundings.obstruction(start, end) is None
+        around = self._leash.surroundings
+        return around.obstruction(start, end, around.spare_mm) is None
 
     async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
         await self._reconnecting(lambda: self._approach(target, any_heading))
@@ -142,13 +139,13 @@ class Pilot(Robot):
         for angle_deg in _PRACTICE_TURNS_DEG:
             pose = await self._gait.run(Turn(angle_deg), pose)
         mat = self._leash.surroundings.mat
-        for _ in range(2):  # out and back, always towards the middle of the cell
-            ahead_mm, _ = pose.offset_mm(mat.centre(*mat.cell_under(pose)))
-            wanted_mm = _PRACTICE_CELLS * mat.cell_mm * (1 if ahead_mm >= 0 else -1)
-            # Half the room is left for a neighbour that is practising too.
-            distance_mm = self._leash.surroundings.room_mm(pose, 2 * wanted_mm) / 2
-            if abs(distance_mm) >= _LEAST_PRACTICE_MM:
-                pose = await self._gait.run(Drive.straight(pose, distance_mm), pose)
+        home, most_mm = mat.centre(*mat.cell_under(pose)), _PRACTICE_CELLS * mat.cell_mm
+        for _ in range(2):  # as a rule, out and back
+            rooms_mm = (self._leash.surroundings.room_mm(pose, way * most_mm) for way in (1, -1))
+            drives = [Drive.straight(pose, mm) for mm in rooms_mm if abs(mm) >= _LEAST_PRACTICE_MM]
+            if drives:
+                drive = min(drives, key=lambda drive: drive.end.distance_mm(home))
+                pose = await self._gait.run(drive, pose)
 
     async def _approach(self, target: Pose, any_heading: bool) -> None:
         pose, tolerance = await self.where(), self._tolerance
@@ -198,11 +195,8 @@ class BlindPilot(Robot):
 
     _pose: Pose | None = None
 
-    async def introduce(self) -> None:
-        await self._light_up()
-
     async def warm_up(self) -> None:
-        """Nothing can be learned unseen."""
+        await self._light_up()
 
     async def where(self) -> Pose | None:
         return self._pose

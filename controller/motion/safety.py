@@ -7,12 +7,13 @@ driver's own timer stops the robot.
 
 import asyncio
 import math
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Set
 from typing import Any
 
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.wheels import Pair
+from controller.games.grid import Cell
 from controller.motion.faults import InTheWay, NeedsPerson
 from controller.motion.space import Neighbour, Surroundings
 from controller.motion.track import Track
@@ -38,8 +39,9 @@ _BYSTANDER_GONE_S = 2.0
 class Guard:
     """Watches over all the robots of a table."""
 
-    def __init__(self, mat: Mat) -> None:
+    def __init__(self, mat: Mat, obstacles: Set[Cell] = frozenset()) -> None:
         self.mat = mat
+        self.obstacles = obstacles
         self.leashes: list[Leash] = []
         self._bystanders: list[tuple[Track, Profile]] = []
         self._halted: str | None = None
@@ -111,7 +113,7 @@ class Leash:
         ]
         if not self.simulated:
             neighbours += self._guard.bystanders
-        return Surroundings(self._guard.mat, self.profile, tuple(neighbours))
+        return Surroundings(self._guard.mat, self._guard.obstacles, self.profile, tuple(neighbours))
 
     def begin(self, start: Pose, distance_mm: float, delay_s: float) -> None:
         """Ask leave for one move. `delay_s` is how long it will take to show in the picture."""

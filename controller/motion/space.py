@@ -1,16 +1,19 @@
 """Room to move: the mat's edge and the circles that robots sweep when they turn."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from calibration.mat import Mat
 from calibration.pose import Pose
+from controller.games.grid import Cell
 from drivers.base import Profile
 
 _LEAST_TOLERANCE_MM = 6.0  # what a camera and a pulse of the motors can still resolve
 _TOLERANCE_DEG = 5.0
-_PATH_STEP_MM = 10.0
+_PATH_STEP_MM = 5.0
+_SPARE_MM = 12.0
+_OVERSHOOT = 1.6  # of a first drive, in simulation
 _GRAZE_MM = 4.0  # a robot that already stands too close may get this much closer: camera noise
 
 
@@ -46,6 +49,7 @@ class Surroundings:
     """What one robot must keep clear of, at one instant."""
 
     mat: Mat
+    obstacles: Set[Cell]
     profile: Profile
     neighbours: tuple[Neighbour, ...]
 
@@ -56,27 +60,53 @@ class Surroundings:
             reach_mm = self.profile.turning_circle_mm / 2 + other.radius_mm
             yield other.name, pose.distance_mm(other.pose) - reach_mm
 
-    def intrusion(self, start: Pose, pose: Pose) -> str | None:
+    def intrusion(self, start: Pose, pose: Pose, spare_mm: float = 0.0) -> str | None:
         """What a robot from `start` would be too close to at `pose`. Backing away is allowed."""
         for (what, was_mm), (_, gap_mm) in zip(
             self.gaps_mm(start), self.gaps_mm(pose), strict=True
         ):
-            if gap_mm < min(0.0, was_mm - _GRAZE_MM):
+            if gap_mm < min(spare_mm, was_mm - _GRAZE_MM):
                 return what
         return None
 
-    def obstruction(self, start: Pose, end: Pose) -> str | None:
+    def obstruction(self, start: Pose, end: Pose, spare_mm: float = 0.0) -> str | None:
         """What is in the way of a straight drive."""
-        return next(filter(None, (self.intrusion(start, p) for p in path(start, end))), None)
+        intrusions = (self.intrusion(start, point, spare_mm) for point in path(start, end))
+        return next(filter(None, intrusions), None)
+
+    @property
+    def spare_mm(self) -> float:
+        """The gap to leave when there is a choice of ways: less than neighbouring cells leave."""
+        return max(0.0, min(_SPARE_MM, (self.mat.cell_mm - self.profile.turning_circle_mm) / 3))
 
     def room_mm(self, pose: Pose, most_mm: float) -> float:
-        """How far the robot can drive straight, up to `most_mm`, which is negative for backward."""
-        clear = pose
+        """How far, up to `most_mm` (negative is backward), a robot may wander from its cell.
+
+        Unlike a move in the game, that must not take its turning circle over the edge or over an
+        obstacle's cell, even if it overshoots.
+        """
+        radius_mm, clear = self.profile.turning_circle_mm / 2, pose
+        least_mm = min(radius_mm, self._to_scenery_mm(pose))
         for point in path(pose, pose.advanced(most_mm)):
-            if self.intrusion(pose, point):
+            beyond = pose.advanced(_OVERSHOOT * pose.offset_mm(point)[0])
+            if self._to_scenery_mm(beyond) < least_mm or self.intrusion(
+                pose, beyond, self.spare_mm
+            ):
                 break
             clear = point
         return math.copysign(pose.distance_mm(clear), most_mm)
+
+    def _to_scenery_mm(self, pose: Pose) -> float:
+        half_mm = self.mat.cell_mm / 2
+        centres = (self.mat.centre(*cell) for cell in self.obstacles)
+        to_obstacles_mm = (
+            math.hypot(
+                max(0.0, abs(pose.x_mm - centre.x_mm) - half_mm),
+                max(0.0, abs(pose.y_mm - centre.y_mm) - half_mm),
+            )
+            for centre in centres
+        )
+        return min([self.mat.inside_mm(pose), *to_obstacles_mm])
 
 
 def path(start: Pose, end: Pose) -> Iterator[Pose]:

@@ -1,9 +1,8 @@
 """Performing actions with every mover of a table, and keeping each where the rules put it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence, Set
+from collections.abc import Awaitable, Callable, Mapping, Sequence, Set
 from enum import StrEnum
-from typing import Any
 
 from calibration.pose import Pose
 from controller.games.grid import Cell, Place
@@ -13,6 +12,7 @@ from controller.motion.faults import InTheWay, NeedsPerson
 from controller.motion.mover import Mover
 from controller.motion.safety import Guard
 from controller.motion.space import Tolerance, path
+from controller.motion.tasks import cancel_all
 
 Ask = Callable[[str], Awaitable[None]]
 """Put a request to the people at the table. Returns once it is done, or raises NeedsPerson."""
@@ -35,7 +35,6 @@ class Stage:
         movers: Mapping[str, Mover],
         guard: Guard,
         tolerance: Tolerance,
-        obstacles: Set[Cell],
         ask: Ask,
     ) -> None:
         self.places: dict[str, Place] = {}
@@ -47,7 +46,6 @@ class Stage:
         self._guard = guard
         self._mat = guard.mat
         self._tolerance = tolerance.times(_ASTRAY_SHARE)
-        self._obstacles = obstacles
         self._ask = ask
 
     def pose_of(self, place: Place) -> Pose:
@@ -55,10 +53,10 @@ class Stage:
 
     async def warm_up(self) -> None:
         async def job() -> None:
-            await run_all(mover.where() for mover in self._movers.values())
             for mover in self._movers.values():
-                await mover.introduce()
-            await run_all(mover.warm_up() for mover in self._movers.values())
+                await mover.where()  # nobody moves until everybody has been found
+            for mover in self._movers.values():
+                await mover.warm_up()
 
         await self._with_help(job)
 
@@ -123,7 +121,7 @@ class Stage:
                     if done and not await done(action):
                         carry_on = False
         finally:
-            await _cancel(running)
+            await cancel_all(running)
 
     async def _act(self, action: Action) -> None:
         mover = self._movers[action.player]
@@ -152,7 +150,7 @@ class Stage:
     async def _rearrange(self, players: Sequence[str], simulated: bool) -> None:
         bystanders = [] if simulated else self._guard.bystanders
         occupied = {Cell(*self._mat.cell_under(it.pose)) for it in bystanders}
-        free = rearrange.drivable_cells(self._mat, self._obstacles | occupied)
+        free = rearrange.drivable_cells(self._mat, self._guard.obstacles | occupied)
         goals = {player: self.places[player].cell for player in players}
         while (plan := rearrange.plan(await self._settle(players, free), goals, free)).lifts:
             await self._ask_to_put(plan.lifts)
@@ -190,7 +188,9 @@ class Stage:
         centre = self._mat.centre(*cell)
         crossed = {Cell(*self._mat.cell_under(point)) for point in path(pose, centre)}
         crossed.discard(Cell(*self._mat.cell_under(pose)))
-        return crossed.isdisjoint(self._obstacles) and self._movers[player].can_reach(pose, centre)
+        return crossed.isdisjoint(self._guard.obstacles) and self._movers[player].can_reach(
+            pose, centre
+        )
 
     async def _ask_to_put(self, players: Sequence[str]) -> None:
         await self._ask(put_request({self._movers[p].name: self.places[p] for p in players}))
@@ -201,19 +201,3 @@ class Stage:
 def put_request(places: Mapping[str, Place]) -> str:
     robots = (f"{name} on {cell} facing {facing}" for name, (cell, facing) in places.items())
     return f"Please put {', '.join(robots)}."
-
-
-async def run_all(jobs: Iterable[Coroutine[Any, Any, object]]) -> None:
-    """Run jobs at once. The first failure cancels the others, and is raised as it is."""
-    tasks = [asyncio.ensure_future(job) for job in jobs]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        await _cancel(tasks)
-
-
-async def _cancel(tasks: Iterable[asyncio.Task[Any]]) -> None:
-    tasks = list(tasks)
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)

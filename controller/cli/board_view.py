@@ -1,0 +1,118 @@
+"""The game in a terminal: a sentence for each event, and the board as it stands."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from rich import box
+from rich.console import Console, Group
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from controller.cli.output import printable
+from controller.games.engine import Feature, Game
+from controller.games.events import Event, GameEnded, Ready, RoundBegan, RoundEnded, TurnBegan
+from controller.games.grid import Cell, Facing
+
+_ARROWS = {Facing.NORTH: "^", Facing.EAST: ">", Facing.SOUTH: "v", Facing.WEST: "<"}
+_SEAT_STYLES = ("red", "blue", "green", "yellow", "magenta")
+_WIDEST_CELL = 9
+
+
+def feature_label(features: Sequence[Feature]) -> str:
+    """The top of a cell in a word or two."""
+    top = features[-1]
+    if top.kind == "item":
+        under = sum(feature.kind == "item" for feature in features) - 1
+        return f"{top.detail}+{under}" if under else str(top.detail)
+    return f"{top.detail} bin" if top.kind == "bin" else top.kind
+
+
+def caption(events: Sequence[Event]) -> str:
+    """One step's events on one line."""
+    return ". ".join(event.sentence() for event in events if not isinstance(event, Ready))
+
+
+class BoardView:
+    """On a terminal the board stays below the story; in a log it is printed once a round."""
+
+    def __init__(self, game: Game, styles: Mapping[str, str] | None = None) -> None:
+        self._console = Console(highlight=False)
+        self._styles = styles or dict(zip(game.players, _SEAT_STYLES, strict=False))
+        self._game = game
+        self._live = Live(console=self._console, auto_refresh=False)
+
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            self._live.start()
+        self._draw(in_log=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def show(self, game: Game, events: Sequence[Event]) -> None:
+        self._game = game
+        line = Text()
+        for event in events:
+            sentence = printable(event.sentence())
+            if isinstance(event, RoundBegan | GameEnded):
+                self._say(line)
+                self._say(Text(f"\n{sentence}", "bold"))
+                line = Text()
+            elif isinstance(event, TurnBegan):
+                line.append(f"  {sentence}.", self._styles.get(event.player))
+            elif not isinstance(event, Ready | RoundEnded):
+                line.append(f" {sentence}.")
+        self._say(line)
+        self._draw(in_log=any(isinstance(event, RoundEnded | GameEnded) for event in events))
+
+    def _say(self, line: Text) -> None:
+        if line:
+            self._console.print(line, soft_wrap=not self._console.is_terminal)
+
+    def _draw(self, in_log: bool) -> None:
+        if self._console.is_terminal:
+            self._live.update(self._board(), refresh=True)
+        elif in_log:
+            self._console.print(self._board())
+
+    def _board(self) -> Group:
+        game, features = self._game, self._game.features()
+        robots = {place.cell: (name, place.facing) for name, place in game.places.items()}
+        columns, rows = game.size
+        width = max(2, min(_WIDEST_CELL, (self._console.width - 5) // columns - 1))
+        grid = Table(box=box.SQUARE, padding=0, border_style="dim")
+        grid.add_column(width=2, justify="right")
+        for column in range(columns):
+            name = str(Cell(column, 0))[0]
+            grid.add_column(name, width=width, justify="center", no_wrap=True, overflow="crop")
+        for row in reversed(range(rows)):
+            cells = []
+            for cell in (Cell(column, row) for column in range(columns)):
+                if cell in robots:
+                    name, facing = robots[cell]
+                    label = f"{printable(name)[: width - 1]}{_ARROWS[facing]}"
+                    cells.append(Text(label, f"bold reverse {self._styles.get(name, '')}"))
+                else:
+                    cells.append(_scenery(features.get(cell, ()), width))
+            grid.add_row(str(row + 1), *cells)
+        players = (
+            Text.assemble(
+                (printable(name), f"bold {self._styles.get(name, '')}"),
+                printable(f" on {game.places[name]}: " if name in game.places else ": "),
+                printable(game.status(name)),
+            )
+            for name in game.players
+        )
+        return Group(grid, *players)
+
+
+def _scenery(features: Sequence[Feature], width: int) -> Text:
+    if not features:
+        return Text(".", "dim")
+    if features[-1].kind == "obstacle":
+        return Text("#" * width, "dim")
+    if features[-1].kind == "bin":
+        return Text(f"[{str(features[-1].detail)[: max(1, width - 2)]}]", "cyan")
+    return Text(printable(feature_label(features)), "" if features[-1].kind == "item" else "cyan")

@@ -1,0 +1,96 @@
+"""`floorbots drive`: one robot, on its calibration alone."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from calibration.pose import Pose
+from controller.cli.exits import BAD_INPUT, NEEDS_PERSON, Failure, interruptible
+from controller.cli.output import say, tell
+from controller.files.calibration import CalibrationStore
+from controller.files.home import home
+from controller.files.table_file import Table, load_table
+from controller.games.errors import quoted, unknown
+from controller.match import simulation
+from controller.match.cast import colours_of, find_robot
+from controller.match.rig import connected, real_link
+from controller.motion.course import Drive, Leg, Turn
+from controller.motion.faults import NeedsPerson
+from controller.motion.pilot import COAST_S, gait_for
+from controller.motion.safety import Guard, Leash
+from drivers.errors import RobotError
+from drivers.registry import MODELS
+
+_START = Pose(0.0, 0.0, 0.0)
+_MOST = {"forward": 3000, "backward": 3000, "left": 1080, "right": 1080}  # nobody is watching
+_UNITS = {"forward": "mm", "backward": "mm", "left": "degrees", "right": "degrees"}
+_COMMAND = re.compile(r"([^\s\d+-]+)\s*([-+\d][^\s,]*)?(?:\s(mm|degrees)\b)?[\s,]*|\S+\s*")
+
+
+def drive_robot(written: str, commands: Sequence[str], table_path: Path) -> None:
+    legs = parse_commands(commands)
+    table = load_table(table_path)
+    name = find_robot(written, table)
+    if name is None:
+        if not table.robots:
+            table.fail("robots", cause="This table has no robots. Add one.")
+        table.fail("robots", cause=unknown(written, "a robot on this table", table.robots))
+    job = interruptible(_drive(table, name, legs))
+    simulation.run(job, virtual_time=table.robots[name].simulated)
+
+
+def parse_commands(commands: Sequence[str]) -> list[tuple[str, Leg | None]]:
+    """Each command in words, and its leg; None is a stop. The quotes around one are optional."""
+    parsed: list[tuple[str, Leg | None]] = []
+    for found in _COMMAND.finditer(" ".join(commands).strip().lower()):
+        word, number, unit = found.groups()
+        if word and word.rstrip(",") == "stop" and number is None:
+            parsed.append(("stop", None))
+            continue
+        if word not in _MOST:
+            raise Failure(BAD_INPUT, unknown(found[0].strip(), "a command", [*_MOST, "stop"]))
+        fits = number and re.fullmatch(r"\d+(\.\d+)?", number) and unit in (None, _UNITS[word])
+        if not fits or (amount := float(number)) > _MOST[word]:
+            raise Failure(
+                BAD_INPUT,
+                f"{quoted(found[0].strip())} needs a number of {_UNITS[word]} from 0 to "
+                f'{_MOST[word]}, as in "{word} 90".',
+            )
+        signed = amount if word in ("forward", "left") else -amount
+        leg = Drive.straight(_START, signed) if _UNITS[word] == "mm" else Turn(signed)
+        parsed.append((f"{word} {amount:g} {_UNITS[word]}", leg if amount else None))
+    if not parsed:
+        raise Failure(BAD_INPUT, 'Give at least one command, such as "forward 160".')
+    return parsed
+
+
+async def _drive(table: Table, name: str, legs: Sequence[tuple[str, Leg | None]]) -> None:
+    entry, known = table.robots[name], None
+    if entry.simulated:
+        pretend = simulation.Simulation(table.mat)
+        link = pretend.link(name, entry, colours_of(table)[name], _START)
+    else:
+        link = real_link(table, name)
+        known = CalibrationStore(home() / "calibration").load(entry.model, entry.tag.tag)
+    driver = MODELS[entry.model](link)
+    leash = Leash(name, driver, None, Guard(table.mat), simulated=entry.simulated)
+    gait = gait_for(leash, driver, known)
+    try:
+        async with connected({name: driver}):
+            if known is None and any(leg for _, leg in legs):
+                tell(f"{name} has not played under a camera yet, so its moves are only rough.")
+            for words, leg in legs:
+                say(f"{name}: {words}")
+                await (gait.move(leg, _START) if leg else leash.stop())
+                await asyncio.sleep(COAST_S)
+    except NeedsPerson as fault:
+        raise Failure(NEEDS_PERSON, str(fault)) from fault
+    except RobotError as fault:
+        raise Failure(NEEDS_PERSON, f"The link to {name} is lost. {fault}") from fault
+    if entry.simulated:
+        x_mm, y_mm, heading_deg = pretend.world.robots[name].pose
+        say(
+            f"The simulated robot ended {x_mm:.0f} mm ahead and {y_mm:.0f} mm left of its start, "
+            f"turned {heading_deg:.0f} degrees left."
+        )

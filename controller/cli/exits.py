@@ -1,0 +1,89 @@
+"""How a command ends: one message, and an exit status that scripts can rely on."""
+
+import asyncio
+import signal
+import sys
+import traceback
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+import click
+
+from controller.cli.output import tell
+from controller.files.errors import FileError
+from controller.files.home import home
+
+T = TypeVar("T")
+
+OUR_FAULT, BAD_INPUT, NEEDS_PERSON = 1, 2, 3
+_STOP_SIGNALS = [
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name)
+]
+
+
+class Failure(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    try:
+        yield
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except FileError as error:
+        tell(str(error))
+        sys.exit(BAD_INPUT)
+    except Failure as error:
+        tell(str(error))
+        sys.exit(error.status)
+    except (KeyboardInterrupt, click.Abort):
+        tell("Stopped.")
+        sys.exit(128 + signal.SIGINT)
+    except Exception as error:
+        tell(f"floorbots has a fault of its own ({type(error).__name__}: {error}). {_report()}")
+        sys.exit(OUR_FAULT)
+
+
+def _report() -> str:
+    path = home() / "last-fault.txt"
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(traceback.format_exc(), "utf-8")
+        return f"Please send us {path}."
+    return "Please tell us what you did."
+
+
+async def interruptible(job: Coroutine[Any, Any, T]) -> T:
+    """Ctrl-C and its kin cancel the job, whose clean-up stops the robots and is left to finish."""
+    loop, task = asyncio.get_running_loop(), asyncio.ensure_future(job)
+    received: list[int] = []
+
+    def interrupt(number: int) -> None:
+        if not received:
+            received.append(number)
+            task.cancel()
+
+    before = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
+    for number in before:
+        try:  # this way wakes the loop at once, whichever thread the signal lands on
+            loop.add_signal_handler(number, interrupt, number)
+        except NotImplementedError:
+            signal.signal(number, lambda number, _: loop.call_soon_threadsafe(interrupt, number))
+    try:
+        return await task
+    except asyncio.CancelledError:
+        if not received:
+            raise
+        raise Failure(128 + received[0], "Stopped.") from None
+    finally:
+        for number, handler in before.items():
+            with suppress(NotImplementedError):
+                loop.remove_signal_handler(number)
+            signal.signal(number, handler)

@@ -1,0 +1,77 @@
+"""`floorbots detect` and `floorbots locate`: vision on files, connected to nothing."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from calibration.mat import Mat
+from calibration.pose import Pose
+from controller.cli.exits import BAD_INPUT, Failure
+from controller.cli.output import say, say_json
+from controller.files.table_file import load_table
+from controller.games.grid import Cell, Facing, Size
+from vision.detector import Detector
+from vision.sightings import CameraError, Image
+from vision.sources import read_frames
+from vision.tracker import Tracker
+
+_FRAME_S = 1 / 30  # only for predicting where tags will be
+
+
+def detect_tags(path: Path, as_json: bool) -> None:
+    found = sorted(Detector().detect(next(_frames(path))), key=lambda it: it.tag)
+    if as_json:
+        say_json(
+            {"tags": [{"id": it.tag, "corners": it.corners.round(2).tolist()} for it in found]}
+        )
+        return
+    for it in found:
+        x_px, y_px = it.corners.mean(axis=0)
+        say(f"Tag {it.tag} at pixel {x_px:.0f}, {y_px:.0f}")
+    if not found:
+        say("No tags. Check that they are tag36h11, sharp, and 28 pixels wide or more.")
+
+
+def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
+    table = load_table(table_path)
+    tracker = Tracker(table.mat, {name: entry.tag for name, entry in table.robots.items()})
+    fitted, problem = False, None
+    for frame, image in enumerate(_frames(path)):
+        snapshot = tracker.track(image, frame * _FRAME_S)
+        fitted, problem = fitted or snapshot.model is not None, snapshot.problem
+        robots = {
+            name: _describe(snapshot.sightings[name].pose, table.mat)
+            for name in table.robots
+            if name in snapshot.sightings
+        }
+        if as_json:
+            say_json({"frame": frame, "robots": robots})
+        else:
+            say(f"Frame {frame}: {'; '.join(map(_in_words, robots.items())) or 'no robots seen'}")
+    if not fitted:
+        raise Failure(BAD_INPUT, f"{path}: {problem}")
+
+
+def _frames(path: Path) -> Iterator[Image]:
+    try:
+        yield from read_frames(path)
+    except CameraError as error:
+        raise Failure(BAD_INPUT, str(error)) from None
+
+
+def _describe(pose: Pose, mat: Mat) -> dict[str, Any]:
+    cell = Cell(*mat.cell_under(pose))
+    return {
+        "x_mm": round(pose.x_mm, 1),
+        "y_mm": round(pose.y_mm, 1),
+        "heading_deg": round(pose.heading_deg, 1) % 360,
+        "cell": str(cell) if Size(mat.columns, mat.rows).holds(cell) else None,
+        "facing": Facing.nearest(pose.heading_deg).value,
+    }
+
+
+def _in_words(robot: tuple[str, dict[str, Any]]) -> str:
+    name, it = robot
+    where = f"on {it['cell']}" if it["cell"] else "off the grid"
+    numbers = f"{it['x_mm']:.0f}, {it['y_mm']:.0f} mm, {it['heading_deg']:.0f} degrees"
+    return f"{name} {where} facing {it['facing']} ({numbers})"

@@ -1,0 +1,92 @@
+"""The commands and their flags. Each imports its work when called, so the light ones start fast."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from controller.cli.exits import reporting_errors
+from controller.cli.output import prepare_output
+
+_FILE = click.Path(path_type=Path, readable=False)  # our own messages say what is wrong with it
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+_TABLE = click.option(
+    "--table", type=_FILE, required=True, metavar="TABLE", help="The table file of your set-up."
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="floorbots")
+def cli() -> None:
+    """Unplugged coding games, played by classroom robots under a camera."""
+
+
+@cli.command()
+@click.argument("game", type=_FILE)
+@click.option("--table", metavar="TABLE", help="A table file, or 'sim' for a simulated table.")
+@click.option(
+    "--pace",
+    type=click.Choice(["turns", "together"], case_sensitive=False),
+    default="turns",
+    help="One move at a time (the default), or independent moves at once.",
+)
+@click.option("--realtime", is_flag=True, help="Let simulated robots take as long as real ones.")
+@click.option("--record", type=_FILE, help="Save the camera's view as .mp4, .avi or .gif.")
+@_JSON
+def run(
+    game: Path, table: str | None, pace: str, realtime: bool, record: Path | None, as_json: bool
+) -> None:
+    """Play a game file's rounds, by the rules alone or on a table."""
+    from controller.cli.run import run_by_the_rules
+
+    if table is None:
+        if record:
+            raise click.UsageError("--record needs a camera. Add --table sim, or your table file.")
+        run_by_the_rules(game, as_json)
+    else:
+        from controller.cli.run_table import run_on_table
+
+        run_on_table(game, table, pace, realtime, record, as_json)
+
+
+@cli.command()
+@click.argument("image", type=_FILE)
+@_JSON
+def detect(image: Path, as_json: bool) -> None:
+    """List the tags in a picture."""
+    from controller.cli.look import detect_tags
+
+    detect_tags(image, as_json)
+
+
+@cli.command()
+@click.argument("image_or_video", type=_FILE)
+@_TABLE
+@_JSON
+def locate(image_or_video: Path, table: Path, as_json: bool) -> None:
+    """Say where the robots are in a picture, or in each frame of a video."""
+    from controller.cli.look import locate_robots
+
+    locate_robots(image_or_video, table, as_json)
+
+
+@cli.command(context_settings={"ignore_unknown_options": True})  # so that "-90" gets our message
+@click.argument("robot")
+@click.argument("commands", nargs=-1, required=True, metavar="COMMAND...")
+@_TABLE
+def drive(robot: str, commands: tuple[str, ...], table: Path) -> None:
+    """Move one robot, with no camera.
+
+    A COMMAND is "forward 160" or "backward 160" in millimetres, "left 90" or "right 90" in
+    degrees, or "stop".
+    """
+    from controller.cli.drive import drive_robot
+
+    drive_robot(robot, commands, table)
+
+
+def main() -> None:
+    sys.coinit_flags = 0  # type: ignore[attr-defined]  # bleak needs Windows' COM multi-threaded
+    prepare_output()
+    with reporting_errors():
+        cli(prog_name="floorbots", standalone_mode=False)

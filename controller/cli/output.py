@@ -1,0 +1,36 @@
+"""Writing to a terminal of any encoding, with users' text kept as text."""
+
+import io
+import json
+import logging
+import sys
+
+
+def printable(text: str) -> str:
+    """Control characters are spelt out, so that a name or a path cannot steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def tell(text: str) -> None:
+    """For the person at the keyboard, even when standard output belongs to a script."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage())  # without any traceback
+
+
+def prepare_output() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    logging.basicConfig(level=logging.WARNING, handlers=[_Notices()])

@@ -1,0 +1,119 @@
+"""`--record`: the first camera's view, with the game drawn over it."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from calibration.pose import Pose
+from controller.cli.board_view import caption, feature_label
+from controller.cli.exits import BAD_INPUT, Failure
+from controller.cli.output import tell
+from controller.games.engine import Feature, Game
+from controller.games.events import Event
+from controller.match.rig import Rig
+from vision.overlay import Mark, draw_overlay
+from vision.recording import Recording
+from vision.sightings import CameraError, Image, Snapshot
+
+_FRAMES_PER_S = 15.0
+_TRACK_POINTS = 60
+_TRACK_STEP_MM = 12.0
+_MARKS_BGR = {
+    "obstacle": (70, 70, 70),
+    "charger": (0, 170, 230),
+    "garden": (90, 170, 90),
+    "flower": (170, 70, 210),
+    "organic": (50, 140, 60),
+    "paper": (200, 120, 40),
+    "residual": (50, 85, 130),
+    "recycling": (150, 150, 0),
+}
+_OTHER_BGR = (120, 120, 120)
+
+
+class Recorder:
+    """If the recording fails in mid-game, the game goes on."""
+
+    def __init__(self, path: Path, rig: Rig, real_time: bool) -> None:
+        try:
+            self._recording = Recording(path, _FRAMES_PER_S)
+        except CameraError as error:
+            raise Failure(BAD_INPUT, str(error)) from None
+        self._rig = rig
+        self._failed = False
+        # Drawing must not hold up the loop that stops real wheels; virtual time must not wait.
+        self._worker = ThreadPoolExecutor(1) if real_time else None
+        self._job: Future[None] | None = None
+        self._next_s: float | None = None
+        self._tracks: dict[str, deque[Pose]] = defaultdict(lambda: deque(maxlen=_TRACK_POINTS))
+        self._marks: dict[tuple[int, int], Mark] = {}
+        self._caption = "The robots try their wheels, then go to their start cells"
+
+    def __enter__(self) -> Self:
+        self._rig.on_snapshot = self._see
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._worker:
+            self._worker.shutdown()
+        self._attempt(self._recording.close)
+
+    def show(self, game: Game, events: Sequence[Event]) -> None:
+        self._marks = {cell: _mark(on) for cell, on in game.features().items() if on}
+        self._caption = caption(events) or self._caption
+
+    def _see(self, snapshot: Snapshot) -> None:
+        for name, sighting in snapshot.sightings.items():
+            track = self._tracks[name]
+            if not track or track[-1].distance_mm(sighting.pose) > _TRACK_STEP_MM:
+                track.append(sighting.pose)
+        if self._failed or snapshot.image is None or (self._job and not self._job.done()):
+            return
+        if self._next_s is None:
+            self._next_s = snapshot.time_s
+        repeats = round((snapshot.time_s - self._next_s) * _FRAMES_PER_S) + 1
+        if repeats <= 0:
+            return
+        self._next_s += repeats / _FRAMES_PER_S
+        add = partial(self._add, self._drawing(snapshot), repeats)
+        if self._worker:
+            self._job = self._worker.submit(self._attempt, add)
+        else:
+            self._attempt(add)
+
+    def _drawing(self, snapshot: Snapshot) -> Callable[[], Image]:
+        """Everything is copied now, and robots are labelled with their players' names."""
+        rig = self._rig
+        seen = {p: snapshot.sightings[n] for p, n in rig.cast.items() if n in snapshot.sightings}
+        return partial(
+            draw_overlay,
+            Snapshot(snapshot.time_s, seen, snapshot.problem, snapshot.image, snapshot.model),
+            rig.table.mat,
+            targets=dict(rig.stage.targets),
+            tracks={player: tuple(self._tracks[name]) for player, name in rig.cast.items()},
+            colours={player: rig.colours[name][::-1] for player, name in rig.cast.items()},
+            marks=self._marks,
+            caption=self._caption,
+        )
+
+    def _add(self, draw: Callable[[], Image], repeats: int) -> None:
+        image = draw()
+        for _ in range(repeats):
+            self._recording.add(image)
+
+    def _attempt(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        except CameraError as error:
+            if not self._failed:
+                tell(str(error))
+            self._failed = True
+
+
+def _mark(features: Sequence[Feature]) -> Mark:
+    top = features[-1]
+    colour = _MARKS_BGR.get(top.kind) or _MARKS_BGR.get(str(top.detail), _OTHER_BGR)
+    return Mark(feature_label(features), colour, filled=top.kind != "item")

@@ -1,0 +1,37 @@
+"""`floorbots run` with no table, and what every run prints."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from controller.cli.board_view import BoardView
+from controller.cli.output import say, say_json
+from controller.files.game_file import load_game
+from controller.games.engine import Game
+from controller.match.match import Match, Watcher
+
+
+def run_by_the_rules(path: Path, as_json: bool) -> None:
+    game_file = load_game(path)
+    with watching(game_file.game, as_json) as watch:
+        match = Match(game_file.game, game_file.next_input, watch)
+        match.play_by_the_rules()
+    print_result(match, as_json)
+
+
+@contextmanager
+def watching(
+    game: Game, as_json: bool, styles: Mapping[str, str] | None = None
+) -> Iterator[Watcher]:
+    if as_json:
+        yield lambda game, events: None
+    else:
+        with BoardView(game, styles) as view:
+            yield view.show
+
+
+def print_result(match: Match, as_json: bool) -> None:
+    if as_json:
+        say_json(match.game.result() | {"events": [event.to_json() for event in match.events]})
+    elif not match.game.finished:
+        say("The file has no more rounds, and nobody has won yet.")

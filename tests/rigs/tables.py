@@ -1,0 +1,131 @@
+"""Simulated tables for tests: a game, its robots and their truth, in a few lines."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from pathlib import Path
+from random import Random
+
+from calibration.pose import Pose
+from controller.files.document import Document
+from controller.files.game_file import read_opening
+from controller.files.table_file import read_table
+from controller.games.engine import AwaitingTurn, NextTurn, Programme
+from controller.games.errors import RuleError
+from controller.games.grid import Cell, Facing, Place
+from controller.match.rig import Rig
+from controller.match.simulation import Simulation
+from controller.motion.faults import NeedsPerson
+from simulators.optics import Viewpoint
+
+NAMES = ("red", "blue", "green", "gold")
+
+
+def place(text):
+    cell, facing = text.split()
+    return Place(Cell(ord(cell[0]) - ord("A"), int(cell[1:]) - 1), Facing(facing))
+
+
+def document(**content):
+    return Document.of(content, Path("test.yaml"), line=1)
+
+
+def open_game(starts, *, size="6x6", obstacles=(), level=1, **rules):
+    """Polygon with a player named after each robot, and an item that nobody needs to fetch."""
+    board = {
+        "size": size,
+        "obstacles": list(obstacles),
+        "items": {starts[0].split()[0]: ["flower"]},
+    }
+    players = [{"name": name, "start": start} for name, start in zip(NAMES, starts, strict=False)]
+    return read_opening(
+        document(game="polygon", level=level, board=board, players=players, rules=rules)
+    ).game
+
+
+def simulated_table(models, *, size="6x6", cell_mm=250, apron_mm=0, camera=True):
+    return read_table(
+        document(
+            simulated=True,
+            mat={"size": size, "cell_mm": cell_mm, "apron_mm": apron_mm},
+            robots={name: {"model": model} for name, model in zip(NAMES, models, strict=False)},
+            **({} if camera else {"cameras": []}),
+        )
+    )
+
+
+async def nobody_there(request):
+    raise NeedsPerson(request)
+
+
+def build_rig(
+    table, game, seed, *, poses=None, ask=nobody_there, store=None, rendered=False, prepare=None
+):
+    """Under a harsh camera drawn from the seed. `prepare` may change the world before connecting."""
+    viewpoint = Viewpoint.draw(table.mat, Random(f"view {seed}"))
+    simulation = Simulation(table.mat, seed, viewpoint)
+    for name, pose in (poses or {}).items():
+        simulation.link(name, table.robots[name], (200, 200, 200), pose)
+    if prepare:
+        prepare(simulation)
+    cast = dict(zip(game.players, table.robots, strict=False))
+    return Rig(table, cast, game, ask, store, simulation, rendered=rendered)
+
+
+@asynccontextmanager
+async def ready_rig(models, starts, seed=1, *, obstacles=(), size="6x6", apron_mm=0, **options):
+    """Robots that have learned to drive and stand on their start cells."""
+    game = open_game(starts, size=size, obstacles=obstacles)
+    rig = build_rig(simulated_table(models, size=size, apron_mm=apron_mm), game, seed, **options)
+    async with rig.running():
+        await rig.stage.warm_up()
+        await rig.stage.arrange(game.places)
+        yield rig
+
+
+def truth(rig, name):
+    return rig.simulation.world.robots[name]
+
+
+def is_on(rig, name, where):
+    return rig.tolerance.allows(truth(rig, name).pose, rig.stage.pose_of(where))
+
+
+async def until(condition, within_s=60):
+    async with asyncio.timeout(within_s):
+        while not condition():  # noqa: ASYNC110 - the truth has no events, and time is virtual
+            await asyncio.sleep(0.005)
+
+
+def scattered(mat, cells, rng):
+    """Anywhere and facing any way, but not touching each other or over the edge."""
+    while True:
+        poses = [
+            Pose(
+                (cell.column + rng.uniform(0.1, 0.9)) * mat.cell_mm,
+                (cell.row + rng.uniform(0.1, 0.9)) * mat.cell_mm,
+                rng.uniform(0, 360),
+            )
+            for cell in rng.sample(sorted(cells), len(NAMES))
+        ]
+        apart = all(a.distance_mm(b) > 250 for i, a in enumerate(poses) for b in poses[:i])
+        if apart and all(mat.inside_mm(pose) > 125 for pose in poses):
+            return dict(zip(NAMES, poses, strict=True))
+
+
+def random_script(rng, blocks, keep_going):
+    """Random legal programmes for as long as `keep_going()` holds at the start of a round."""
+
+    def script(game):
+        if isinstance(game.awaiting, AwaitingTurn):
+            return NextTurn()
+        if not keep_going():
+            return None
+        while True:
+            programme = Programme(game.awaiting.players[0], tuple(rng.choices(blocks, k=4)))
+            try:
+                game.step(programme)
+            except RuleError:
+                continue
+            return programme
+
+    return script
