@@ -57,7 +57,10 @@ class CameraModel:
     picture's half diagonal as the unit of radius.
     """
     axes: Points
-    """Rows: the picture's right, its down, and the line of sight, in the mat's frame."""
+    """Rows: the picture's right, its down, and the line of sight, in the mat's frame.
+
+    They are at right angles unless the mat itself is stretched.
+    """
     position_mm: Points
 
     def cut(self, pixels: Points, height_mm: ArrayLike = 0.0) -> Points:
@@ -73,7 +76,7 @@ class CameraModel:
 
     def project(self, points_mm: ArrayLike) -> Points:
         """Pixels (..., 2) of points (..., 3). Those far outside the picture are only roughly so."""
-        seen = (np.asarray(points_mm) - self.position_mm) @ self.axes.T
+        seen = (np.asarray(points_mm) - self.position_mm) @ np.linalg.inv(self.axes)
         ideal = self.lens[0] * seen[..., :2] / np.maximum(seen[..., 2:], 1.0)
         bent = ideal
         for _ in range(12):

@@ -13,7 +13,7 @@ tag looks larger by that same correction. They are believed only where the ancho
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -50,6 +50,10 @@ _SHAPE, _PLACE, _SIZE, _HEADING = range(4)
 _ROUGH_PX = np.array([0.3, 3.0, 5.0, 30.0])
 _FINEST_PX = np.array([0.03, 0.1, 0.08, 0.08])
 _ROUNDS = 5
+# Guesses at the most that anchors' places scatter on a printed mat, and on a measured one.
+_PRINTED_PX = 1.5
+_MEASURED_PX = 4.0
+_MOST_STRETCH = 0.3
 
 _ROBOT_SIZE_ERROR = 0.003  # a guess: a printer's scale, and a few mm in the tag's height
 _ROBOT_GATE_SIGMAS = 2.5
@@ -65,10 +69,18 @@ class CameraFit:
     """For each anchor used, how far it appears from where the table file puts it."""
     plausible: bool
     """False when no camera could see these anchors like this."""
+    stretch: Points | None = None
+    """An affine map (3, 2) from the true floor to the table file's rough idea of it."""
 
     @cached_property
     def model(self) -> CameraModel:
-        return _camera(self.size_px, self.unknowns)
+        camera = _camera(self.size_px, self.unknowns)
+        if self.stretch is None:
+            return camera
+        linear = np.eye(3)
+        linear[:2, :2] = self.stretch[:2]
+        position_mm = camera.position_mm @ linear + np.append(self.stretch[2], 0.0)
+        return replace(camera, axes=camera.axes @ linear, position_mm=position_mm)
 
     def sigma_mm(self, pixels: Points, heights_mm: Points) -> Points:
         """The standard error, from the fit alone, of the points at these pixels (n, 2)."""
@@ -90,7 +102,7 @@ def fit_camera(
     """Needs FEWEST_ANCHORS. Among five or more, one in the wrong place is left out."""
     problem = _Problem(size_px, anchors)
     fit = problem.refine(problem.best_start(), _ROUGH_PX, _ROUNDS)
-    if len(anchors) >= 5 and fit.scatter_px[_PLACE] > 1.5:
+    if len(anchors) >= 5 and fit.scatter_px[_PLACE] > _PRINTED_PX:
         suspect = problem.worst_anchor(fit)
         others = [seen for seen in anchors if seen[0].tag != suspect]
         without = _Problem(size_px, others)
@@ -100,7 +112,20 @@ def fit_camera(
     believed = [seen for seen in robots if _Problem(size_px, anchors, [seen]).allows_robot(fit)]
     if believed and fit.plausible:
         fit = _Problem(size_px, anchors, believed).refine(fit.unknowns, fit.scatter_px, 2)
+    if fit.scatter_px[_PLACE] > _MEASURED_PX and not in_line([anchor for anchor, _ in anchors]):
+        # The grid is where its anchors say, even if it was laid out too long or out of square.
+        found = [(*fit.model.locate(corners, 0.0)[0][:2], 1.0) for _, corners in anchors]
+        listed = [(anchor.x_mm, anchor.y_mm) for anchor, _ in anchors]
+        stretch = np.asarray(np.linalg.lstsq(found, listed)[0], dtype=float)
+        if np.abs(stretch[:2] - np.eye(2)).max() < _MOST_STRETCH:
+            fit = replace(fit, stretch=stretch)
     return fit
+
+
+def in_line(anchors: Sequence[Anchor]) -> bool:
+    places = np.array([(anchor.x_mm, anchor.y_mm) for anchor in anchors])
+    length, breadth = np.linalg.svd(places - places.mean(axis=0), compute_uv=False)
+    return bool(breadth < 0.1 * length)
 
 
 def _camera(size_px: tuple[int, int], unknowns: Points) -> CameraModel:
@@ -186,7 +211,8 @@ class _Problem:
         # Guesses: places judged by eye are good to a tenth of their spread, and a muddle is not.
         plausible = (
             np.sqrt(np.mean(misplaced_mm**2)) < 0.2 * self._spread_mm
-            and scatter_px[_SHAPE] < 0.05 * self._sides_px.mean()
+            and scatter_px[_SHAPE] < 0.1 * self._sides_px.mean()
+            and scatter_px[_SIZE] < math.log(7) * self._sides_px.mean()  # centimetres, perhaps
             and _camera(self._size_px, unknowns).position_mm[2] > 0
         )
         misplaced = dict(zip(self._ids, misplaced_mm.tolist(), strict=True))

@@ -11,6 +11,7 @@ from calibration.camera import Points
 from vision.sightings import Image
 
 _SMALLEST_PX = 16  # AprilTag crashes the process on a picture of a few rows
+_CLEARANCE_PX = 3  # how far from an edge AprilTag looks when it measures it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,12 @@ class Box(NamedTuple):
             int(bottom + margin_px) + 2,
         )
 
+    def holds(self, pixels: Points, margin_px: float) -> bool:
+        needed = Box.around(pixels, margin_px)
+        return min(needed.left - self.left, needed.top - self.top) >= 0 and (
+            min(self.right - needed.right, self.bottom - needed.bottom) >= 0
+        )
+
 
 def to_grey(image: Image) -> Image:
     if image.ndim == 2:
@@ -64,7 +71,9 @@ class Detector:
         """The tags in one part. Zoom out for speed on large tags, or in to read tiny ones."""
         left, top, right, bottom = (max(edge, 0) for edge in box)
         found = self._run(image[top:bottom, left:right], zoom)
-        return [Detection(each.tag, np.add(each.corners, (left, top))) for each in found]
+        moved = [Detection(each.tag, np.add(each.corners, (left, top))) for each in found]
+        # A tag that the box grazes is still read, but with a corner several pixels out.
+        return [each for each in moved if box.holds(each.corners, _CLEARANCE_PX)]
 
     def _run(self, image: Image, zoom: float) -> list[Detection]:
         if image.ndim < 2 or min(image.shape[:2]) * min(zoom, 1.0) < _SMALLEST_PX:

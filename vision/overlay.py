@@ -132,10 +132,10 @@ class _Floor:
     def _pointer(self, pose: Pose) -> NDArray[np.int32]:
         return self._shape(pose, _RING_CELLS + np.array([0.13, -0.02 + 0.09j, -0.02 - 0.09j]))
 
-    def _shape(self, pose: Pose, cells: NDArray[np.complex128]) -> NDArray[np.int32]:
+    def _shape(self, pose: Pose, cells: ArrayLike) -> NDArray[np.int32]:
         """Pixels of points given in cells, ahead (real) and to the left (imaginary) of a pose."""
         scale = self._mat.cell_mm * np.exp(1j * np.radians(pose.heading_deg))
-        points = complex(pose.x_mm, pose.y_mm) + scale * cells
+        points = complex(pose.x_mm, pose.y_mm) + scale * np.asarray(cells)
         return self._pixels(np.stack([points.real, points.imag], axis=-1))
 
     def _pixels(self, points_mm: ArrayLike) -> NDArray[np.int32]:

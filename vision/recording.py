@@ -130,7 +130,7 @@ class _Gif:
         self._held_since = 0
         self._latest = self._shown = first.copy()
         # A frame is written when the next is known, because it must say how long it lasts.
-        self._held = Pillow.fromarray(first[..., ::-1]).quantize(256, Pillow.Quantize.MAXCOVERAGE)
+        self._held = Pillow.fromarray(first[..., ::-1]).quantize(256, kmeans=2000)
         self._held_at = (0, 0)
         header, _ = GifImagePlugin.getheader(self._held, info={"loop": 0})
         self._file.writelines(header)
@@ -162,7 +162,7 @@ class _Gif:
         window = slice(top, top + height), slice(left, left + width)
         changed = difference[window] > 0
         colours = Pillow.fromarray(self._latest[window][changed][None, :, ::-1])
-        reduced = colours.quantize(_GIF_CLEAR, Pillow.Quantize.FASTOCTREE)
+        reduced = colours.quantize(_GIF_CLEAR)
         indices = np.full(changed.shape, _GIF_CLEAR, dtype=np.uint8)
         indices[changed] = np.asarray(reduced)[0]
         self._held = Pillow.fromarray(indices)

@@ -56,7 +56,7 @@ class Search:
         if persist and side < _SURE_SIDE_PX:
             attempts.append((0.5, 2.0))
         for margin, zoom in attempts:
-            box = Box.around(corners, margin * side)
+            box = Box.around(corners, margin * side + 2)
             if found := [d for d in self._detector.detect_in(image, box, zoom) if d.tag == tag]:
                 return found
         return []
@@ -65,12 +65,12 @@ class Search:
         """Tags that are not `known`. Unless `whole`, a huge picture is taken a band a call."""
         height, width = image.shape[:2]
         shrink = max(1, int(self.sides_px[0] // _SQUARE_SIDE_PX))
+        if min(height, width) < _SQUARE_SIDE_PX * shrink:
+            return []
         bands = 1 if whole else math.ceil(height * width / shrink**2 / _SWEEP_PX)
         self._sweeps += 1
         top = height * (self._sweeps % bands) // bands
         grey = to_grey(image[top : top + height // bands + int(1.8 * self.sides_px[1])])
-        if min(grey.shape) < _SQUARE_SIDE_PX * shrink:
-            return []
         small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink)
         decoded, _, rejected = self._squares.detectMarkers(small)
 
@@ -93,7 +93,7 @@ class Search:
             if not _among(corners, [*known, *found]):
                 side = side_px(corners)
                 zoom = 1 / max(1, side // _SURE_SIDE_PX)
-                seen = self._detector.detect_in(image, Box.around(corners, 0.35 * side), zoom)
+                seen = self._detector.detect_in(image, Box.around(corners, 0.35 * side + 2), zoom)
                 found += [each for each in seen if not _among(each.corners, [*known, *found])]
         return found
 
@@ -106,7 +106,7 @@ class Search:
         columns, rows = (max(1, math.ceil((side - size) / step) + 1) for side in (width, height))
         row, column = divmod(self._tiles % (columns * rows), columns)
         self._tiles += 1
-        box = Box(column * step, row * step, column * step + size, row * step + size)
+        box = Box(column * step - 8, row * step - 8, column * step + size, row * step + size)
         seen = self._detector.detect_in(image, box, 1 / shrink)
         return [each for each in seen if not _among(each.corners, known)]
 

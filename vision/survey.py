@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Points, side_px, tag_corners_mm
-from calibration.camera_fit import FEWEST_ANCHORS, CameraFit, fit_camera
+from calibration.camera_fit import FEWEST_ANCHORS, CameraFit, fit_camera, in_line
 from calibration.mat import Anchor, Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag
@@ -65,15 +65,15 @@ class Survey:
                 f"lists {len(wanted)}. List more, or leave out 'anchors' for a printed mat."
             )
         if len(seen) >= FEWEST_ANCHORS:
-            if _in_line([self._anchors[tag] for tag in seen]):
+            if in_line([self._anchors[tag] for tag in seen]):
                 return (
                     f"The anchor tags that the camera sees ({_listed(seen)}) all lie along one "
                     "line. Let it see one on another side of the mat too."
                 )
             return (
                 f"The anchor tags that the camera sees ({_listed(seen)}) are not where the table "
-                "file says. Check that none are swapped, and check their x_mm and y_mm: "
-                "x runs east and y north from the outer corner of A1."
+                "file says. Check that none are swapped, and check their size_mm, x_mm and y_mm. "
+                "In the file, x runs east and y north from the outer corner of A1."
             )
         if doubled := sorted(self._doubled - set(seen)):
             return f"The camera sees two of anchor tag {_listed(doubled)}. Take the spare away."
@@ -178,7 +178,7 @@ class Survey:
 
     def _reaches_mat(self, fit: CameraFit) -> bool:
         """Anchors along one line say little about the floor beside it, though maybe enough."""
-        if not _in_line([self._anchors[tag] for tag in self._averages]):
+        if not in_line([self._anchors[tag] for tag in self._averages]):
             return True
         mat = self._mat
         corners = [(x, y, 0.0) for x in (0.0, mat.width_mm) for y in (0.0, mat.depth_mm)]
@@ -187,12 +187,6 @@ class Survey:
 
 def _pose(anchor: Anchor) -> Pose:
     return Pose(anchor.x_mm, anchor.y_mm, anchor.heading_deg)
-
-
-def _in_line(anchors: Sequence[Anchor]) -> bool:
-    places = np.array([(anchor.x_mm, anchor.y_mm) for anchor in anchors])
-    length, breadth = np.linalg.svd(places - places.mean(axis=0), compute_uv=False)
-    return bool(breadth < 0.05 * length)
 
 
 def _listed(tags: Sequence[int]) -> str:

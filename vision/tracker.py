@@ -17,7 +17,8 @@ from vision.sightings import Image, Sighting, Snapshot
 from vision.survey import Survey
 from vision.trail import Trail
 
-_EAGER_FRAMES = 30  # something just lost is sought on every frame, and later on every third
+_JUST_LOST_FRAMES = 6
+_LONG_LOST_FRAMES = 60
 _ROUTINE_SWEEP_FRAMES = 30  # to learn where spare tags lie before they can mislead
 _CENTRE_NOISE_PX = 0.3  # measured in poor light, at the 95th percentile
 _HEIGHT_ERROR_MM = 3.0  # a guess at a tag's height, measured with a ruler
@@ -90,7 +91,7 @@ class Tracker:
         found = []
         for trail in self._trails.values():
             if (corners := trail.expected()) is not None:
-                exact, persist = self._survey.measuring(trail.tag), trail.misses < _EAGER_FRAMES
+                exact, persist = self._survey.measuring(trail.tag), trail.misses < _JUST_LOST_FRAMES
                 found += self._search.near(
                     image, trail.tag.tag, corners, exact=exact, persist=persist
                 )
@@ -116,24 +117,21 @@ class Tracker:
         return found
 
     def _look_around(self, image: Image, found: list[Detection], fresh: bool) -> list[Detection]:
+        """At most one sweep or one tile, and the less often the longer a tag has been gone."""
         ids = {each.tag for each in found}
         lost_for = [trail.misses for trail in self._trails.values() if trail.tag.tag not in ids]
         if self._survey.fit is None:
-            lost_for = [0]
-        elif self._frames_adrift:
-            lost_for.append(self._frames_adrift)
-        if not lost_for:
-            routine = self._frame % _ROUTINE_SWEEP_FRAMES == 0
-            return self._search.sweep(image, found, whole=False) if routine else []
-        more = []
-        if fresh or min(lost_for) < _EAGER_FRAMES or self._frame % 3 == 0:
-            # A knocked camera shows only when several anchors are seen elsewhere at once.
-            more = self._search.sweep(image, found, whole=fresh or self._frames_adrift % 15 == 1)
-        if min(lost_for) < _EAGER_FRAMES or self._frame % 3 == 1:
-            ids.update(each.tag for each in more)
-            if self._survey.fit is None or any(t.tag.tag not in ids for t in self._trails.values()):
-                more += self._search.next_tile(image, found + more)
-        return more
+            lost_for = [_JUST_LOST_FRAMES]
+        # A knocked camera shows only when several anchors are seen elsewhere in one frame.
+        if fresh or self._frames_adrift % _ROUTINE_SWEEP_FRAMES == 1:
+            return self._search.sweep(image, found, whole=True)
+        if lost_for and min(lost_for) >= _JUST_LOST_FRAMES and self._frame % 3 == 1:
+            return self._search.next_tile(image, found)
+        if lost_for and min(lost_for) < _LONG_LOST_FRAMES:
+            every = 1
+        else:
+            every = 3 if lost_for or self._frames_adrift else _ROUTINE_SWEEP_FRAMES
+        return [] if self._frame % every else self._search.sweep(image, found, whole=False)
 
     def _reads_mirrored(self, image: Image) -> bool:
         """A mirrored tag decodes as nothing at all."""

@@ -11,8 +11,9 @@ from simulators.optics.shutter import SimulatedCamera
 from simulators.optics.viewpoint import Viewpoint
 from vision.sightings import Sighting, Snapshot
 
-# Standard deviations, fitted to rendered runs and rounded up; test_optics_fidelity.py holds them
-# no kinder. Lengths are in pixels where the picture is coarsest.
+# Standard deviations, with lengths in pixels where the picture is coarsest. They are several times
+# those of rendered runs, which have no compression, flicker or wavy mat and are told each tag's
+# true height; a test holds them no kinder.
 _NOISE_PX = 0.15
 _NOISE_DEG = 0.25
 _BIAS_PX = 0.8

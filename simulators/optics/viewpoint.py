@@ -102,7 +102,7 @@ class Viewpoint:
             delay_s=0.1,
             jitter_s=0.003,
         )
-        return rough._sharp_enough(mat, tag_mm, fill=0.94)
+        return rough._sharp_enough(mat, tag_mm, fill=0.88)
 
     @cached_property
     def position_mm(self) -> Points:
@@ -132,7 +132,8 @@ class Viewpoint:
         view = replace(self, aim_mm=(mat.width_mm / 2, mat.depth_mm / 2), distance_mm=3 * span_mm)
         for _ in range(16):
             pixels = view.project(outline)
-            x_mm, y_mm = view.floor_under((pixels.min(axis=0) + pixels.max(axis=0)) / 2)
+            middle = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
+            x_mm, y_mm = view.floor_under(middle + self.off_centre_px)
             excess = float(np.max(np.ptp(pixels, axis=0) / size_px)) / fill
             view = replace(
                 view, aim_mm=(float(x_mm), float(y_mm)), distance_mm=view.distance_mm * excess**0.5

@@ -1,0 +1,39 @@
+import pytest
+
+from calibration.mat import Anchor, Mat
+from calibration.pose import Pose
+from calibration.tags import ALL_IDS, ANCHOR_IDS, ROBOT_IDS
+
+
+def test_the_printed_anchors_never_move_because_paper_is_a_stored_format():
+    anchors = Mat.printed(6, 4, 250).anchors
+    assert anchors[0] == Anchor(100, -70, -70, 90, 90)
+    assert [(a.tag, round(a.x_mm), round(a.y_mm)) for a in anchors[1:]] == [
+        (101, 750, -70), (102, 1570, -70), (103, 1570, 500), (104, 1570, 1070),
+        (105, 750, 1070), (106, -70, 1070), (107, -70, 500),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("apron_mm", [0, 200])
+def test_anchors_and_their_white_margins_lie_beyond_the_apron(apron_mm):
+    mat = Mat.printed(8, 6, 160, apron_mm)
+    for anchor in mat.anchors:
+        assert mat.inside_mm(Pose(anchor.x_mm, anchor.y_mm, 0)) < -anchor.size_mm * 5 / 8
+
+
+def test_cells_count_from_a1_and_go_on_beyond_the_grid():
+    mat = Mat.printed(6, 4, 250)
+    assert mat.centre(1, 3) == (375, 875, 90)
+    assert mat.cell_under(mat.centre(5, 2)) == (5, 2)
+    assert mat.cell_under(Pose(-1, 1001, 0)) == (-1, 4)
+
+
+def test_inside_is_measured_to_the_nearest_edge_of_the_apron():
+    mat = Mat.printed(6, 4, 250, apron_mm=100)
+    assert mat.inside_mm(Pose(700, 970, 0)) == 130
+    assert mat.inside_mm(Pose(1650, 500, 0)) == -50
+
+
+def test_the_ranges_of_ids_exist_and_do_not_overlap():
+    assert not set(ROBOT_IDS) & set(ANCHOR_IDS)
+    assert {*ROBOT_IDS, *ANCHOR_IDS} <= set(ALL_IDS)

@@ -1,0 +1,282 @@
+"""In real time, against servers on loopback."""
+
+import asyncio
+import socket
+import sys
+import threading
+import time
+from contextlib import asynccontextmanager
+from itertools import count
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.mat import Mat
+from simulators.optics import Renderer, Viewpoint
+from tests.rigs.mjpeg import mjpeg_server
+from tests.rigs.scenes import robot
+from vision import feeds, live
+from vision.live import LiveCamera
+from vision.recording import Recording
+from vision.sightings import CameraError, Snapshot
+from vision.tracker import Tracker
+
+GREY = np.full((48, 64, 3), 128, np.uint8)
+
+
+class Onlooker:
+    """Stands in for a tracker where only the pictures matter."""
+
+    def __init__(self, before=lambda: None):
+        self._before = before
+
+    def track(self, image, time_s):
+        self._before()
+        return Snapshot(time_s, {}, image=image)
+
+
+@asynccontextmanager
+async def watching(source, tracker=None):
+    """Yields a function that waits for the next snapshot to pass a test."""
+    camera, snapshots = LiveCamera(source, tracker or Onlooker()), asyncio.Queue()
+
+    async def next_snapshot(wanted=lambda snapshot: True):
+        async with asyncio.timeout(20):
+            while not wanted(snapshot := await snapshots.get()):
+                pass
+        return snapshot
+
+    await camera.start(snapshots.put_nowait)
+    try:
+        yield next_snapshot
+    finally:
+        await camera.close()
+
+
+async def failure(source):
+    with pytest.raises(CameraError) as caught:
+        await LiveCamera(source, Onlooker()).start(print)
+    return str(caught.value)
+
+
+@pytest.fixture
+def unserved_port():
+    """Ours, so that nothing else listens on it."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+@pytest.mark.parametrize("content_length", [True, False])
+def test_a_robot_is_located_through_a_stream_whatever_the_proxy(
+    content_length, monkeypatch, unserved_port
+):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{unserved_port}")
+    monkeypatch.setenv("no_proxy", "")
+    mat = Mat.printed(3, 2, 250)
+    red = robot(1, mat.centre(2, 1, 45))
+    image = Renderer(mat, Viewpoint.tidy(mat), Random(0)).render([red])
+
+    async def main():
+        async with (
+            mjpeg_server(lambda: image, 20, 0.05, content_length=content_length) as server,
+            watching(server.url, Tracker(mat, {"red": red.tag})) as next_snapshot,
+        ):
+            return await next_snapshot()
+
+    before_s = time.monotonic()
+    snapshot = asyncio.run(main())
+    assert snapshot.sightings["red"].pose.distance_mm(red.pose) < 3
+    assert before_s < snapshot.time_s < time.monotonic()
+
+
+def test_a_slow_tracker_skips_to_the_newest_frame():
+    numbers, looks, free = count(), count(), threading.Event()
+
+    def dawdle():
+        next(looks)
+        free.wait(20)
+
+    async def main():
+        async with (
+            mjpeg_server(lambda: np.full_like(GREY, min(next(numbers), 20)), 50, 0) as server,
+            watching(server.url, Onlooker(dawdle)) as next_snapshot,
+        ):
+            await asyncio.sleep(0.7)
+            free.set()
+            await next_snapshot(lambda snapshot: snapshot.image.mean() > 10)
+            return next(looks)
+
+    assert asyncio.run(main()) < 10
+
+
+def test_a_broken_stream_is_reported_and_reopened():
+    async def main():
+        async with mjpeg_server(lambda: GREY, 30, 0) as server, watching(server.url) as next_one:
+            server.hang_up()
+            assert "sending no pictures" in (await next_one(lambda each: each.problem)).problem
+            await next_one(lambda each: each.image is not None)
+            assert server.connections == 2
+
+    asyncio.run(main())
+
+
+def test_passwords_are_sent_but_never_shown():
+    async def main():
+        async with mjpeg_server(lambda: GREY, 30, 0, login="me:p@ss") as server:
+            async with watching(server.url.replace("//", "//me:p%40ss@")) as next_snapshot:
+                assert (await next_snapshot()).image.shape == GREY.shape
+            return await failure(server.url.replace("//", "//me:secret@"))
+
+    assert "secret" not in (message := asyncio.run(main()))
+    assert "password" in message
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("http://me:secret@127.0.0.1:{}/video", "Cannot reach"),
+        ("rtsp://me:secret@127.0.0.1:{}/live", "No pictures come"),
+        ("htp://127.0.0.1:{}", "starts with http://"),
+        ("http://me:secret@127.0.0.1:port/", "not the address"),
+        ("no such video.mp4", "no file"),
+    ],
+)
+def test_no_camera_is_one_clear_message(source, words, unserved_port, capfd):
+    message = asyncio.run(failure(source.format(unserved_port)))
+    assert words in message
+    assert "secret" not in message
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (b"HTTP/1.0 404 No\r\n\r\n", "error 404"),
+        (b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>", "web page"),
+        (
+            b"HTTP/1.0 200 OK\r\nContent-Type: image/jpeg\r\nContent-Length: 1\r\n\r\n.",
+            "one picture",
+        ),
+        (b"hello\r\n", "not the address"),
+    ],
+)
+def test_a_server_that_is_no_camera_is_explained(reply, words):
+    async def answer(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(reply)
+        writer.close()
+
+    async def main():
+        async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+            return await failure(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/")
+
+    assert words in asyncio.run(main())
+
+
+def test_a_silent_camera_fails_to_start(monkeypatch):
+    monkeypatch.setattr(live, "_START_S", 0.2)
+
+    async def main():
+        async with mjpeg_server(lambda: GREY, 30, 0) as server:
+            server.paused = True
+            return await failure(server.url)
+
+    assert "No picture came" in asyncio.run(main())
+
+
+class FakeWebcam:
+    """The part of cv2.VideoCapture that a webcam uses. Only number 1 is plugged in."""
+
+    def __init__(self, index, backend):
+        self._index, self._frames_left = index, 3
+
+    def isOpened(self):  # noqa: N802
+        return self._index == 1
+
+    def set(self, setting, value):
+        return False
+
+    def read(self):
+        time.sleep(0.02)
+        self._frames_left -= 1
+        return (True, GREY) if self._frames_left >= 0 else (False, None)
+
+    def release(self):
+        pass
+
+
+def test_a_webcam_that_is_missing_and_one_that_is_replugged(monkeypatch):
+    monkeypatch.setattr(feeds.cv2, "VideoCapture", FakeWebcam)
+
+    async def main():
+        assert "Cannot open webcam 0" in await failure(0)
+        async with watching("1") as next_snapshot:
+            assert "cable" in (await next_snapshot(lambda each: each.problem)).problem
+            await next_snapshot(lambda each: each.image is not None)
+
+    asyncio.run(main())
+
+
+def test_a_video_is_played_at_its_own_pace_and_then_ends(tmp_path):
+    recording = Recording(tmp_path / "game.avi", 20)
+    for _ in range(7):
+        recording.add(GREY)
+    recording.close()
+
+    async def main():
+        async with watching(str(tmp_path / "game.avi")) as next_snapshot:
+            return await next_snapshot(lambda each: each.problem)
+
+    before_s = time.monotonic()
+    last = asyncio.run(main())
+    assert "played to its end" in last.problem
+    assert last.time_s - before_s > 0.28
+
+
+def test_a_crash_in_tracking_is_reported_and_logged_once(caplog):
+    def crash():
+        raise cv2.error("boom")
+
+    async def main():
+        async with (
+            mjpeg_server(lambda: GREY, 50, 0) as server,
+            watching(server.url, Onlooker(crash)) as next_snapshot,
+        ):
+            return [await next_snapshot() for _ in range(3)]
+
+    assert all("went wrong" in snapshot.problem for snapshot in asyncio.run(main()))
+    [record] = [each for each in caplog.records if each.name == "vision.live"]
+    assert "boom" in str(record.exc_info[1])
+
+
+def test_the_process_exits_cleanly_while_a_read_hangs():
+    script = (
+        "import asyncio, sys\n"
+        "from calibration.mat import Mat\n"
+        "from vision import feeds, live, tracker\n"
+        "feeds._TIMEOUT_S = 3600\n"
+        "async def main():\n"
+        "    camera = live.LiveCamera(sys.argv[1], tracker.Tracker(Mat.printed(2, 2, 250), {}))\n"
+        "    await camera.start(lambda snapshot: None)\n"
+        "    print('started', flush=True)\n"
+        "    sys.stdin.readline()\n"
+        "    await camera.close()\n"
+        "asyncio.run(main())\n"
+    )
+
+    async def main():
+        async with mjpeg_server(lambda: GREY, 30, 0) as server:
+            pipes = dict.fromkeys(["stdin", "stdout", "stderr"], asyncio.subprocess.PIPE)
+            child = await asyncio.create_subprocess_exec(
+                sys.executable, "-c", script, server.url, **pipes
+            )
+            await child.stdout.readline()
+            server.paused = True
+            await asyncio.sleep(0.1)
+            _, errors = await asyncio.wait_for(child.communicate(b"\n"), 30)
+            return child.returncode, errors
+
+    assert asyncio.run(main()) == (0, b"")

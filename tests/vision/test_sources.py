@@ -1,0 +1,92 @@
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from vision.recording import Recording
+from vision.sightings import CameraError
+from vision.sources import frames_per_s, read_frames
+
+
+def write_video(path, count):
+    recording = Recording(path, 20)
+    for index in range(count):
+        recording.add(np.full((48, 64, 3), 20 * index, np.uint8))
+    recording.close()
+
+
+@pytest.mark.parametrize("name", ["größe 写真.png", "a.jpg", "a.bmp", "100%d.png"])
+def test_a_picture_is_one_frame_in_bgr(tmp_path, name):
+    Image.new("RGB", (30, 20), (200, 100, 0)).save(tmp_path / name)
+    [frame] = read_frames(tmp_path / name)
+    assert frame.shape == (20, 30, 3)
+    assert frame[5, 5].tolist() == pytest.approx([0, 100, 200], abs=3)
+
+
+def test_a_phones_rotation_deep_grey_and_transparency_are_honoured(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (30, 20)).save(tmp_path / "turned.jpg", exif=exif)
+    Image.fromarray(np.full((4, 4), 100 << 8, np.uint16)).save(tmp_path / "deep.png")
+    Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save(tmp_path / "clear.png")
+    assert next(read_frames(tmp_path / "turned.jpg")).shape == (30, 20, 3)
+    assert (next(read_frames(tmp_path / "deep.png")) == 100).all()
+    assert (next(read_frames(tmp_path / "clear.png")) == 255).all()
+
+
+@pytest.mark.parametrize("name", ["vidéo 動画.mp4", "a.avi"])
+def test_a_video_is_every_frame_in_order(tmp_path, name):
+    write_video(tmp_path / name, 12)
+    assert [round(frame.mean() / 20) for frame in read_frames(tmp_path / name)] == list(range(12))
+    assert frames_per_s(tmp_path / name) == 20
+
+
+def write_bad_files(folder):
+    noise = np.random.default_rng(0).integers(0, 256, (64, 64), np.uint8)
+    write_video(folder / "whole.mp4", 5)
+    contents = {
+        "empty.png": b"",
+        "notes.txt": b"not a picture\n" * 500,
+        "noise.mp4": noise.tobytes(),
+        "noise.jpg": noise.tobytes(),
+        "cut.png": cv2.imencode(".png", noise)[1].tobytes()[:900],
+        "cut.mp4": (folder / "whole.mp4").read_bytes()[:200],
+    }
+    for name, data in contents.items():
+        (folder / name).write_bytes(data)
+    return [str(folder / name) for name in contents]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("missing.png", "no file"),
+        (".", "folder"),
+        ("empty.png", "empty"),
+        ("notes.txt", "not a picture or video"),
+        ("noise.mp4", "not a picture or video"),
+        ("noise.jpg", "not a picture or video"),
+        ("cut.png", "cut short"),
+        ("cut.mp4", "damaged"),
+    ],
+)
+def test_a_bad_file_is_explained(tmp_path, name, words):
+    write_bad_files(tmp_path)
+    with pytest.raises(CameraError, match=words):
+        list(read_frames(tmp_path / name))
+
+
+def test_libraries_write_nothing_to_the_terminal(tmp_path):
+    script = (
+        "import sys\n"
+        "from vision.sources import CameraError, read_frames\n"
+        "for path in sys.argv[1:]:\n"
+        "    try: list(read_frames(path))\n"
+        "    except CameraError: pass\n"
+    )
+    command = [sys.executable, "-c", script, *write_bad_files(tmp_path)]
+    result = subprocess.run(command, capture_output=True, check=True, timeout=60)
+    assert (result.stdout, result.stderr) == (b"", b"")
