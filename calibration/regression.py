@@ -18,8 +18,8 @@ class Regression:
         self, weights: Sequence[float], sigmas: Sequence[float], drifts: Sequence[float]
     ) -> None:
         self.weights = tuple(weights)
-        self._covariance = np.diag(np.square(sigmas))
-        self._drift = np.diag(np.square(drifts))
+        self._covariance = np.diag(np.square(sigmas, dtype=float))
+        self._drift = np.diag(np.square(drifts, dtype=float))
 
     def predict(self, features: Sequence[float]) -> float:
         return sum(w * x for w, x in zip(self.weights, features, strict=True))

@@ -28,11 +28,6 @@ def feature_label(features: Sequence[Feature]) -> str:
     return f"{top.detail} bin" if top.kind == "bin" else top.kind
 
 
-def caption(events: Sequence[Event]) -> str:
-    """One step's events on one line."""
-    return ". ".join(event.sentence() for event in events if not isinstance(event, Ready))
-
-
 class BoardView:
     """On a terminal the board stays below the story; in a log it is printed once a round."""
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Self
 
 from calibration.pose import Pose
-from controller.cli.board_view import caption, feature_label
+from controller.cli.board_view import feature_label
 from controller.cli.exits import BAD_INPUT, Failure
 from controller.cli.output import tell
 from controller.games.engine import Feature, Game
-from controller.games.events import Event
+from controller.games.events import Event, Ready
 from controller.match.rig import Rig
 from vision.overlay import Mark, draw_overlay
 from vision.recording import Recording
@@ -63,7 +63,9 @@ class Recorder:
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self._marks = {cell: _mark(on) for cell, on in game.features().items() if on}
-        self._caption = caption(events) or self._caption
+        told = [event.sentence() for event in events if not isinstance(event, Ready)]
+        if told:  # there is room for how a turn began and how it ended
+            self._caption = ". ".join(told[:1] + told[1:][-1:])
 
     def _see(self, snapshot: Snapshot) -> None:
         for name, sighting in snapshot.sightings.items():

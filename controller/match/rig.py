@@ -89,7 +89,7 @@ class Rig:
             simulation = Simulation(table.mat)
         self.simulation = simulation
         self._tracks: dict[str, Track] = {}
-        self._cameras = [*self._real_cameras(), *self._simulated_cameras(rendered)]
+        self.cameras = [*self._real_cameras(), *self._simulated_cameras(rendered)]
         self._drivers: dict[str, Driver] = {}
         self.tolerance = Tolerance.on(
             table.mat, (MODELS[entry.model].profile for entry in self._playing.values())
@@ -112,13 +112,13 @@ class Rig:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         try:
-            for index, camera in enumerate(self._cameras):
+            for index, camera in enumerate(self.cameras):
                 await camera.start(partial(self._see, index))
             async with connected(self._drivers):
                 self._warn()
                 yield
         finally:
-            for camera in self._cameras:
+            for camera in self.cameras:
                 await camera.close()
             self._remember()
 

@@ -52,19 +52,19 @@ class DistanceGait(Gait):
 
     async def move(self, leg: Leg, start: Pose) -> None:
         if isinstance(leg, Turn):
-            self._leash.begin(start, 0.0, self._delay_s)
+            self._leash.begin(start, self._delay_s)
             await self._leash.turn(self._command(leg))
         else:
-            self._leash.begin(start, leg.distance_mm, self._delay_s)
+            self._leash.begin(start, self._delay_s, leg.end)
             await self._leash.drive(self._command(leg))
 
     async def introduce(self) -> bool:
         async def spin(start: Pose) -> None:
-            self._leash.begin(start, 0.0, DistanceCalibration.delay_s)
+            self._leash.begin(start, DistanceCalibration.delay_s)
             await self._leash.turn(_PROBE_TURN_DEG)
 
         async def step(start: Pose) -> None:
-            self._leash.begin(start, 0.0, DistanceCalibration.delay_s)
+            self._leash.begin(start, DistanceCalibration.delay_s)
             await self._leash.drive(_PROBE_STEP_MM)
 
         probes = []

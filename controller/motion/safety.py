@@ -32,6 +32,7 @@ _LEAST_BLIND_FRAMES = 1.5
 _SPIN_UP_S = 0.25
 _PROGRESS_MM = 1.5
 _PROGRESS_DEG = 1.2
+_BRAKING_MM = DRIVE_MM_S * _STOP_WITHIN_S
 _WATCH_S = 0.03
 _BYSTANDER_GONE_S = 2.0
 
@@ -93,7 +94,7 @@ class Leash:
         self._driver = driver
         self._guard = guard
         self._clock = asyncio.get_running_loop().time
-        self._start = self._progress = Pose(0.0, 0.0, 0.0)
+        self._start = self._end = self._progress = Pose(0.0, 0.0, 0.0)
         self._progress_s = self._blind_s = self._delay_s = 0.0
         guard.leashes.append(self)
         driver.on_alarm = self._alarm
@@ -115,14 +116,18 @@ class Leash:
             neighbours += self._guard.bystanders
         return Surroundings(self._guard.mat, self._guard.obstacles, self.profile, tuple(neighbours))
 
-    def begin(self, start: Pose, distance_mm: float, delay_s: float) -> None:
-        """Ask leave for one move. `delay_s` is how long it will take to show in the picture."""
+    def begin(self, start: Pose, delay_s: float, end: Pose | None = None) -> None:
+        """Ask leave for one move, on the spot or to `end`.
+
+        `delay_s` is how long it will take to show in the picture.
+        """
         self._guard.check()
         self.cut_short = self.stalled = False
         self._delay_s = delay_s
         if self.track is None:
             return
-        if what := self.surroundings.obstruction(start, start.advanced(distance_mm)):
+        self._end = end or start
+        if what := self.surroundings.obstruction(start, self._end):
             raise InTheWay(f"{self.name} cannot move: {what} is in the way. Please make room.")
         self._start = self._progress = start
         self._progress_s = self._clock() + delay_s + _SPIN_UP_S
@@ -182,7 +187,8 @@ class Leash:
         if self.track is None:
             return WHEEL_COMMAND_LIFE_S
         seen = self.track.latest
-        if seen is None or self.surroundings.intrusion(self._start, pose):
+        ahead_mm = max(-_BRAKING_MM, min(_BRAKING_MM, pose.offset_mm(self._end)[0]))
+        if seen is None or self.surroundings.intrusion(self._start, pose.advanced(ahead_mm)):
             return 0.0
         if (
             seen.pose.distance_mm(self._progress) > _PROGRESS_MM

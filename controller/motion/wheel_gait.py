@@ -48,7 +48,7 @@ class WheelGait(Gait):
 
     async def move(self, leg: Leg, start: Pose) -> None:
         leash, model = self._leash, self._model
-        leash.begin(start, leg.distance_mm if isinstance(leg, Drive) else 0.0, model.delay_s)
+        leash.begin(start, model.delay_s, leg.end if isinstance(leg, Drive) else None)
         run = Run(leg, start, model, leash.profile.track_mm)
         self._last_move = run.stretches
         try:
@@ -174,7 +174,7 @@ class WheelGait(Gait):
 
         async def pulse(start: Pose) -> None:
             leash = self._leash
-            leash.begin(start, 0.0, self._model.delay_s)
+            leash.begin(start, self._model.delay_s)
             began_s = self._clock()
             try:
                 while (

@@ -60,7 +60,7 @@ async def nobody_there(request):
 def build_rig(
     table, game, seed, *, poses=None, ask=nobody_there, store=None, rendered=False, prepare=None
 ):
-    """Under a harsh camera drawn from the seed. `prepare` may change the world before connecting."""
+    """Under a harsh camera drawn from the seed. `prepare` may change the world first."""
     viewpoint = Viewpoint.draw(table.mat, Random(f"view {seed}"))
     simulation = Simulation(table.mat, seed, viewpoint)
     for name, pose in (poses or {}).items():

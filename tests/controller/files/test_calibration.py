@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from calibration.motion import DistanceCalibration, Wheel, WheelCalibration, Wiring
+from controller.files.calibration import CalibrationStore
+
+MBOT = WheelCalibration(
+    Wiring(True, True, True),
+    Wheel(0.4, 140, 430, -25, 2, -1),
+    Wheel(0.45, 120, 400, -20, 0, 1),
+    0.3,
+)
+ROOT = DistanceCalibration(1.05, 0.97, 0.5, -0.2, 4.0, 0.35)
+
+VERSION_1 = {
+    ("mbot", MBOT): """{"version": 1, "motion": {
+        "wiring": {"swapped": true, "left_reversed": true, "right_reversed": true},
+        "left": {"start_effort": 0.4, "half_effort_mm_s": 140, "gain_mm_s": 430,
+                 "spin_mm_s": -25, "reverse_mm_s": 2, "start_mm": -1},
+        "right": {"start_effort": 0.45, "half_effort_mm_s": 120, "gain_mm_s": 400,
+                  "spin_mm_s": -20, "reverse_mm_s": 0, "start_mm": 1},
+        "delay_s": 0.3}}""",
+    ("root", ROOT): """{"version": 1, "motion": {"drive_gain": 1.05, "turn_gain": 0.97,
+        "drive_extra_mm": 0.5, "turn_extra_deg": -0.2, "veer_deg_per_m": 4.0, "delay_s": 0.35}}""",
+}
+
+
+@pytest.mark.parametrize(("model", "calibration"), VERSION_1)
+def test_version_1_is_what_is_written_and_read(tmp_path, model, calibration):
+    store, stored = CalibrationStore(tmp_path / "new"), VERSION_1[model, calibration]
+    store.save(model, 3, calibration)
+    path = tmp_path / "new" / f"{model}-tag-3.json"
+    assert json.loads(path.read_text("utf-8")) == json.loads(stored)
+    path.write_text(stored, "utf-8")
+    assert store.load(model, 3) == calibration
+    assert store.load(model, 4) is None
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "{",
+        '{"version": 2, "motion": {}}',
+        '{"version": 1, "motion": {"drive_gain": 0}}',
+        '{"version": 1, "motion": {"drive_gain": NaN}}',
+        '{"version": 1, "motion": {"wiring": {}}}',
+    ],
+)
+def test_an_unusable_file_is_kept_aside_with_a_warning(tmp_path, caplog, content):
+    (tmp_path / "root-tag-1.json").write_text(content, "utf-8")
+    assert CalibrationStore(tmp_path).load("root", 1) is None
+    assert (tmp_path / "root-tag-1.unreadable").read_text("utf-8") == content
+    assert "learn to drive again" in caplog.text
+
+
+def test_a_folder_that_cannot_be_written_only_warns(tmp_path, caplog):
+    (tmp_path / "file").touch()
+    CalibrationStore(tmp_path / "file" / "calibration").save("root", 1, ROOT)
+    assert "cannot be saved" in caplog.text

@@ -1,0 +1,44 @@
+import pytest
+
+from calibration.mat import Mat
+from calibration.pose import Pose
+from controller.motion.course import Drive, Handling, Turn, next_leg
+from controller.motion.space import Tolerance
+from drivers.registry import MODELS
+
+TOLERANCE = Tolerance(10, 3)
+STEERS, RIGID = Handling(steers=True), Handling(steers=False)
+TARGET = Pose(0, 250, 90)
+
+
+@pytest.mark.parametrize(("model", "cell_mm", "mm"), [("mbot", 250, 17.5), ("root", 250, 25)])
+def test_tolerance_is_a_tenth_of_a_cell_or_half_the_gap(model, cell_mm, mm):
+    assert Tolerance.on(Mat.printed(6, 6, cell_mm), [MODELS[model].profile]) == Tolerance(mm, 5)
+
+
+def test_a_robot_that_has_arrived_does_nothing():
+    assert next_leg(Pose(6, 244, 92), TARGET, TOLERANCE, STEERS) is None
+
+
+def test_a_turn_goes_the_short_way():
+    assert next_leg(Pose(0, 250, 350), TARGET, TOLERANCE, STEERS) == Turn(100)
+
+
+def test_a_target_behind_is_backed_up_to():
+    assert next_leg(Pose(0, 500, 90), TARGET, TOLERANCE, STEERS) == Drive(-250, TARGET)
+
+
+def test_sideways_error_is_steered_out_during_the_drive():
+    leg = next_leg(Pose(9, 0, 88), TARGET, TOLERANCE, STEERS)
+    assert isinstance(leg, Drive)
+    assert leg.end == TARGET
+
+
+def test_a_robot_that_cannot_steer_aims_first_and_allows_for_its_veer():
+    leg = next_leg(Pose(0, 0, 90), TARGET, TOLERANCE, Handling(False, veer_deg_per_m=24))
+    assert leg == Turn(pytest.approx(-3))
+
+
+def test_an_overshoot_is_backed_off_without_turning():
+    leg = next_leg(Pose(2, 270, 90), TARGET, TOLERANCE, RIGID)
+    assert leg.distance_mm == pytest.approx(-20)

@@ -1,0 +1,178 @@
+"""Robots that have never been calibrated, and robots that are not what the pilot remembers."""
+
+from random import Random
+
+import pytest
+
+from calibration.pose import Pose
+from controller.files.calibration import CalibrationStore
+from controller.games.events import Cue
+from controller.motion.cues import TUNES
+from controller.motion.faults import NeedsPerson
+from simulators.body import Body, BodyFlaws
+from simulators.emulators.mbot import TRACK_MM, MBotEmulator, MBotTraits
+from simulators.link import SimulatedLink
+from simulators.motors import MotorTraits
+from tests.rigs.tables import is_on, place, ready_rig, truth
+from tests.rigs.virtual import now_s, virtual
+
+HOME = {"red": Pose(625, 625, 90)}
+TOUR = ["C4 north", "C4 east", "B4 east", "B4 south", "B3 south", "B3 north"]
+
+
+def with_motors(**traits):
+    def prepare(simulation):
+        robot, rng = simulation.world.robots["red"], Random(5)
+        body = Body(robot.pose, TRACK_MM, BodyFlaws.draw(rng), rng)
+        robot.emulator = MBotEmulator(body, MBotTraits(MotorTraits(**traits)))
+        robot.link = SimulatedLink(robot.emulator, rng)
+
+    return prepare
+
+
+def with_tag_turned(angle_deg):
+    def prepare(simulation):
+        simulation.world.robots["red"].mount = Pose(0, 0, angle_deg)
+
+    return prepare
+
+
+async def tour(rig):
+    for where in map(place, TOUR):
+        await rig.movers["red"].go_to(rig.stage.pose_of(where))
+        assert is_on(rig, "red", where), where
+
+
+@pytest.mark.parametrize(
+    "traits",
+    [
+        {"plugs_swapped": True},
+        {"start_duty": (35, 35), "top_speed_mm_s": (700, 700)},
+        {"start_duty": (125, 120), "spin_load": 1.3, "top_speed_mm_s": (260, 260)},
+        {"start_duty": (60, 100)},
+        {"top_speed_mm_s": (500, 320), "plugs_swapped": True},
+    ],
+    ids=str,
+)
+@virtual
+async def test_an_unknown_mbot_learns_to_drive(traits):
+    async with ready_rig(["mbot"], ["C3 north"], poses=HOME, prepare=with_motors(**traits)) as rig:
+        await tour(rig)
+        learned = rig.movers["red"].learned
+    assert learned.wiring.outputs(1, 1) == ((-1, -1) if traits.get("plugs_swapped") else (1, 1))
+    dead_band = max(traits.get("start_duty", [70])) * traits.get("spin_load", 1.15) / 255
+    assert max(learned.left.start_effort, learned.right.start_effort) >= dead_band
+
+
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_a_tag_stuck_on_backwards_becomes_the_front(model):
+    async with ready_rig([model], ["C3 north"], poses=HOME, prepare=with_tag_turned(180)) as rig:
+        target = rig.stage.pose_of(place("C4 north"))
+        await rig.movers["red"].go_to(target)
+        assert rig.tolerance.allows(truth(rig, "red").tag_pose, target)
+
+
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_a_tag_stuck_on_sideways_is_named(model):
+    with pytest.raises(NeedsPerson, match="tag is on sideways"):
+        async with ready_rig([model], ["C3 north"], poses=HOME, prepare=with_tag_turned(90)):
+            pass
+
+
+@virtual
+async def test_dead_motors_are_named():
+    with pytest.raises(NeedsPerson, match="red does not move"):
+        async with ready_rig(
+            ["mbot"], ["C3 north"], poses=HOME, prepare=with_motors(start_duty=(999, 999))
+        ):
+            pass
+
+
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_probing_stops_at_one_small_spin_if_the_wrong_tag_moves(model):
+    poses, robots = HOME | {"blue": Pose(1125, 625, 90)}, {}
+
+    def cross_links(simulation):
+        robots.update(simulation.world.robots)
+        robots["red"].link, robots["blue"].link = robots["blue"].link, robots["red"].link
+
+    with pytest.raises(NeedsPerson, match="red was told to move, but blue's tag moved"):
+        async with ready_rig(
+            [model] * 2, ["C3 north", "E3 north"], poses=poses, prepare=cross_links
+        ):
+            pass
+    assert robots["blue"].pose.distance_mm(poses["blue"]) < 15
+    assert abs(robots["blue"].pose.turn_deg(poses["blue"])) < 30
+
+
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_a_remembered_robot_is_ready_sooner(model, tmp_path):
+    took_s = []
+    for _ in range(2):
+        began_s = now_s()
+        async with ready_rig(
+            [model], ["C3 north"], poses=HOME, store=CalibrationStore(tmp_path)
+        ) as rig:
+            took_s.append(now_s() - began_s)
+            await tour(rig)
+    assert took_s[1] < took_s[0] - 4
+
+
+@virtual
+async def test_another_robot_wearing_a_remembered_tag_is_learned_afresh(tmp_path):
+    for traits in {}, {"plugs_swapped": True}, {"start_duty": (110, 110), "plugs_swapped": True}:
+        options = {"store": CalibrationStore(tmp_path), "prepare": with_motors(**traits)}
+        async with ready_rig(["mbot"], ["C3 north"], poses=HOME, **options) as rig:
+            await tour(rig)
+            assert rig.simulation.referee.least_margin_mm > 250
+
+
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_asking_twice_moves_nothing(model):
+    async with ready_rig([model], ["C3 north"]) as rig:
+        target = rig.stage.pose_of(place("C4 north"))
+        await rig.movers["red"].go_to(target)
+        before = truth(rig, "red").pose
+        await rig.movers["red"].go_to(target)
+        assert truth(rig, "red").pose.distance_mm(before) < 1
+
+
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_each_cue_has_its_own_tune_and_the_robot_gets_its_colour_back(model):
+    async with ready_rig([model], ["C3 north"]) as rig:
+        robot, heard = truth(rig, "red").emulator, set()
+        for cue in Cue:
+            robot.tones.clear()
+            await rig.movers["red"].show(cue)
+            heard.add(tuple(tone.pitch_hz for tone in robot.tones))
+        await rig.movers["red"].go_to(rig.stage.pose_of(place("C3 east")))
+        assert heard == {tuple(note.pitch_hz for note in tune) for tune in TUNES.values()}
+        assert len(heard) == len(Cue)
+        assert robot.light == rig.colours["red"]
+
+
+@pytest.mark.parametrize(
+    ("poses", "message"),
+    [
+        ({"red": Pose(625, 625, 0), "blue": Pose(780, 625, 0)}, "red and blue are too close"),
+        ({"red": Pose(-20, 300, 0), "blue": Pose(780, 625, 0)}, "red is not on the mat"),
+    ],
+)
+@virtual
+async def test_no_probe_is_made_without_room(poses, message):
+    robots = {}
+    with pytest.raises(NeedsPerson, match=message):
+        async with ready_rig(
+            ["mbot"] * 2,
+            ["A1 north", "F6 south"],
+            poses=poses,
+            prepare=lambda simulation: robots.update(simulation.world.robots),
+        ):
+            pass
+    assert {name: robot.pose for name, robot in robots.items()} == poses

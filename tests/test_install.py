@@ -1,0 +1,74 @@
+"""Installing as users do. These download packages."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.rigs.command import EXAMPLES
+from tests.rigs.programs import require
+
+pytestmark = pytest.mark.long
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command, cwd, **environment):
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        env=os.environ | environment,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def uv(*arguments, cwd, **environment):
+    return run(sys.executable, "-m", "uv", *arguments, cwd=cwd, **environment)
+
+
+def built_wheel(folder):
+    uv("build", "--out-dir", folder, ROOT, cwd=folder)  # by way of the source archive
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    require("git")
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [built_wheel, git_url])
+def test_installed_outside_the_checkout_it_plays_a_simulated_game(tmp_path, source):
+    uv("venv", "--python", sys.executable, "env", cwd=tmp_path)
+    uv("pip", "install", "--python", "env", source(tmp_path), cwd=tmp_path)
+    command = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "floorbots"
+    game = EXAMPLES / "polygon-3.yaml"
+    out = run(command, "run", game, "--table", "sim", "--pace", "together", "--json", cwd=tmp_path)
+    assert json.loads(out)["winners"] == ["Cleo"]
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize(
+    "platform",
+    [
+        "x86_64-pc-windows-msvc",
+        "x86_64-apple-darwin",
+        "aarch64-apple-darwin",
+        "aarch64-manylinux_2_36",  # 64-bit Raspberry Pi OS, Bookworm
+    ],
+)
+def test_every_dependency_has_a_wheel(tmp_path, platform, python):
+    resolved = uv(
+        *("pip", "compile", ROOT / "pyproject.toml", "--only-binary", ":all:"),
+        *("--python-platform", platform, "--python-version", python, "--python", sys.executable),
+        cwd=tmp_path,
+        MACOSX_DEPLOYMENT_TARGET="13.0",
+    )
+    assert "pyapriltags==" in resolved
