@@ -1,6 +1,7 @@
 """Read an MJPEG stream over HTTP, handing on each picture the moment its last byte arrives.
 
-FFmpeg can read these too, but it holds the first pictures back while it probes the stream.
+FFmpeg can read these too, but runs a whole frame late when parts have no Content-Length
+(measured), and cannot say why a camera failed.
 """
 
 import re

@@ -16,7 +16,7 @@ _VIDEO_SIDE_PX = 1024
 _GIF_SIDE_PX = 720
 _GIF_FRAMES_PER_S = 8.0
 _GIF_BUDGET_BYTES = 8_000_000  # each time this much has been written, the frame rate halves
-_GIF_CLEAR = 63  # the palette entry that lets the previous frame show through
+_GIF_CLEAR = 127  # the palette entry that lets the previous frame show through
 _NOISE_LEVELS = 14  # above a webcam's noise once the picture is shrunk, below a visible change
 
 
@@ -166,7 +166,8 @@ class _Gif:
         indices = np.full(changed.shape, _GIF_CLEAR, dtype=np.uint8)
         indices[changed] = np.asarray(reduced)[0]
         self._held = Pillow.fromarray(indices)
-        self._held.putpalette(bytes(reduced.getpalette() or [])[:189].ljust(192, b"\0"))
+        palette = bytes(reduced.getpalette() or [])[: 3 * _GIF_CLEAR]
+        self._held.putpalette(palette.ljust(3 * (_GIF_CLEAR + 1), b"\0"))
         self._held_at, self._held_since = (left, top), self._count
         self._shown = self._latest.copy()
 

@@ -15,7 +15,7 @@ from calibration.camera import Points, side_px
 from vision.detector import Box, Detection, Detector, to_grey
 from vision.sightings import Image
 
-# Each frame's allowance, worth about 15 ms apiece on a laptop (measured).
+# Each frame's allowance, worth about 20 ms apiece on one core (measured).
 _SWEEP_PX = 2_300_000
 _TILE_PX = 340
 _MOST_SQUARES = 6

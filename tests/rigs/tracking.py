@@ -8,26 +8,35 @@ from random import Random
 import cv2
 import numpy as np
 
+from calibration.camera_fit import FEWEST_ANCHORS
 from calibration.mat import Mat
+from calibration.tags import ANCHOR_IDS
 from simulators.clock import run_in_virtual_time
 from simulators.optics import PoseCamera, RenderedCamera, Renderer, Viewpoint
 from tests.rigs.scenes import draw_scene, robot, scattered
+from vision.detector import Detector
 from vision.tracker import Tracker
 
 MAT = Mat.printed(6, 6, 250)
 
 
 def photograph_errors(seeds, anchors, tilts_deg):
-    """Rows of millimetres and degrees from one JPEG each, and the share of robots found."""
-    errors = []
+    """Rows of millimetres and degrees from one JPEG each, and the share of robots found.
+
+    Also counts, apart, the set-ups in which a robot hides one of the three anchors needed.
+    """
+    errors, hidden = [], 0
     for seed in seeds:
         rng = Random(seed)
         scene = draw_scene(rng, anchors, tilts_deg)
-        image = Renderer(scene.mat, scene.view, rng).render(scene.figures)
-        image = cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], 1)
+        renderer = Renderer(scene.mat, scene.view, rng)
+        sharp = renderer.render(scene.figures)
+        image = cv2.imdecode(cv2.imencode(".jpg", sharp, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], 1)
         seen = Tracker(scene.mat, scene.tags).track(image, 0.0).sightings
+        if not seen and _anchors_in(sharp) < FEWEST_ANCHORS <= _anchors_in(renderer.render([])):
+            hidden += 1
         errors += [_error(seen[f.name].pose, f.pose) for f in scene.figures if f.name in seen]
-    return np.array(errors), len(errors) / (4 * len(seeds))
+    return np.array(errors), len(errors) / (4 * (len(seeds) - hidden)), hidden
 
 
 def film_errors(seed, rendered, seconds=3.0):
@@ -103,6 +112,10 @@ def frame_times_ms(size_px, covered):
     return np.array(times_ms[1:])
 
 
+def _anchors_in(image):
+    return sum(each.tag in ANCHOR_IDS for each in Detector().detect(image))
+
+
 def _error(seen, true):
     return seen.distance_mm(true), abs(seen.turn_deg(true))
 
@@ -110,11 +123,11 @@ def _error(seen, true):
 def main():
     for anchors in (8, 4, 3):
         for tilts_deg in ((0, 5), (5, 45)):
-            errors, found = photograph_errors(range(40), anchors, tilts_deg)
+            errors, found, hidden = photograph_errors(range(40), anchors, tilts_deg)
             mm, deg = np.percentile(errors, 95, axis=0)
             print(
                 f"{anchors} anchors, tilt {tilts_deg}: p95 {mm:.1f} mm, {deg:.2f} deg; "
-                f"worst {errors[:, 0].max():.1f} mm; found {found:.1%}"
+                f"worst {errors[:, 0].max():.1f} mm; found {found:.1%}; hidden {hidden}"
             )
     for rendered in (True, False):
         summary = film_summary(range(40), rendered)

@@ -190,7 +190,7 @@ def test_a_robot_beyond_the_mat_is_still_located(tracker):
 @pytest.mark.parametrize("anchors", [3, 4, 8])
 @pytest.mark.parametrize("tilts_deg", [(0, 5), (5, 45)])
 def test_accuracy_over_random_set_ups(anchors, tilts_deg):
-    errors, found = photograph_errors(range(100, 125), anchors, tilts_deg)
+    errors, found, _ = photograph_errors(range(100, 125), anchors, tilts_deg)
     error_mm, error_deg = np.percentile(errors, 95, axis=0)
     assert found > 0.95
     assert error_mm < 5
@@ -208,5 +208,4 @@ def test_robots_that_jump_are_found_at_once_in_random_set_ups():
         for _ in range(6):
             figures = scattered(scene.mat, rng, tag.size_mm, tag.height_mm)
             seen.append(len(play(tracker, figures, 2, camera).sightings) / 4)
-    print(np.mean(seen))
     assert np.mean(seen) > 0.97
