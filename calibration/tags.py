@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 ALL_IDS = range(587)
 ROBOT_IDS = range(1, 20)
+CROWN_IDS = range(20, 60)
+"""Four in a row for each crown: front, left, back, right."""
+CAP_IDS = range(60, 70)
 ANCHOR_IDS = range(100, 200)
 
 
@@ -17,3 +20,23 @@ class FlatTag:
     tag: int
     size_mm: float
     height_mm: float
+
+
+@dataclass(frozen=True)
+class Crown:
+    """A paper box on a child's head, 1.25 tags wide, with an upright tag on each side."""
+
+    tags: tuple[int, int, int, int]
+    """Front, left, back, right."""
+    size_mm: float
+
+
+@dataclass(frozen=True)
+class Cap:
+    """A flat tag on a child's head or a toy, top edge to the front, at a height not known."""
+
+    tag: int
+    size_mm: float
+
+
+Marker = FlatTag | Crown | Cap

@@ -76,7 +76,7 @@ class BoardView:
         game, features = self._game, self._game.features()
         robots = {place.cell: (name, place.facing) for name, place in game.places.items()}
         columns, rows = game.size
-        width = max(2, min(_WIDEST_CELL, (self._console.width - 5) // columns - 1))
+        width = max(3, min(_WIDEST_CELL, (self._console.width - 5) // columns - 1))
         grid = Table(box=box.SQUARE, padding=0, border_style="dim")
         grid.add_column(width=2, justify="right")
         for column in range(columns):
@@ -87,7 +87,7 @@ class BoardView:
             for cell in (Cell(column, row) for column in range(columns)):
                 if cell in robots:
                     name, facing = robots[cell]
-                    label = f"{printable(name)[: width - 1]}{_ARROWS[facing]}"
+                    label = f"{printable(name)[: max(1, width - 2)]} {_ARROWS[facing]}"
                     cells.append(Text(label, f"bold reverse {self._styles.get(name, '')}"))
                 else:
                     cells.append(_scenery(features.get(cell, ()), width))

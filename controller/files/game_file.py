@@ -86,7 +86,7 @@ def load_game(path: Path | str) -> GameFile:
         while game.round == len(rounds) and (input := this.next_input(game)):
             with this.sources.get(input, part).blamed():
                 game, _ = game.step(input)
-    return GameFile(opening.game, opening.robots, opening.setup, document, tuple(rounds))
+    return GameFile(**vars(opening), _document=document, _rounds=tuple(rounds))
 
 
 def read_opening(document: Document) -> Opening:

@@ -6,19 +6,29 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from controller.files.schema import Section, Versioned
+from controller.files.schema import Name, Section, Versioned, from_text, one_of
+from controller.games.computer import Strategy, Strength
 from controller.games.engine import Game
-from controller.games.notation import folded
+from controller.games.notation import folded, parse_word
 
 MOST_ROUNDS = 1000
 """That one file may list."""
 
+LESSON_MINUTES = (15, 30, 45)
+
 _OR_NONE = BeforeValidator(lambda value: None if folded(str(value)) == "none" else value)
+
+
+def _parse_preset(text: str) -> int:
+    minutes = folded(text).removesuffix("minutes").removesuffix("min").strip()
+    return int(parse_word(minutes, [str(it) for it in LESSON_MINUTES], "a lesson's minutes"))
 
 
 class GameSection(Versioned):
     game: str
     seed: int = 0
+    preset: Annotated[int, from_text(_parse_preset, "30")] | None = None
+    """A lesson's minutes. It fills in the board and house rules that the file leaves out."""
     rounds: tuple[Any, ...] = ()
     """Each is judged only when the game gets to it."""
 
@@ -26,6 +36,12 @@ class GameSection(Versioned):
 class RulesSection(Section):
     max_rounds: Annotated[Annotated[int, Field(ge=1)] | None, _OR_NONE] = None
     minutes: Annotated[Annotated[float, Field(gt=0)] | None, _OR_NONE] = None
+
+
+class PlayerSection(Section):
+    name: Name
+    robot: Name | None = None
+    computer: Annotated[Strength, one_of(tuple(Strength), "a computer's strength")] | None = None
 
 
 @dataclass(frozen=True)
@@ -36,3 +52,6 @@ class Opening:
     """Each player's `robot:`, if they have one."""
     setup: dict[str, Any]
     """The file as JSON: without its rounds, with its board inlined and no default left unsaid."""
+    strategy: Strategy
+    computers: Mapping[str, Strength]
+    """The seats that a computer fills."""

@@ -11,7 +11,7 @@ state and resuming is stepping through the journal.
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from controller.games.chance import Chance
 from controller.games.errors import RuleError as RuleError
@@ -71,7 +71,16 @@ class AwaitingTurn:
     """Counted from 1."""
 
 
-Awaiting = AwaitingProgrammes | AwaitingTurn
+@dataclass(frozen=True)
+class AwaitingOutcome:
+    """Something that people may do in the room: a real throw, or placing a mission by hand."""
+
+    player: str
+    expected: Input
+    """What the game makes of it if they do not."""
+
+
+Awaiting = AwaitingProgrammes | AwaitingTurn | AwaitingOutcome
 
 
 @dataclass(frozen=True)
@@ -84,6 +93,11 @@ class Feature:
 
 @dataclass(frozen=True, kw_only=True)
 class Game(ABC):
+    one_at_a_time: ClassVar[bool] = False
+    """Whether each player is alone on the board, so that they can share a robot."""
+    has_facing: ClassVar[bool] = True
+    """If not, a facing only says which way a robot last drove."""
+
     chance: Chance
     round: int = 1
     """The round being written or played; once the game is over, the one that it stopped in."""
@@ -116,11 +130,13 @@ class Game(ABC):
 
     @property
     @abstractmethod
-    def obstacles(self) -> frozenset[Cell]: ...
+    def obstacles(self) -> frozenset[Cell]:
+        """The cells that no robot may enter."""
 
     @property
     @abstractmethod
-    def places(self) -> Mapping[str, Place]: ...
+    def places(self) -> Mapping[str, Place]:
+        """Of the players who are on the board."""
 
     @property
     @abstractmethod
@@ -134,6 +150,10 @@ class Game(ABC):
     @abstractmethod
     def status(self, player: str) -> str:
         """How a player stands, in a few words."""
+
+    @abstractmethod
+    def as_seen_by(self, seat: str) -> Self:
+        """The state with all that this player may not know taken out, the generator included."""
 
     @abstractmethod
     def view(self, seat: str | None) -> dict[str, Any]:

@@ -44,6 +44,8 @@ class Moved(PlayerEvent):
     origin: Cell
     to: Cell
     pushed_by: str | None = None
+    faces_the_way: ClassVar[bool] = False
+    """True in a subclass for games without facing: the robot turns to `to` first, and stays so."""
 
     def sentence(self) -> str:
         if self.pushed_by is not None:
@@ -68,6 +70,37 @@ class Placed(PlayerEvent):
 
     def sentence(self) -> str:
         return f"{self.player} was put on {self.cell}, facing {self.facing}"
+
+
+@dataclass(frozen=True)
+class Entered(PlayerEvent):
+    """Came onto the board, from wherever it was waiting."""
+
+    cell: Cell
+    facing: Facing
+
+    def sentence(self) -> str:
+        return f"{self.player} starts on {self.cell}"
+
+
+@dataclass(frozen=True)
+class Left(PlayerEvent):
+    """Is off the board from now on, and in nobody's way."""
+
+    def sentence(self) -> str:
+        return f"{self.player} leaves the board"
+
+
+@dataclass(frozen=True)
+class HandedOver(PlayerEvent):
+    """Another child of the team is its robot from now on; `to` is None if the team has no rota."""
+
+    to: str | None
+
+    def sentence(self) -> str:
+        if self.to is None:
+            return f"{self.player} picks its next robot"
+        return f"{self.to} is {self.player}'s next robot"
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def one_message(result, status, *words):
 def test_the_story_and_the_board_are_shown(capfd):
     result = floorbots(capfd, "run", LEVEL_3)
     assert result.status == 0
-    for expected in "Round 1 begins", "Ben pushed Dev to D1", "Cleo wins", "Cleo^", "charger":
+    for expected in "Round 1 begins", "Ben pushed Dev to D1", "Cleo wins", "Cleo ^", "charger":
         assert expected in result.out
 
 
