@@ -40,10 +40,10 @@ class _BoardSection(Versioned):
 _BOARD = TypeAdapter(_BoardSection)
 
 
-def read_board(part: Document, level: int) -> Board:
-    """From the value of a game file's `board:`."""
+def read_board(part: Document, level: int, usual: str) -> Board:
+    """From the value of a game file's `board:`, or the built-in board `usual` if it has none."""
     if part.value is None:
-        return BOARDS[LEVELS_OWN[level]]
+        return BOARDS[usual]
     if not isinstance(part.value, str):
         return _from_keys(part, level)
     if "\n" in part.value:

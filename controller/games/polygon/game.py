@@ -45,7 +45,7 @@ from controller.games.polygon.pieces import (
     Robot,
     parse_blocks,
 )
-from controller.games.polygon.setup import Setup
+from controller.games.polygon.setup import Player, Setup
 from controller.games.polygon.turn import Turn
 
 _Step = tuple["Polygon", tuple[Event, ...]]
@@ -134,18 +134,31 @@ class Polygon(Game):
         loads = [f"{bay}: {item}" for bay, item in zip(BAYS, robot.bays, strict=True) if item]
         return ", ".join([f"score {robot.score}", *energy, *(loads or ["bays empty"])])
 
+    def as_seen_by(self, seat: str) -> "Polygon":
+        players = tuple(
+            player
+            if self._shows_functions(player.name, seat)
+            else Player(player.name, player.start)
+            for player in self.setup.players
+        )
+        programmes = {
+            name: blocks if self._shows_programme(name, seat) else ()
+            for name, blocks in self.programmes.items()
+        }
+        setup = replace(self.setup, seed=0, players=players)
+        return replace(self, chance=Chance(0), setup=setup, programmes=programmes)
+
     def view(self, seat: str | None) -> dict[str, Any]:
         view = self.result()
-        screens_down = not self._unready
         for player in self.setup.players:
             name, shown = player.name, view["players"][player.name]
             shown["ready"] = name in self.programmes
-            if screens_down or name == seat:
+            if self._shows_programme(name, seat):
                 shown["programme"] = as_json(self.programmes.get(name))
-            if screens_down or name == seat or self.round > 1:
+            if self._shows_functions(name, seat):
                 shown |= as_json(player) | {"stock": self.setup.stock(player)}
             # For the warning that a player gets while writing.
-            shown["slots_that_run"] = self._slots_that_run(name)
+            shown["slots_that_run"] = self.slots_that_run(name)
         return view | {
             "level": self.setup.level,
             "round": self.round,
@@ -177,7 +190,13 @@ class Polygon(Game):
     def _unready(self) -> tuple[str, ...]:
         return tuple(name for name in self.players if name not in self.programmes)
 
-    def _slots_that_run(self, name: str) -> int:
+    def _shows_programme(self, name: str, seat: str | None) -> bool:
+        return name == seat or len(self.programmes) == len(self.robots)
+
+    def _shows_functions(self, name: str, seat: str | None) -> bool:
+        return self.round > 1 or self._shows_programme(name, seat)
+
+    def slots_that_run(self, name: str) -> int:
         return FREE_SLOTS if self.robots[name].energy == 0 else SLOTS
 
     def _take_programme(self, name: str, words: Sequence[str]) -> _Step:
@@ -199,7 +218,7 @@ class Polygon(Game):
             energy = robots[name].energy
             if energy is None:
                 continue
-            if len(blocks) > self._slots_that_run(name):
+            if len(blocks) > self.slots_that_run(name):
                 events.append(ProgrammeCut(name))
             elif len(blocks) > FREE_SLOTS:
                 energy -= 1
@@ -212,7 +231,7 @@ class Polygon(Game):
             AwaitingTurn(name, slot)
             for slot in range(1, SLOTS + 1)
             for name in order
-            if slot <= min(len(programmes[name]), self._slots_that_run(name))
+            if slot <= min(len(programmes[name]), self.slots_that_run(name))
         )
         return replace(self, robots=robots, turns=turns)._carry_on(*events)
 

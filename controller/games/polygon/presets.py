@@ -1,0 +1,34 @@
+"""Games that fit a lesson, sized by autoplay with weak computer players in the children's seats."""
+
+from dataclasses import dataclass
+
+from controller.games.polygon.setup import HouseRules
+
+ROUND_MINUTES = 3
+"""A guess: two minutes to write the programmes and one to watch four robots run them."""
+
+
+@dataclass(frozen=True)
+class Preset:
+    board: str
+    target: int
+    minutes: int
+    """The clock. It stops short of the lesson, since a round that has begun is finished."""
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules(target=self.target, minutes=float(self.minutes))
+
+
+PRESETS = {
+    (1, 15): Preset("meadow", target=2, minutes=14),
+    (1, 30): Preset("meadow", target=3, minutes=29),
+    (1, 45): Preset("meadow", target=4, minutes=44),
+    (2, 15): Preset("park", target=2, minutes=14),
+    (2, 30): Preset("park", target=3, minutes=29),
+    (2, 45): Preset("scrapyard", target=5, minutes=44),
+    (3, 15): Preset("scrapyard", target=2, minutes=14),
+    (3, 30): Preset("scrapyard", target=4, minutes=29),
+    (3, 45): Preset("scrapyard", target=5, minutes=44),
+}
+"""By level and the lesson's minutes."""
