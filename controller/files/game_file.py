@@ -1,6 +1,6 @@
 """A game file: the set-up, which each game reads in its own way, and the rounds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
@@ -8,21 +8,25 @@ from typing import Annotated, Any, NoReturn
 from pydantic import TypeAdapter
 
 from controller.files.document import Document
-from controller.files.game_format import MOST_ROUNDS, Opening
+from controller.files.errors import FileError
+from controller.files.game_format import MOST_ROUNDS, Opening, OutcomeReader
 from controller.files.registry import GAMES
 from controller.files.schema import COMMAS, Name, PlaceText, Section
+from controller.games.computer import Strength, computer_programme, unattended_input
 from controller.games.engine import (
+    AwaitingOutcome,
     AwaitingProgrammes,
-    AwaitingTurn,
     Game,
     Input,
-    NextTurn,
     PlaceCorrection,
     Programme,
     ScoreCorrection,
 )
 from controller.games.errors import Key, listed, unknown
 from controller.games.notation import folded, parse_word
+
+AUTOPLAY_ROUNDS = 200
+"""After so many rounds of their own, computers give up a game that nobody can win."""
 
 
 class _Correction(Section):
@@ -38,21 +42,25 @@ _CORRECTIONS = TypeAdapter(tuple[_Correction, ...])
 
 
 @dataclass(frozen=True)
-class _Round:
-    corrections: Sequence[Input]
-    programmes: Mapping[str, Programme]
-    sources: Mapping[Input, Document]
-    """Where each input is written."""
+class _Outcome:
+    source: Document
+    read: OutcomeReader
 
-    def next_input(self, game: Game) -> Input | None:
-        match game.awaiting:
-            case AwaitingTurn():
-                return NextTurn()
-            case AwaitingProgrammes() if game.corrections < len(self.corrections):
-                return self.corrections[game.corrections]
-            case AwaitingProgrammes(players):
-                return self.programmes.get(players[0], Programme(players[0], ()))
-        return None
+    def input(self, game: Game) -> Input:
+        """Raises FileError if it cannot happen in this state."""
+        with self.source.blamed():
+            input = self.read(self.source.parse(_TEXT), game)
+            game.step(input)
+        return input
+
+
+@dataclass(frozen=True)
+class _Round:
+    corrections: list[Input] = field(default_factory=list)
+    programmes: dict[str, Programme] = field(default_factory=dict)
+    outcomes: dict[str, _Outcome] = field(default_factory=dict)
+    sources: dict[Input, Document] = field(default_factory=dict)
+    """Where each correction and programme is written."""
 
 
 @dataclass(frozen=True)
@@ -64,11 +72,46 @@ class GameFile(Opening):
         """What the file has for this state. None once the game or the file's rounds are over."""
         if game.round > len(self._rounds):
             return None
-        return self._rounds[game.round - 1].next_input(game)
+        this = self._rounds[game.round - 1]
+        if not isinstance(game.awaiting, AwaitingProgrammes):
+            return self.written_outcome(game) or unattended_input(game)
+        if game.corrections < len(this.corrections):
+            return this.corrections[game.corrections]
+        player = game.awaiting.players[0]
+        if player in self.computers and player not in this.programmes:
+            return self._computer_programme(game, player)
+        return this.programmes.get(player, Programme(player, ()))
+
+    def autoplay_input(self, game: Game) -> Input | None:
+        """The file's rounds, and then computers in every seat for up to AUTOPLAY_ROUNDS more."""
+        if game.round <= len(self._rounds):
+            return self.next_input(game)
+        if game.round > len(self._rounds) + AUTOPLAY_ROUNDS:
+            return None
+        if isinstance(game.awaiting, AwaitingProgrammes):
+            return self._computer_programme(game, game.awaiting.players[0])
+        return unattended_input(game)
+
+    def written_outcome(self, game: Game) -> Input | None:
+        """The file's own entry for the outcome that this state awaits.
+
+        None too if the game in the room has gone another way, in which the entry cannot happen.
+        """
+        if game.round > len(self._rounds) or not isinstance(game.awaiting, AwaitingOutcome):
+            return None
+        outcome = self._rounds[game.round - 1].outcomes.get(game.awaiting.player)
+        try:
+            return outcome.input(game) if outcome else None
+        except FileError:
+            return None
 
     def fail(self, *key_path: Key, cause: str) -> NoReturn:
         """Blame a line, such as that of `"players", 1, "robot"`."""
         self._document.fail(*key_path, cause=cause)
+
+    def _computer_programme(self, game: Game, seat: str) -> Programme:
+        strength = self.computers.get(seat, Strength.STRONG)
+        return computer_programme(game, seat, strength, self.strategy, self.setup["seed"])
 
 
 def load_game(path: Path | str) -> GameFile:
@@ -76,17 +119,33 @@ def load_game(path: Path | str) -> GameFile:
     document = Document.read(Path(path))
     opening = read_opening(document)
     game, rounds = opening.game, list[_Round]()
+    file = GameFile(**vars(opening), _document=document, _rounds=rounds)
     for index in document.at("rounds").node.children:
         if game.finished:
             break
         part = document.at("rounds", index)
         if len(rounds) == MOST_ROUNDS:
             part.fail(cause=f"A file may hold only {MOST_ROUNDS} rounds. Remove the rest.")
-        rounds.append(this := _read_round(part, game.players))
-        while game.round == len(rounds) and (input := this.next_input(game)):
-            with this.sources.get(input, part).blamed():
-                game, _ = game.step(input)
-    return GameFile(**vars(opening), _document=document, _rounds=tuple(rounds))
+        rounds.append(_read_round(part, opening))
+        game = _rehearse(file, game, rounds[-1], part)
+    return file
+
+
+def _rehearse(file: GameFile, game: Game, this: _Round, part: Document) -> Game:
+    """Play one round, and blame the line of whatever the rules refuse or have no use for."""
+    number, unused = game.round, dict(this.outcomes)
+    while game.round == number and (input := file.next_input(game)):
+        if isinstance(game.awaiting, AwaitingOutcome) and game.awaiting.player in unused:
+            input = unused.pop(game.awaiting.player).input(game)
+        with this.sources.get(input, part).blamed():
+            game, _ = game.step(input)
+    if unused and not game.finished:
+        player, outcome = next(iter(unused.items()))
+        outcome.source.fail(
+            cause=f"By the rules {player} does not get to do this in round {number}. "
+            "Check the programmes, or remove this entry."
+        )
+    return game
 
 
 def read_opening(document: Document) -> Opening:
@@ -100,23 +159,31 @@ def read_opening(document: Document) -> Opening:
     return read(document)
 
 
-def _read_round(part: Document, players: Sequence[str]) -> _Round:
-    corrections: list[Input] = []
-    programmes: dict[str, Programme] = {}
-    sources: dict[Input, Document] = {}
-    for key in {} if part.value is None else part.parse(_ENTRIES):
-        entry = part.at(key)
-        if folded(key) == "corrections" and key not in players:
+def _read_round(part: Document, opening: Opening) -> _Round:
+    this, players = _Round(), opening.game.players
+    for key, entry in _entries(part):
+        keyword = "" if key in players else folded(key)
+        if keyword == "corrections":
             for correction, source in _read_corrections(entry, players):
-                corrections.append(correction)
-                sources.setdefault(correction, source)
-            continue
-        player = _player(key, players, entry)
-        if player in programmes:
-            entry.fail(cause=f"{player} has two programmes in this round. Remove one.")
-        programmes[player] = Programme(player, entry.parse(_WORDS))
-        sources[programmes[player]] = entry
-    return _Round(corrections, programmes, sources)
+                this.corrections.append(correction)
+                this.sources.setdefault(correction, source)
+        elif keyword in opening.outcomes:
+            for name, source in _entries(entry):
+                player = _player(name, players, source)
+                if player in this.outcomes:
+                    source.fail(cause=f"{player} is given twice here. Remove one of the two.")
+                this.outcomes[player] = _Outcome(source, opening.outcomes[keyword])
+        else:
+            player = _player(key, players, entry)
+            if player in this.programmes:
+                entry.fail(cause=f"{player} has two programmes in this round. Remove one.")
+            this.programmes[player] = Programme(player, entry.parse(_WORDS))
+            this.sources[this.programmes[player]] = entry
+    return this
+
+
+def _entries(part: Document) -> list[tuple[str, Document]]:
+    return [] if part.value is None else [(key, part.at(key)) for key in part.parse(_ENTRIES)]
 
 
 def _read_corrections(part: Document, players: Sequence[str]) -> list[tuple[Input, Document]]:

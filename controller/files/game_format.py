@@ -1,14 +1,14 @@
 """What the files of all games share, and what each game's own reader hands back."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from controller.files.schema import Name, Section, Versioned, from_text, one_of
 from controller.games.computer import Strategy, Strength
-from controller.games.engine import Game
+from controller.games.engine import Game, Input
 from controller.games.notation import folded, parse_word
 
 MOST_ROUNDS = 1000
@@ -44,6 +44,10 @@ class PlayerSection(Section):
     computer: Annotated[Strength, one_of(tuple(Strength), "a computer's strength")] | None = None
 
 
+OutcomeReader = Callable[[str, Game], Input]
+"""Makes the outcome that a state awaits from a person's words. Raises RuleError."""
+
+
 @dataclass(frozen=True)
 class Opening:
     game: Game
@@ -55,3 +59,5 @@ class Opening:
     strategy: Strategy
     computers: Mapping[str, Strength]
     """The seats that a computer fills."""
+    outcomes: Mapping[str, OutcomeReader] = field(default_factory=dict, kw_only=True)
+    """This game's own keys in a round, each holding what happened in the room, by player."""

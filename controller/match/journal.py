@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO, Self, get_type_hints
+from types import NoneType
+from typing import Any, BinaryIO, Self, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
 
@@ -21,8 +22,8 @@ from controller.files.errors import FileError, too_new, unreadable
 from controller.files.game_file import read_opening
 from controller.games.engine import Game, Input
 from controller.games.events import Event
-from controller.games.grid import Place
-from controller.games.notation import parse_place, type_name
+from controller.games.grid import Cell, Place
+from controller.games.notation import parse_cell, parse_place, type_name
 
 VERSION = 1
 _FORMAT = "floorbots-journal"
@@ -113,6 +114,7 @@ class SavedGame:
 
 
 _OBJECT = TypeAdapter(dict[str, Any])
+_LIST = TypeAdapter(list[Any])
 _OBJECTS = TypeAdapter(tuple[dict[str, Any], ...])
 
 
@@ -162,4 +164,14 @@ def _input(stored: object) -> Input:
 
 
 def _value(hint: Any, stored: object) -> Any:
-    return parse_place(str(stored)) if hint is Place else TypeAdapter(hint).validate_python(stored)
+    """Undoes `as_json`, for a field of this type."""
+    if hint is Cell:
+        return parse_cell(str(stored))
+    if hint is Place:
+        return parse_place(str(stored))
+    parts = get_args(hint)
+    if get_origin(hint) is tuple and parts[-1] is ...:
+        return tuple(_value(parts[0], item) for item in _LIST.validate_python(stored))
+    if len(parts) == 2 and parts[1] is NoneType:
+        return None if stored is None else _value(parts[0], stored)
+    return TypeAdapter(hint).validate_python(stored)
