@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from controller.files.document import Document
+from controller.files.easy_coding_game import read_easy_coding
 from controller.files.game_format import Opening
 from controller.files.polygon_game import read_polygon
 
 GAMES: Mapping[str, Callable[[Document], Opening]] = {
     "polygon": read_polygon,
+    "easy-coding": read_easy_coding,
 }

@@ -1,0 +1,324 @@
+"""Easy Coding's state, and its rounds: the mission, programmes, one run each and the rosettes."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from controller.games.chance import Chance
+from controller.games.easy_coding.board import Mission
+from controller.games.easy_coding.dealing import Deal, check_placing
+from controller.games.easy_coding.events import (
+    LaidNothing,
+    MissionBegan,
+    MissionPlaced,
+    NoRosette,
+    RosetteEarned,
+)
+from controller.games.easy_coding.pieces import Card, cost_of, parse_cards, written
+from controller.games.easy_coding.run import Run
+from controller.games.easy_coding.setup import Setup
+from controller.games.easy_coding.turn import Turn
+from controller.games.engine import (
+    Awaiting,
+    AwaitingOutcome,
+    AwaitingProgrammes,
+    AwaitingTurn,
+    Feature,
+    Game,
+    Input,
+    NextTurn,
+    PlaceCorrection,
+    Programme,
+    ScoreCorrection,
+    TimeUp,
+)
+from controller.games.errors import RuleError, listed
+from controller.games.events import (
+    Ending,
+    Event,
+    GameEnded,
+    LastRound,
+    Placed,
+    Ready,
+    RoundBegan,
+    RoundEnded,
+    ScoreCorrected,
+)
+from controller.games.grid import Cell, Place, Size
+from controller.games.notation import as_json, type_name
+
+_Step = tuple["EasyCoding", tuple[Event, ...]]
+
+
+@dataclass(frozen=True)
+class PlaceMission(Input):
+    """Where the player has put the cards that were drawn."""
+
+    start: Cell
+    goal: Cell
+    via: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    cell: Cell
+    success: bool
+    cost: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class EasyCoding(Game):
+    one_at_a_time = True
+    has_facing = False
+
+    setup: Setup
+    scores: Mapping[str, int]
+    deal: Deal
+    placed_by_hand: bool = False
+    programmes: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)
+    """Those handed in for this round."""
+    turn: AwaitingTurn | None = None
+    runs: Mapping[str, Run] = field(default_factory=dict)
+    """This round's, as far as each has got."""
+    showing: Mapping[str, Place] = field(default_factory=dict)
+    """The one player on the board, or nobody."""
+    attempts: Mapping[str, Attempt] = field(default_factory=dict)
+    """Those of the last whole round."""
+    time_is_up: bool = False
+
+    @classmethod
+    def start(cls, setup: Setup) -> "EasyCoding":
+        scores = dict.fromkeys(setup.players, 0)
+        return cls(chance=Chance(setup.seed), setup=setup, scores=scores, deal=setup.deal(1))
+
+    def step(self, input: Input) -> _Step:
+        if self.finished:
+            raise RuleError("The game is over. Start a new one.")
+        match input:
+            case PlaceMission(start, goal, via):
+                return self._place_mission(Mission(start, goal, via))
+            case Programme(player, blocks):
+                return self._take_programme(player, blocks)
+            case NextTurn():
+                return self._play_turn()
+            case TimeUp():
+                return self._call_time()
+            case PlaceCorrection(player, place):
+                return self._correct_place(player, place)
+            case ScoreCorrection(player, score):
+                return self._correct_score(player, score)
+        raise RuleError(f"Easy Coding has no use for a {type_name(type(input))}.")
+
+    @property
+    def awaiting(self) -> Awaiting | None:
+        if self.finished:
+            return None
+        if self._placing:
+            return AwaitingOutcome(self.drawer, PlaceMission(**vars(self.mission)))
+        return self.turn or AwaitingProgrammes(self._unready)
+
+    @property
+    def mission(self) -> Mission:
+        return self.deal.mission
+
+    @property
+    def drawer(self) -> str:
+        """Who draws this round's cards."""
+        return self.players[(self.round - 1) % len(self.players)]
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.setup.players
+
+    @property
+    def size(self) -> Size:
+        return self.setup.board.size
+
+    @property
+    def obstacles(self) -> frozenset[Cell]:
+        return frozenset(self.setup.board.obstacles)
+
+    @property
+    def places(self) -> Mapping[str, Place]:
+        return self.showing
+
+    @property
+    def minutes(self) -> float | None:
+        return self.setup.rules.minutes
+
+    def features(self) -> Mapping[Cell, Sequence[Feature]]:
+        features: defaultdict[Cell, list[Feature]] = defaultdict(list)
+        for cell in sorted(self.obstacles):
+            features[cell].append(Feature("obstacle"))
+        for cell, colour in self.setup.board.bands.items():
+            features[cell].append(Feature("band", colour.value))
+        if not self._placing:
+            for cell in dict.fromkeys(self.mission.via):
+                features[cell].append(Feature("via"))
+            features[self.mission.start].append(Feature("start"))
+            features[self.mission.goal].append(Feature("animal", self.deal.animal))
+        return dict(features)
+
+    def status(self, player: str) -> str:
+        return f"{self.scores[player]} of {self.setup.rules.target} rosettes"
+
+    def as_seen_by(self, seat: str) -> "EasyCoding":
+        programmes = {
+            name: cards if name == seat or not self._unready else ()
+            for name, cards in self.programmes.items()
+        }
+        setup = replace(self.setup, seed=0, missions=self.setup.missions[: self.round])
+        return replace(self, chance=Chance(0), setup=setup, programmes=programmes)
+
+    def view(self, seat: str | None) -> dict[str, Any]:
+        view = self.result()
+        screens_down = not self._unready
+        for name, shown in view["players"].items():
+            shown["ready"] = name in self.programmes
+            if screens_down or name == seat:
+                shown["programme"] = (
+                    list(written(self.programmes[name])) if shown["ready"] else None
+                )
+        return view | {
+            "level": self.setup.level.value,
+            "round": self.round,
+            "rules": as_json(self.setup.rules),
+            "size": str(self.size),
+            "features": as_json(self.features()),
+            "awaiting": as_json(self.awaiting),
+            "drawer": self.drawer,
+            **as_json(self.deal),
+            "mission": None if self._placing else as_json(self.mission),
+            "places": as_json(self.places),
+        }
+
+    def result(self) -> dict[str, Any]:
+        none_yet = {"cell": None, "success": None, "cost": None}
+        players = {
+            name: {"score": score, **as_json(self.attempts.get(name, none_yet))}
+            for name, score in self.scores.items()
+        }
+        return {"finished": self.finished, "winners": list(self.winners), "players": players}
+
+    @property
+    def _unready(self) -> tuple[str, ...]:
+        return tuple(name for name in self.players if name not in self.programmes)
+
+    @property
+    def _placing(self) -> bool:
+        drawn = self.round > len(self.setup.missions)
+        return self.setup.rules.placed_by_players and drawn and not self.placed_by_hand
+
+    def _place_mission(self, mission: Mission) -> _Step:
+        if not self._placing:
+            raise RuleError("This round's mission is already on the board. Play that one.")
+        check_placing(self.setup.board, self.deal, mission)
+        self.setup.board.check_mission(mission, self.setup.level)
+        game = replace(self, deal=replace(self.deal, mission=mission), placed_by_hand=True)
+        return game, (MissionPlaced(self.drawer),)
+
+    def _take_programme(self, name: str, words: Sequence[str]) -> _Step:
+        self.setup.check_player(name)
+        if self._placing:
+            raise RuleError(f"There is no mission yet. Let {self.drawer} place it first.")
+        if self.turn:
+            raise RuleError("The robots are running. Programmes can change in the next round.")
+        cards = parse_cards(words, self.setup.level)
+        game = replace(self, programmes={**self.programmes, name: cards})
+        return (game, (Ready(name),)) if game._unready else game._begin_round(Ready(name))
+
+    def _begin_round(self, *before: Event) -> _Step:
+        programmes = {name: written(self.programmes[name]) for name in self.players}
+        events = (
+            RoundBegan(self.round, programmes),
+            MissionBegan(self.deal.animal, **vars(self.mission)),
+            *(LaidNothing(name) for name, cards in programmes.items() if not cards),
+        )
+        game = replace(self, runs=dict.fromkeys(self.players, Run.begin(self.mission)))
+        return game._next_run(self.players, *before, *events)
+
+    def _next_run(self, waiting: Sequence[str], *before: Event) -> _Step:
+        for name in waiting:
+            if self.programmes[name]:
+                return replace(self, turn=AwaitingTurn(name, 1)), before
+        return replace(self, turn=None)._award_rosettes(*before)
+
+    def _play_turn(self) -> _Step:
+        if not self.turn:
+            raise RuleError(f"The round cannot begin without {listed(self._unready)}'s programme.")
+        name, slot = self.turn.player, self.turn.slot
+        turn = Turn(self.setup, self.mission, name, self.runs[name], self.showing)
+        turn.play(self.programmes[name], slot)
+        game = replace(self, runs={**self.runs, name: turn.run}, showing=turn.showing)
+        if turn.ends_the_run:
+            return game._next_run(self.players[self.players.index(name) + 1 :], *turn.events)
+        return replace(game, turn=AwaitingTurn(name, slot + 1)), tuple(turn.events)
+
+    def _award_rosettes(self, *before: Event) -> _Step:
+        rules = self.setup.rules
+        attempts = {
+            name: Attempt(
+                run.cell,
+                success=run.mishap(self.mission.goal) is None,
+                cost=cost_of(self.programmes[name], rules.count_numbers),
+            )
+            for name, run in self.runs.items()
+        }
+        costs = {name: attempt.cost for name, attempt in attempts.items() if attempt.success}
+        best = min(costs.values(), default=None)
+        if costs and rules.needs_best:
+            best = self.setup.solver(self.mission).cost
+        earned = {name: self.scores[name] + 1 for name, cost in costs.items() if cost == best}
+        rosettes = [RosetteEarned(name, costs[name], score) for name, score in earned.items()]
+        verdict: Sequence[Event] = rosettes or (NoRosette(best),)
+        game = replace(self, attempts=attempts, scores={**self.scores, **earned})
+        return game._end_round(*before, *verdict, RoundEnded(self.round))
+
+    def _end_round(self, *events: Event) -> _Step:
+        if max(self.scores.values()) >= self.setup.rules.target:
+            return self._end(Ending.TARGET, *events)
+        if self.round == self.setup.rules.max_rounds:
+            return self._end(Ending.ROUNDS, *events)
+        if self.time_is_up:
+            return self._end(Ending.TIME, *events)
+        game = replace(self, programmes={}, runs={}, placed_by_hand=False, corrections=0)
+        return replace(game, round=self.round + 1, deal=self.setup.deal(self.round + 1)), events
+
+    def _end(self, why: Ending, *before: Event) -> _Step:
+        best = max(self.scores.values())
+        winners = tuple(name for name, score in self.scores.items() if score == best)
+        return replace(self, winners=winners, turn=None), (*before, GameEnded(winners, why))
+
+    def _call_time(self) -> _Step:
+        if self.time_is_up:
+            return self, ()
+        game = replace(self, time_is_up=True)
+        # Round 1 begins with the game, and a later round with the first thing that a player does.
+        if self.round == 1 or self.programmes or self.placed_by_hand:
+            return game, (LastRound(),)
+        return replace(game, round=self.round - 1)._end(Ending.TIME)
+
+    def _correct_place(self, name: str, place: Place) -> _Step:
+        self.setup.check_player(name)
+        if name not in self.showing:
+            raise RuleError(
+                f"{name} is not on the board, so cannot be moved. Correct the score instead."
+            )
+        self.setup.board.check_open(place.cell)
+        game = replace(self, showing={name: place}, corrections=self.corrections + 1)
+        if self.turn and self.turn.player == name and self.turn.slot > 1:
+            game = replace(
+                game, runs={**self.runs, name: replace(self.runs[name], cell=place.cell)}
+            )
+        return game, (Placed(name, place.cell, place.facing),)
+
+    def _correct_score(self, name: str, score: int) -> _Step:
+        self.setup.check_player(name)
+        if score < 0:
+            raise RuleError(f"A score cannot be {score}. Give 0 or more.")
+        game = replace(self, scores={**self.scores, name: score}, corrections=self.corrections + 1)
+        event = ScoreCorrected(name, score)
+        if score >= self.setup.rules.target:
+            return game._end(Ending.TARGET, event)
+        return game, (event,)

@@ -1,0 +1,111 @@
+"""The cards: arrows and numbers to programme with, and the animals to look for."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from controller.games.errors import RuleError, quoted, within
+from controller.games.grid import Facing
+from controller.games.notation import parse_word
+
+NUMBERS = range(2, 10)
+
+
+class Level(StrEnum):
+    BASIC = "basic"
+    CHALLENGE = "challenge"
+
+    @property
+    def most_via(self) -> int:
+        """How many pass-through cells a mission may have."""
+        return 1 if self is Level.BASIC else 4
+
+    @property
+    def most_repeats(self) -> int:
+        return 1 if self is Level.BASIC else NUMBERS[-1]
+
+
+class Arrow(StrEnum):
+    UP = "up"
+    DOWN = "down"
+    LEFT = "left"
+    RIGHT = "right"
+
+    @property
+    def facing(self) -> Facing:
+        return _FACINGS[self]
+
+
+_FACINGS = {
+    Arrow.UP: Facing.NORTH,
+    Arrow.DOWN: Facing.SOUTH,
+    Arrow.LEFT: Facing.WEST,
+    Arrow.RIGHT: Facing.EAST,
+}
+
+
+class Card(NamedTuple):
+    """One line of a panel: an arrow, and the number beside it if it repeats."""
+
+    arrow: Arrow
+    repeats: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.arrow} {self.repeats}" if self.repeats > 1 else self.arrow.value
+
+    def cost(self, count_numbers: bool) -> int:
+        return 2 if count_numbers and self.repeats > 1 else 1
+
+
+class Colour(StrEnum):
+    """Of the bands, clockwise from the north."""
+
+    BLUE = "blue"
+    RED = "red"
+    YELLOW = "yellow"
+    GREEN = "green"
+
+
+ANIMALS: Mapping[str, Colour] = {
+    **dict.fromkeys(("duckling", "tadpole", "gosling"), Colour.BLUE),
+    **dict.fromkeys(("piglet", "calf", "foal"), Colour.RED),
+    **dict.fromkeys(("chick", "kitten", "puppy"), Colour.YELLOW),
+    **dict.fromkeys(("lamb", "fawn", "owlet"), Colour.GREEN),
+}
+
+
+def cost_of(cards: Iterable[Card], count_numbers: bool) -> int:
+    return sum(card.cost(count_numbers) for card in cards)
+
+
+def written(cards: Iterable[Card]) -> tuple[str, ...]:
+    return tuple(map(str, cards))
+
+
+def parse_cards(words: Iterable[str], level: Level) -> tuple[Card, ...]:
+    cards = []
+    for index, word in enumerate(words):
+        with within(index):
+            cards.append(_parse_card(word, level))
+    return tuple(cards)
+
+
+def _parse_card(text: str, level: Level) -> Card:
+    if text.strip().isdecimal():
+        raise RuleError(f"The number {quoted(text)} has no arrow. Write both, as in 'up 3'.")
+    numbered = re.fullmatch(r"([A-Za-z]+)(?:[-_]|\s*)(-?[0-9][0-9.]*)", text.strip())
+    arrow = parse_word(numbered[1] if numbered else text, tuple(Arrow), "an arrow")
+    if not numbered:
+        return Card(arrow)
+    if level is Level.BASIC:
+        raise RuleError(
+            f"{quoted(text)} has a number, and the basic level has none. "
+            f"Write '{arrow}' once for each step, or play 'level: challenge'."
+        )
+    if numbered[2] not in map(str, NUMBERS):
+        raise RuleError(
+            f"There is no number card for {quoted(text)}. Use {NUMBERS[0]} to {NUMBERS[-1]}, "
+            "or the arrow alone for one step."
+        )
+    return Card(arrow, int(numbered[2]))

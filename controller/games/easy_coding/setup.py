@@ -1,0 +1,74 @@
+"""All that is fixed before round 1."""
+
+from dataclasses import dataclass
+
+from controller.games.chance import Chance
+from controller.games.easy_coding.board import Board, Mission
+from controller.games.easy_coding.dealing import Deal, deal, deal_given
+from controller.games.easy_coding.pieces import Level
+from controller.games.easy_coding.solver import Solver, solver_for
+from controller.games.errors import RuleError, quoted, unknown, within
+
+USUAL_PASS_THROUGH = {Level.BASIC: 0, Level.CHALLENGE: 2}
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    target: int = 4
+    max_rounds: int | None = None
+    minutes: float | None = None
+    count_numbers: bool = True
+    needs_best: bool = False
+    pass_through: int = 0
+    """How many such cells a mission gets when the game places it."""
+    placed_by_players: bool = False
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Raises RuleError if the game could not be played."""
+
+    level: Level
+    seed: int
+    rules: HouseRules
+    board: Board
+    players: tuple[str, ...]
+    missions: tuple[Mission, ...] = ()
+    """One a round. Rounds after these draw theirs."""
+
+    def __post_init__(self) -> None:
+        with within("board"):
+            self.board.check()
+        if self.rules.pass_through > self.level.most_via:
+            raise RuleError(
+                f"The {self.level} level cannot have {self.rules.pass_through} pass-through "
+                f"cells. Ask for 0 to {self.level.most_via}.",
+                "rules",
+                "pass_through",
+            )
+        self._check_players()
+        for index, mission in enumerate(self.missions):
+            with within("missions", index):
+                self.board.check_mission(mission, self.level)
+
+    def check_player(self, name: str) -> None:
+        if name not in self.players:
+            raise RuleError(unknown(name, "a player", self.players))
+
+    def deal(self, round: int) -> Deal:
+        if round <= len(self.missions):
+            return deal_given(self.board, self.missions[round - 1], round, Chance(self.seed))
+        return deal(self.board, self.rules.pass_through, round, Chance(self.seed))
+
+    def solver(self, mission: Mission) -> Solver:
+        return solver_for(self.board, mission, self.level, self.rules.count_numbers)
+
+    def _check_players(self) -> None:
+        if not self.players:
+            raise RuleError("Easy Coding needs a player. List one or more.", "players")
+        seen = set()
+        for seat, name in enumerate(self.players):
+            if name in seen:
+                reason = f"Two players are called {quoted(name)}. Rename one."
+                raise RuleError(reason, "players", seat, "name")
+            seen.add(name)
