@@ -18,6 +18,8 @@ LESSON_MINUTES = (15, 30, 45)
 
 _OR_NONE = BeforeValidator(lambda value: None if folded(str(value)) == "none" else value)
 
+MinutesOrNone = Annotated[Annotated[float, Field(gt=0)] | None, _OR_NONE]
+
 
 def _parse_preset(text: str) -> int:
     minutes = folded(text).removesuffix("minutes").removesuffix("min").strip()
@@ -35,7 +37,7 @@ class GameSection(Versioned):
 
 class RulesSection(Section):
     max_rounds: Annotated[Annotated[int, Field(ge=1)] | None, _OR_NONE] = None
-    minutes: Annotated[Annotated[float, Field(gt=0)] | None, _OR_NONE] = None
+    minutes: MinutesOrNone = None
 
 
 class PlayerSection(Section):

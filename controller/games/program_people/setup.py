@@ -1,0 +1,120 @@
+"""All that is fixed before round 1, and which programmes it allows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from controller.games.errors import RuleError, quoted, unknown, within
+from controller.games.grid import Place
+from controller.games.program_people.cards import DECK, HAND, SLOTS, SPECIALS, Card
+from controller.games.program_people.floor import Floor
+
+FEWEST_TEAMS, MOST_TEAMS = 2, 5
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    target: int | None = None
+    """None is a token on every platform."""
+    max_rounds: int | None = None
+    minutes: float | None = None
+    programming_minutes: float | None = 3.0  # the rulebook suggests 3 to 4
+    deck: Mapping[Card, int] = field(default_factory=lambda: DECK)
+    free_cards: bool = False
+    partial_moves: bool = False
+    blind_throws: bool = False
+    throw_range: int = 5
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    start: Place
+    members: tuple[str, ...] = ()
+    """The rota of who is the robot."""
+
+    def robot_in(self, round: int) -> str | None:
+        return self.members[(round - 1) % len(self.members)] if self.members else None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Raises RuleError if the game could not be played.
+
+    The seed is not part of it, since that would give away every hand.
+    """
+
+    rules: HouseRules
+    floor: Floor
+    players: tuple[Player, ...]
+
+    def __post_init__(self) -> None:
+        check_team_count(len(self.players))
+        if not self.floor.platforms:
+            raise RuleError(
+                "The floor has no platforms. List some, or remove 'platforms' to have them placed.",
+                "board",
+                "platforms",
+            )
+        for seat, player in enumerate(self.players):
+            with within("players", seat):
+                self._check_seat(player, earlier=self.players[:seat])
+        cards, needed = sum(self.rules.deck.values()), HAND * len(self.players)
+        if cards < needed and not self.rules.free_cards:
+            raise RuleError(
+                f"The deck has {cards} cards, and {len(self.players)} hands of {HAND} "
+                f"need {needed}. Add cards.",
+                "rules",
+                "deck",
+            )
+
+    @property
+    def target(self) -> int:
+        platforms = len(self.floor.platforms)
+        return min(self.rules.target or platforms, platforms)
+
+    def player(self, name: str) -> Player:
+        for player in self.players:
+            if player.name == name:
+                return player
+        raise RuleError(unknown(name, "a team", (player.name for player in self.players)))
+
+    def check_programme(self, name: str, cards: Sequence[Card], hand: Sequence[Card]) -> None:
+        if len(cards) not in (0, SLOTS):
+            raise RuleError(
+                f"{name}'s programme has {len(cards)} card{'s' * (len(cards) > 1)}. "
+                f"Lay exactly {SLOTS}, or none to sit the round out."
+            )
+        for index, card in enumerate(cards):
+            laid = cards[: index + 1].count(card)
+            if card in SPECIALS:
+                if laid > 1:
+                    raise RuleError(f"{name} has only one {card} card. Lay it once a round.", index)
+            elif laid > hand.count(card) and not self.rules.free_cards:
+                raise RuleError(
+                    f"{name} has {'too few' if card in hand else 'no'} '{card}' cards. "
+                    f"The hand is: {', '.join(hand)}. Lay from these, place and shoot, or set "
+                    "the house rule 'free_cards: true' to lay any cards.",
+                    index,
+                )
+
+    def _check_seat(self, player: Player, earlier: Sequence[Player]) -> None:
+        with within("start"):
+            self.floor.check_open(player.start.cell)
+        for other in earlier:
+            if other.name == player.name:
+                raise RuleError(f"Two teams are called {quoted(other.name)}. Rename one.", "name")
+            if other.start.cell == player.start.cell:
+                raise RuleError(
+                    f"{other.name} already starts on {other.start.cell}. "
+                    f"Give {player.name} another tile.",
+                    "start",
+                )
+
+
+def check_team_count(count: int) -> None:
+    if not FEWEST_TEAMS <= count <= MOST_TEAMS:
+        raise RuleError(
+            f"Program People needs {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {count}. "
+            "Split the class differently, or give a seat to a computer with 'computer: weak'.",
+            "players",
+        )
