@@ -11,6 +11,13 @@ from calibration.tags import ANCHOR_IDS
 _ANCHOR_SIZE_CELLS = 0.36
 _ANCHOR_OFFSET_CELLS = 0.28
 
+_FLOOR_TAG_MM = 160.0  # the most that A4 and Letter paper hold, with the white margin
+_FLOOR_TAG_CELLS = 0.75
+# Shares of the way from the first tile to the last. Each place is repeated at every quarter turn,
+# so that all corners suit a camera. None is a corner or the middle of an edge, where teams start.
+_FLOOR_TAG_PLACES = ((0.2, 0.0), (0.8, 0.0), (0.25, 0.25), (0.5, 0.25))
+_FULL_FLOOR_TILES = 8
+
 
 @dataclass(frozen=True)
 class Anchor:
@@ -48,6 +55,34 @@ class Mat:
             for tag, (x_mm, y_mm) in zip(ANCHOR_IDS, ring, strict=False)
         )
         return cls(columns, rows, cell_mm, apron_mm, anchors)
+
+    @classmethod
+    def floor(cls, columns: int, rows: int, cell_mm: float, apron_mm: float = 0.0) -> "Mat":
+        """A tiled floor with the kit's tags in the middles of tiles, top edges to the north.
+
+        There are sixteen, or up to eight if a side has fewer than eight tiles. Their ids run in
+        the order of the tiles' names: along row 1 from A, then along row 2.
+        """
+        full = min(columns, rows) >= _FULL_FLOOR_TILES
+        tiles = set()
+        for along, inward in _FLOOR_TAG_PLACES if full else _FLOOR_TAG_PLACES[:2]:
+            column, row = round(along * (columns - 1)), round(inward * (rows - 1))
+            tiles |= {(row, column), (rows - 1 - row, columns - 1 - column)}
+            column, row = round(inward * (columns - 1)), round(along * (rows - 1))
+            tiles |= {(row, columns - 1 - column), (rows - 1 - row, column)}
+        size_mm = min(_FLOOR_TAG_MM, _FLOOR_TAG_CELLS * cell_mm)
+        anchors = tuple(
+            Anchor(tag, (column + 0.5) * cell_mm, (row + 0.5) * cell_mm, size_mm)
+            for tag, (row, column) in zip(ANCHOR_IDS, sorted(tiles), strict=False)
+        )
+        return cls(columns, rows, cell_mm, apron_mm, anchors)
+
+    @property
+    def tiled(self) -> bool:
+        """Whether this is a room's floor: its anchors lie on the grid, not around it."""
+        return bool(self.anchors) and all(
+            0 < each.x_mm < self.width_mm and 0 < each.y_mm < self.depth_mm for each in self.anchors
+        )
 
     @property
     def width_mm(self) -> float:

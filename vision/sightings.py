@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import CameraModel
+from calibration.head import Head
 from calibration.pose import Pose
 
 Image = NDArray[np.uint8]
@@ -30,6 +31,18 @@ class Sighting:
     time_s: float
     camera: int
     sigma_mm: float
+    """The standard deviation of the position, in its worst direction."""
+    sight_deg: float | None = None
+    """That direction's bearing, from 0 to 180. None, as for a robot, if all are much alike."""
+    across_mm: float | None = None
+    """The standard deviation across that direction."""
+    head: Head | None = None
+    """For a crown or a cap. The pose is then the point on the floor under it."""
+
+    @classmethod
+    def of_head(cls, head: Head, time_s: float, camera: int) -> "Sighting":
+        sigma_mm, across_mm, sight_deg = head.error_ellipse()
+        return cls(head.pose, time_s, camera, sigma_mm, sight_deg, across_mm, head)
 
 
 @dataclass(frozen=True)

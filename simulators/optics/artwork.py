@@ -1,4 +1,4 @@
-"""The printed mat and the floor around it, seen from straight above."""
+"""The printed mat and the floor around it, or a hall with a tiled floor."""
 
 import math
 from functools import cache
@@ -23,6 +23,10 @@ _LINE_BGR = (112, 122, 104)
 _NAME_BGR = (146, 160, 142)
 _WOOD_BGR = np.array([104.0, 142.0, 178.0], dtype=np.float32)
 _PLANK_MM = (1100.0, 130.0)
+_TILE_BGR = np.array([150.0, 166.0, 172.0])
+_WALL_BGR = (186, 204, 208)
+_WALL_MM = 2500.0  # from the edge of the grid
+_POSTERS = 60
 
 
 @cache
@@ -35,12 +39,30 @@ def tag_pattern(tag: int) -> Image:
 
 def paint_ground(mat: Mat, floor_mm: NDArray[np.float32], px_per_mm: float) -> Image:
     """The colour of each of these points (rows, columns, 2), without the anchors."""
+    if mat.tiled:
+        return _tiles(floor_mm / np.float32(mat.cell_mm))
     sheet, (west_mm, north_mm) = _print_sheet(mat, px_per_mm)
     columns = (floor_mm[..., 0] - west_mm) * px_per_mm - 0.5
     rows = (north_mm - floor_mm[..., 1]) * px_per_mm - 0.5
     ground = _planks(floor_mm)
     cv2.remap(sheet, columns, rows, cv2.INTER_LINEAR, ground, cv2.BORDER_TRANSPARENT)
     return ground
+
+
+def paint_walls(picture: Image, mat: Mat, floor_mm: NDArray[np.float32]) -> None:
+    """Where the floor ends, a wall with framed pictures and writing, to tempt a tag detector."""
+    rng, (height, width) = np.random.default_rng(0), picture.shape[:2]
+    wall = np.full_like(picture, _WALL_BGR)
+    for _ in range(_POSTERS):
+        left, top = int(rng.integers(width)), int(rng.integers(height // 2))
+        across, down = rng.integers(width // 90, width // 20, 2).tolist()
+        box, ink = (left, top, across, down), rng.integers(20, 130, 3).tolist()
+        cv2.rectangle(wall, box, rng.integers(60, 240, 3).tolist(), cv2.FILLED)
+        cv2.rectangle(wall, box, ink, int(rng.integers(1, 4)))
+        cv2.putText(wall, "Ab3", (left + 2, top + down // 2), 0, across / 70, ink, 1, cv2.LINE_AA)
+    east_mm, north_mm = floor_mm[..., 0] - mat.width_mm / 2, floor_mm[..., 1] - mat.depth_mm / 2
+    beyond_mm = np.maximum(abs(east_mm) - mat.width_mm / 2, abs(north_mm) - mat.depth_mm / 2)
+    cv2.copyTo(wall, (beyond_mm > _WALL_MM).astype(np.uint8), picture)
 
 
 def tag_outline_mm(
@@ -68,6 +90,17 @@ def _planks(floor_mm: NDArray[np.float32]) -> Image:
     columns = floor_mm[..., 0] * (256 / _PLANK_MM[0]) + 8192
     rows = floor_mm[..., 1] * (32 / _PLANK_MM[1]) + 8192
     return np.asarray(cv2.remap(boards, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
+
+
+def _tiles(floor_cells: NDArray[np.float32]) -> Image:
+    """Speckled tiles with dark joints, from a repeating picture of eight by eight."""
+    rng = np.random.default_rng(0)
+    shades = np.kron(rng.uniform(0.88, 1.1, (8, 8)), np.ones((64, 64)))
+    shades += cv2.resize(rng.normal(0, 0.02, (128, 128)), (512, 512))
+    shades[::64] = shades[:, ::64] = 0.55
+    tiles = (shades[..., None] * _TILE_BGR).astype(np.uint8)
+    columns, rows = (floor_cells[..., axis] * 64 % 512 for axis in (0, 1))
+    return np.asarray(cv2.remap(tiles, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP))
 
 
 def _print_sheet(mat: Mat, px_per_mm: float) -> tuple[Image, tuple[float, float]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from calibration.pose import Pose
-from calibration.tags import FlatTag
+from calibration.tags import Cap, Crown, FlatTag
 
 
 @dataclass(frozen=True)
@@ -16,3 +16,23 @@ class Figure:
     colour_bgr: tuple[int, int, int]
     pose: Pose
     covered: bool = False
+
+
+@dataclass(frozen=True)
+class ChildFigure:
+    """One child at one instant. `pose` is the point on the floor under the marker's centre."""
+
+    name: str
+    marker: Crown | Cap
+    colour_bgr: tuple[int, int, int]
+    pose: Pose
+    height_mm: float
+    """Of the marker's centre."""
+    nod_deg: float = 0.0
+    lean_deg: float = 0.0
+    misfold_mm: tuple[float, float] = (0.0, 0.0)
+    """How much too long and too broad a crown's box was folded."""
+    covered: bool = False
+
+
+AnyFigure = Figure | ChildFigure

@@ -5,14 +5,14 @@ from random import Random
 
 from calibration.mat import Mat
 from calibration.pose import Pose
-from simulators.optics.figure import Figure
+from simulators.optics.figure import AnyFigure
 from simulators.optics.renderer import Renderer
 from simulators.optics.shutter import SimulatedCamera
 from simulators.optics.viewpoint import Viewpoint
 from vision.sightings import Snapshot
 from vision.tracker import Tracker
 
-_FASTEST_MM_S = 1000.0  # anything faster was put there between two pictures, and is not smeared
+_FASTEST_MM_S = 2500.0  # anything faster was put there between two pictures, and is not smeared
 
 
 class RenderedCamera(SimulatedCamera):
@@ -20,7 +20,7 @@ class RenderedCamera(SimulatedCamera):
         self,
         mat: Mat,
         viewpoint: Viewpoint,
-        figures: Callable[[], Sequence[Figure]],
+        figures: Callable[[], Sequence[AnyFigure]],
         tracker: Tracker,
         rng: Random,
     ) -> None:
@@ -30,7 +30,7 @@ class RenderedCamera(SimulatedCamera):
         self._last_taken_s = 0.0
         self._last_poses: dict[str, Pose] = {}
 
-    def _develop(self, figures: Sequence[Figure], taken_s: float, arrived_s: float) -> Snapshot:
+    def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
         elapsed_s, opened_at = taken_s - self._last_taken_s, {}
         for figure in figures:
             now, last = figure.pose, self._last_poses.get(figure.name)

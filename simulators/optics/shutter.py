@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from random import Random
 
-from simulators.optics.figure import Figure
+from simulators.optics.figure import AnyFigure
 from simulators.optics.viewpoint import Viewpoint
 from vision.sightings import Snapshot
 
@@ -15,7 +15,7 @@ class SimulatedCamera(ABC):
     """Runs on the event loop's timers alone, so it follows virtual time."""
 
     def __init__(
-        self, viewpoint: Viewpoint, figures: Callable[[], Sequence[Figure]], rng: Random
+        self, viewpoint: Viewpoint, figures: Callable[[], Sequence[AnyFigure]], rng: Random
     ) -> None:
         self.blind = False
         """While true, no picture is taken and none arrives."""
@@ -35,7 +35,7 @@ class SimulatedCamera(ABC):
             self._on_the_way.pop().cancel()
 
     @abstractmethod
-    def _develop(self, figures: Sequence[Figure], taken_s: float, arrived_s: float) -> Snapshot:
+    def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
         """What the camera makes of these figures. `taken_s` must not show in the result."""
 
     def _take(self, loop: asyncio.AbstractEventLoop, deliver: Callable[[Snapshot], None]) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.mat import Mat
+from calibration.pose import Pose
 
 Points = NDArray[np.float64]
 
@@ -24,6 +25,7 @@ _SIZES_PX = (
 # Tags read reliably from about 28 px in poor light (measured).
 _SMALLEST_TAG_PX = 27.0
 _TALLEST_ROBOT_MM = 150.0
+_CROWNS_MM = (1150.0, 1800.0)  # the lowest edge of a crown, and the highest
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Viewpoint:
     off_centre_px: tuple[float, float] = (0.0, 0.0)
     mat_error_mm: float = 0.0
     """How far each anchor lies from its place (standard deviation): mats are taped from sheets."""
+    mat_error_deg: float = 0.0
     fall_off: float = 0.0
     """The share of light lost in the darkest corner."""
     blur_px: float = 0.6
@@ -104,6 +107,70 @@ class Viewpoint:
         )
         return rough._sharp_enough(mat, tag_mm, fill=0.88)
 
+    @classmethod
+    def corner(
+        cls, mat: Mat, rng: Random, corner: int = 0, size_px: tuple[int, int] = (1920, 1080)
+    ) -> "Viewpoint":
+        """A webcam on a tall tripod outside a corner: 0 is A1's, and they count anticlockwise.
+
+        The ranges are guesses. Floor tags are laid by eye, and the frame rate is a poor one.
+        """
+        barrel = rng.uniform(-0.12, 0.02)
+        rough = cls(
+            size_px=size_px,
+            aim_mm=(0.0, 0.0),
+            distance_mm=0.0,
+            field_deg=rng.uniform(65, 78),
+            distortion=(barrel, -barrel * rng.uniform(0.1, 0.4)),
+            off_centre_px=(rng.gauss(0, size_px[0] / 190), rng.gauss(0, size_px[0] / 190)),
+            mat_error_mm=rng.uniform(3, 6),
+            mat_error_deg=rng.uniform(0.5, 2),
+            fall_off=rng.uniform(0.2, 0.5),
+            blur_px=rng.uniform(0.7, 1.1),
+            noise=rng.uniform(2, 4),
+            exposure_s=rng.uniform(1 / 120, 1 / 40),
+            frames_per_s=rng.uniform(5, 7),
+            delay_s=rng.uniform(0.05, 0.2),
+            jitter_s=rng.uniform(0.002, 0.008),
+            drop_rate=rng.uniform(0.002, 0.02),
+        )
+        east, north = ((0, 0), (1, 0), (1, 1), (0, 1))[corner % 4]
+        outwards_deg = 225 + 90 * corner + rng.uniform(-8, 8)
+        foot = Pose(east * mat.width_mm, north * mat.depth_mm, outwards_deg)
+        x_mm, y_mm, _ = foot.advanced(rng.uniform(1000, 1600))
+        return rough.watching(mat, (x_mm, y_mm, rng.uniform(2100, 2500)), rng.gauss(0, 1.5))
+
+    def watching(
+        self, mat: Mat, position_mm: tuple[float, float, float], crooked_deg: float = 0.0
+    ) -> "Viewpoint":
+        """Put here and aimed at children's heads, with a wider lens if some would be cut off.
+
+        It looks as far down as they allow, to see the most floor.
+        """
+        inset_mm = 0.1 * mat.cell_mm
+        xs, ys = (inset_mm, mat.width_mm - inset_mm), (inset_mm, mat.depth_mm - inset_mm)
+        heads = np.array([(x, y, z) for x in xs for y in ys for z in _CROWNS_MM])
+        x_mm, y_mm, z_mm = position_mm
+        view, foot = self, Pose(x_mm, y_mm, 0.0)
+        bearing_deg, tilt_deg = foot.bearing_deg(Pose(mat.width_mm / 2, mat.depth_mm / 2, 0)), 60.0
+        for _ in range(60):
+            reach_mm = z_mm * math.tan(math.radians(tilt_deg))
+            view = replace(
+                view,
+                aim_mm=foot._replace(heading_deg=bearing_deg).advanced(reach_mm)[:2],
+                distance_mm=math.hypot(reach_mm, z_mm),
+                tilt_deg=tilt_deg,
+                side_deg=bearing_deg + 180,
+                roll_deg=bearing_deg - 90 + crooked_deg,
+            )
+            shares = view.project(heads) / self.size_px
+            (left, top), (right, bottom) = shares.min(axis=0).tolist(), shares.max(axis=0).tolist()
+            bearing_deg -= 20 * (left + right - 1)
+            tilt_deg -= 20 * (top - 0.02)
+            if abs(top - 0.02) < 0.01 and (bottom > 1 or right - left > 0.99):
+                view = replace(view, field_deg=view.field_deg + 1)
+        return view
+
     @cached_property
     def position_mm(self) -> Points:
         return np.asarray((*self.aim_mm, 0.0) - self.distance_mm * self._axes[2])
@@ -113,6 +180,10 @@ class Viewpoint:
         seen = (np.asarray(points_mm) - self.position_mm) @ self._axes.T
         ideal = seen[..., :2] / seen[..., 2:]
         return np.asarray(self._centre_px + self._focal_px * ideal * self._stretch(ideal))
+
+    def depth_mm(self, points_mm: Points) -> Points:
+        """How far in front of the lens points (..., 3) are."""
+        return np.asarray((points_mm - self.position_mm) @ self._axes[2])
 
     def floor_under(self, pixels: ArrayLike) -> Points:
         """The points of the floor (..., 2) that pixels (..., 2) show."""

@@ -1,0 +1,112 @@
+"""Figures as one camera sees them, ready to be painted on any part of its picture."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+
+from simulators.optics.anatomy import SKIN_BGR, Silhouette, silhouette
+from simulators.optics.artwork import tag_outline_mm, tag_pattern
+from simulators.optics.figure import AnyFigure, Figure
+from simulators.optics.viewpoint import Points, Viewpoint
+from vision.sightings import Image
+
+_TEXELS_PER_BIT = 6
+_RIM = np.linspace(0, math.tau, 32, endpoint=False)
+_CIRCLE = np.column_stack([np.cos(_RIM), np.sin(_RIM), np.zeros_like(_RIM)])
+
+
+class RobotSprite:
+    def __init__(self, figure: Figure, view: Viewpoint) -> None:
+        self._figure = figure
+        pose, height_mm, radius_mm = figure.pose, figure.tag.height_mm, figure.diameter_mm / 2
+        lamp = pose.advanced(0.83 * radius_mm)
+        # The tag's four corners, then the rims of the top, the base and a lamp.
+        outlines = [
+            tag_outline_mm(*pose, figure.tag.size_mm, height_mm),
+            _CIRCLE * radius_mm + (pose.x_mm, pose.y_mm, height_mm),
+            _CIRCLE * radius_mm + (pose.x_mm, pose.y_mm, 0.0),
+            _CIRCLE * 0.09 * radius_mm + (lamp.x_mm, lamp.y_mm, height_mm),
+        ]
+        self.whole_px = self.detail_px = view.project(np.vstack(outlines))
+
+    def draw(self, patch: Image, corner: tuple[int, int], light: float) -> None:
+        figure, local = self._figure, self.whole_px - corner
+        tag, (top, base, lamp) = local[:4], local[4:].reshape(3, -1, 2)
+
+        def fill(polygon: Points, colour: Sequence[float], shade: float) -> None:
+            _fill(patch, polygon, [channel * shade * light for channel in colour])
+
+        middle = top.mean(axis=0)
+        fill(np.vstack([top, base]), figure.colour_bgr, 0.5)
+        fill(top, figure.colour_bgr, 0.8)
+        fill(middle + (top - middle) * 0.93, figure.colour_bgr, 1.0)
+        fill(lamp, (235, 245, 250), 1.0)
+        if figure.covered:
+            fill(middle + (top - middle) * 0.85, SKIN_BGR, 1.0)
+        else:
+            stamp(patch, figure.tag.tag, tag, light)
+
+
+class ChildSprite:
+    def __init__(self, shape: Silhouette) -> None:
+        self._shape = shape
+        self.detail_px = shape.paper.pixels
+        self.whole_px = np.vstack([part.pixels for part in (*shape.body, shape.paper)])
+
+    def draw(self, patch: Image, corner: tuple[int, int], light: float) -> None:
+        self.draw_body(patch, corner, light)
+        pixels, colour = self._shape.paper
+        _fill(patch, pixels - corner, [channel * light for channel in colour])
+        for tag, outline, shade in self._shape.faces:
+            stamp(patch, tag, outline - corner, shade * light)
+
+    def draw_body(
+        self, patch: Image, corner: tuple[int, int], light: float, darker: int = 0
+    ) -> None:
+        for pixels, colour in self._shape.body:
+            _fill(patch, pixels - corner, [channel * light - darker for channel in colour])
+
+
+Sprite = RobotSprite | ChildSprite
+"""Each has `whole_px`, points around all of it, and `detail_px`, around what the lens must blur."""
+
+
+def sprite_of(figure: AnyFigure, view: Viewpoint) -> Sprite | None:
+    if isinstance(figure, Figure):
+        return RobotSprite(figure, view)
+    shape = silhouette(figure, view)
+    return ChildSprite(shape) if shape else None
+
+
+def _fill(patch: Image, pixels: Points, colour: Sequence[float]) -> None:
+    hull = cv2.convexHull((pixels * 16).round().astype(np.int32))
+    left, top, width, height = (each // 16 for each in cv2.boundingRect(hull))
+    if -width - 2 < left <= patch.shape[1] and -height - 2 < top <= patch.shape[0]:
+        cv2.fillConvexPoly(patch, hull, colour, cv2.LINE_AA, shift=4)
+
+
+@cache
+def _texture(tag: int) -> Image:
+    """Enlarged, so that interpolation softens its edges by well under a pixel."""
+    grey = np.kron(tag_pattern(tag), np.ones((_TEXELS_PER_BIT,) * 2, dtype=np.uint8))
+    return np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+
+
+def stamp(picture: Image, tag: int, corners: Points, light: float) -> None:
+    """Draw a tag larger than it is and shrink it, so that its edges fall between pixels."""
+    left, top = np.maximum(corners.min(axis=0) - 1, 0).astype(int)
+    right, bottom = np.maximum(corners.max(axis=0) + 3, 0).astype(int)
+    patch = picture[top:bottom, left:right]
+    if not patch.size:
+        return
+    texture = cv2.convertScaleAbs(_texture(tag), alpha=light)
+    edges = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], dtype=np.float32) * len(texture) - 0.5
+    zoom = 2 if min(map(math.dist, corners[:2], corners[1:3])) > len(texture) / 2 else 4
+    enlarged = ((corners - (left, top) + 0.5) * zoom - 0.5).astype(np.float32)
+    large = cv2.resize(patch, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
+    warp, size = cv2.getPerspectiveTransform(edges, enlarged), large.shape[1::-1]
+    cv2.warpPerspective(texture, warp, size, large, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
+    patch[:] = cv2.resize(large, None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA)
