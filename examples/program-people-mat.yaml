@@ -16,7 +16,7 @@ rounds:
   - Ada: forward, place, left, left, left
     Ben: shoot, forward, right, forward, left
     Cleo: left, forward, place, left, left
-  # Ada is back on A1. Ben and Cleo score too, but Ada gets her second token.
+  # Ada is back on A1. Ben scores too, but Ada places her second token just before Cleo gets one.
   - Ada: right, forward, place, left, left
     Ben: place, left, left, left, left
-    Cleo: forward, place, left, left, left
+    Cleo: left, forward, place, left, left
