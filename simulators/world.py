@@ -1,4 +1,4 @@
-"""Emulated robots on a mat, as a simulated camera sees them."""
+"""Emulated robots, children and toys on a mat, as a simulated camera sees them."""
 
 from dataclasses import dataclass, replace
 from random import Random
@@ -6,10 +6,12 @@ from random import Random
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag
+from simulators.children import Child
 from simulators.emulators.base import Emulator
 from simulators.emulators.registry import build_robot
 from simulators.link import SimulatedLink
-from simulators.optics import Figure
+from simulators.optics import ChildFigure, Figure
+from simulators.toy import Toy
 
 # Standard deviations of a tag stuck on by eye, and of a height taken from a data sheet; guesses.
 _OFF_CENTRE_MM = 1.0
@@ -44,6 +46,7 @@ class World:
     def __init__(self, mat: Mat, seed: int) -> None:
         self.mat = mat
         self.robots: dict[str, SimulatedRobot] = {}
+        self.walkers: dict[str, Child | Toy] = {}
         self._seed = seed
 
     def chance(self, purpose: str) -> Random:
@@ -63,8 +66,9 @@ class World:
         self.robots[name] = robot
         return robot
 
-    def figures(self) -> list[Figure]:
-        return [
+    def figures(self) -> list[Figure | ChildFigure]:
+        walkers = [figure for it in self.walkers.values() if (figure := it.figure())]
+        return walkers + [
             Figure(
                 name, it.tag, it.emulator.turning_circle_mm, it.colour_bgr, it.tag_pose, it.covered
             )

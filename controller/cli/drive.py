@@ -11,6 +11,7 @@ from controller.cli.output import say, tell
 from controller.files.calibration import CalibrationStore
 from controller.files.home import home
 from controller.files.table_file import Table, load_table
+from controller.files.table_robots import RobotEntry
 from controller.games.errors import quoted, unknown
 from controller.match import simulation
 from controller.match.cast import colours_of, find_robot
@@ -36,8 +37,10 @@ def drive_robot(written: str, commands: Sequence[str], table_path: Path) -> None
         if not table.robots:
             table.fail("robots", cause="This table has no robots. Add one.")
         table.fail("robots", cause=unknown(written, "a robot on this table", table.robots))
-    job = interruptible(_drive(table, name, legs))
-    simulation.run(job, virtual_time=table.robots[name].simulated)
+    entry = table.robots[name]
+    if not isinstance(entry, RobotEntry):
+        table.fail("robots", name, cause=f"{name} is a {entry.model}. Name a robot with wheels.")
+    simulation.run(interruptible(_drive(table, name, entry, legs)), virtual_time=entry.simulated)
 
 
 def parse_commands(commands: Sequence[str]) -> list[tuple[str, Leg | None]]:
@@ -65,13 +68,15 @@ def parse_commands(commands: Sequence[str]) -> list[tuple[str, Leg | None]]:
     return parsed
 
 
-async def _drive(table: Table, name: str, legs: Sequence[tuple[str, Leg | None]]) -> None:
-    entry, known = table.robots[name], None
+async def _drive(
+    table: Table, name: str, entry: RobotEntry, legs: Sequence[tuple[str, Leg | None]]
+) -> None:
+    known = None
     if entry.simulated:
         pretend = simulation.Simulation(table.mat)
         link = pretend.link(name, entry, colours_of(table)[name], _START)
     else:
-        link = real_link(table, name)
+        link = real_link(table, name, entry)
         known = CalibrationStore(home() / "calibration").load(entry.model, entry.tag.tag)
     driver = MODELS[entry.model](link)
     leash = Leash(name, driver, None, Guard(table.mat), simulated=entry.simulated)

@@ -34,7 +34,7 @@ def detect_tags(path: Path, as_json: bool) -> None:
 
 def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
     table = load_table(table_path)
-    tracker = Tracker(table.mat, {name: entry.tag for name, entry in table.robots.items()})
+    tracker = Tracker(table.mat, {name: it.tag for name, it in table.robots.items() if it.tag})
     fitted, problem = False, None
     for frame, image in enumerate(_frames(path)):
         snapshot = tracker.track(image, frame * _FRAME_S)

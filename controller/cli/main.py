@@ -32,9 +32,16 @@ def cli() -> None:
 )
 @click.option("--realtime", is_flag=True, help="Let simulated robots take as long as real ones.")
 @click.option("--record", type=_FILE, help="Save the camera's view as .mp4, .avi or .gif.")
+@click.option("--autoplay", is_flag=True, help="When the rounds run out, computers play on.")
 @_JSON
 def run(
-    game: Path, table: str | None, pace: str, realtime: bool, record: Path | None, as_json: bool
+    game: Path,
+    table: str | None,
+    pace: str,
+    realtime: bool,
+    record: Path | None,
+    autoplay: bool,
+    as_json: bool,
 ) -> None:
     """Play a game file's rounds, by the rules alone or on a table."""
     from controller.cli.run import run_by_the_rules
@@ -42,11 +49,23 @@ def run(
     if table is None:
         if record:
             raise click.UsageError("--record needs a camera. Add --table sim, or your table file.")
-        run_by_the_rules(game, as_json)
+        run_by_the_rules(game, autoplay=autoplay, as_json=as_json)
     else:
         from controller.cli.run_table import run_on_table
 
-        run_on_table(game, table, pace, realtime, record, as_json)
+        run_on_table(
+            game, table, pace, record, realtime=realtime, autoplay=autoplay, as_json=as_json
+        )
+
+
+@cli.command()
+@click.argument("game", type=_FILE)
+@_JSON
+def solve(game: Path, as_json: bool) -> None:
+    """Find the best programme for each Easy Coding mission, and give hints."""
+    from controller.cli.solve import solve_missions
+
+    solve_missions(game, as_json)
 
 
 @cli.command()

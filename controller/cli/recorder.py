@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -50,10 +51,10 @@ class Recorder:
         self._next_s: float | None = None
         self._tracks: dict[str, deque[Pose]] = defaultdict(lambda: deque(maxlen=_TRACK_POINTS))
         self._marks: dict[tuple[int, int], Mark] = {}
-        self._caption = "The robots try their wheels, then go to their start cells"
+        self._caption = "Getting ready"
 
     def __enter__(self) -> Self:
-        self._rig.on_snapshot = self._see
+        self._rig.lookout.on_snapshot = self._see
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -69,8 +70,8 @@ class Recorder:
 
     def _see(self, snapshot: Snapshot) -> None:
         for name, sighting in snapshot.sightings.items():
-            track = self._tracks[name]
-            if not track or track[-1].distance_mm(sighting.pose) > _TRACK_STEP_MM:
+            track, step_mm = self._tracks[name], max(_TRACK_STEP_MM, 3 * sighting.sigma_mm)
+            if not track or track[-1].distance_mm(sighting.pose) > step_mm:
                 track.append(sighting.pose)
         if self._failed or snapshot.image is None or (self._job and not self._job.done()):
             return
@@ -89,14 +90,15 @@ class Recorder:
     def _drawing(self, snapshot: Snapshot) -> Callable[[], Image]:
         """Everything is copied now, and robots are labelled with their players' names."""
         rig = self._rig
-        seen = {p: snapshot.sightings[n] for p, n in rig.cast.items() if n in snapshot.sightings}
+        labels = {name: rig.label(name) for name in rig.cast.values()}
+        seen = {labels[name]: it for name, it in snapshot.sightings.items() if name in labels}
         return partial(
             draw_overlay,
-            Snapshot(snapshot.time_s, seen, snapshot.problem, snapshot.image, snapshot.model),
+            replace(snapshot, sightings=seen),
             rig.table.mat,
-            targets=dict(rig.stage.targets),
-            tracks={player: tuple(self._tracks[name]) for player, name in rig.cast.items()},
-            colours={player: rig.colours[name][::-1] for player, name in rig.cast.items()},
+            targets={labels[name]: target for name, target in rig.stage.targets.items()},
+            tracks={label: tuple(self._tracks[name]) for name, label in labels.items()},
+            colours={label: rig.colours[name][::-1] for name, label in labels.items()},
             marks=self._marks,
             caption=self._caption,
         )

@@ -6,17 +6,22 @@ from pathlib import Path
 
 from controller.cli.board_view import BoardView
 from controller.cli.output import say, say_json
-from controller.files.game_file import load_game
+from controller.files.game_file import GameFile, load_game
 from controller.games.engine import Game
 from controller.match.match import Match, Watcher
 
 
-def run_by_the_rules(path: Path, as_json: bool) -> None:
+def run_by_the_rules(path: Path, *, autoplay: bool, as_json: bool) -> None:
     game_file = load_game(path)
     with watching(game_file.game, as_json) as watch:
-        match = Match(game_file.game, game_file.next_input, watch)
+        match = start_match(game_file, autoplay, watch)
         match.play_by_the_rules()
     print_result(match, as_json)
+
+
+def start_match(game_file: GameFile, autoplay: bool, watch: Watcher) -> Match:
+    script = game_file.autoplay_input if autoplay else game_file.next_input
+    return Match(game_file.game, script, watch)
 
 
 @contextmanager
@@ -34,4 +39,4 @@ def print_result(match: Match, as_json: bool) -> None:
     if as_json:
         say_json(match.game.result() | {"events": [event.to_json() for event in match.events]})
     elif not match.game.finished:
-        say("The file has no more rounds, and nobody has won yet.")
+        say("The rounds have run out, and nobody has won yet.")

@@ -95,6 +95,8 @@ class Feature:
 class Game(ABC):
     one_at_a_time: ClassVar[bool] = False
     """Whether each player is alone on the board, so that they can share a robot."""
+    played_on_foot: ClassVar[bool] = False
+    """Whether its robots are usually children on floor tiles."""
     has_facing: ClassVar[bool] = True
     """If not, a facing only says which way a robot last drove."""
 

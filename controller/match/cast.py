@@ -1,15 +1,17 @@
 """Fitting a game to a table: who has which robot, and whether the mat will do."""
 
 from collections.abc import Mapping
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 
 from controller.files.document import Document
 from controller.files.game_file import GameFile
 from controller.files.table_file import Table, read_table
+from controller.files.table_robots import PERSON
 from controller.games.engine import Game
 from controller.games.errors import unknown
-from drivers.base import Colour
+from controller.games.grid import Facing, Place
+from drivers.base import Colour, Profile
 from drivers.registry import MODELS
 
 COLOURS: Mapping[str, Colour] = {
@@ -23,46 +25,75 @@ COLOURS: Mapping[str, Colour] = {
     "yellow": (240, 220, 0),
 }
 _SIM_MODELS = ("mbot", "root")
-_SIM_CELL_MM = 250.0
+_SIM_CELL_MM, _SIM_TILE_MM = 250.0, 305.0
+_SMALLEST_FLOOR = 10  # tiles a side; anything smaller fits on a mat
+_MOST_WAITING_ROBOTS = 3  # with more, those that wait their turn crowd a mat with no apron
 
 
 def built_in_table(game_file: GameFile) -> Table:
     """A simulated table to fit the game, with the robots that it names."""
     game = game_file.game
     named = list(dict.fromkeys(name for name in game_file.robots.values() if name))
-    spare = (name for name in COLOURS if name not in named)
-    names = named + [next(spare) for _ in game.players[len(named) :]]
-    robots = {name: {"model": model} for name, model in zip(names, cycle(_SIM_MODELS))}
-    mat = {"size": str(game.size), "cell_mm": _SIM_CELL_MM}
-    content = {"simulated": True, "mat": mat, "robots": robots}
+    wanted = len(named) + sum(name is None for name in game_file.robots.values())
+    if game.one_at_a_time and wanted > _MOST_WAITING_ROBOTS:
+        wanted = max(len(named), 1)
+    names = [*named, *(name for name in COLOURS if name not in named)][:wanted]
+    on_foot = game.played_on_foot and max(game.size) >= _SMALLEST_FLOOR
+    models = [PERSON] if on_foot else _SIM_MODELS
+    content = {
+        "simulated": True,
+        "mat": {"size": str(game.size), "cell_mm": _SIM_TILE_MM if on_foot else _SIM_CELL_MM},
+        "robots": {name: {"model": model} for name, model in zip(names, cycle(models))},
+    }
     return read_table(Document.of(content, Path("sim"), line=1))
 
 
 def cast_robots(game_file: GameFile, table: Table) -> dict[str, str]:
-    """Each player's robot: the one named in the game file, or the table's next free one."""
-    players = game_file.game.players
+    """Each player's robot: the one named in the game file, or the table's next free one.
+
+    Players who are on the board one at a time share robots when there are too few.
+    """
+    game = game_file.game
     chosen: dict[str, str] = {}
-    for index, player in enumerate(players):
+    for index, player in enumerate(game.players):
         if (wanted := game_file.robots[player]) is None:
             continue
         name = find_robot(wanted, table)
         if name is None:
-            cause = unknown(wanted, "a robot on this table", table.robots)
+            cause = unknown(wanted, "a robot on this table", table.robots or ["(none)"])
             game_file.fail("players", index, "robot", cause=cause)
-        if name in chosen.values():
+        if name in chosen.values() and not game.one_at_a_time:
             cause = f"Another player already has {name}. Give {player} a different robot."
             game_file.fail("players", index, "robot", cause=cause)
         chosen[player] = name
-    if len(table.robots) < len(players):
+    needed = 1 if game.one_at_a_time else len(game.players)
+    if len(table.robots) < needed:
         table.fail(
             "robots",
-            cause=f"The game needs {len(players)} robots, one for each player, and this table has "
+            cause=f"The game needs {needed} robot{'s' * (needed > 1)}, and this table has "
             f"{len(table.robots)}. Add more; with 'simulated: true' they need no hardware.",
         )
-    spare = (name for name in table.robots if name not in chosen.values())
-    cast = {player: chosen.get(player) or next(spare) for player in players}
-    _check_mat(game_file.game, table, cast)
+    spare = chain((it for it in table.robots if it not in chosen.values()), cycle(table.robots))
+    cast = {player: chosen.get(player) or next(spare) for player in game.players}
+    _check_mat(game, table, cast)
     return cast
+
+
+def homes(game: Game, cast: Mapping[str, str]) -> dict[str, Place]:
+    """Where each robot begins if somebody has to choose: its start, or else any free cell."""
+    places = {cast[player]: place for player, place in game.places.items()}
+    taken = game.obstacles | {place.cell for place in places.values()}
+    free = [cell for cell in game.size.cells() if cell not in taken]
+    waiting = [name for name in dict.fromkeys(cast.values()) if name not in places]
+    return places | {
+        name: Place(cell, Facing.NORTH) for name, cell in zip(waiting, free, strict=False)
+    }
+
+
+def profiles(table: Table, cast: Mapping[str, str]) -> list[Profile]:
+    """Of the playing robots that drive by themselves."""
+    models = (table.robots[name].model for name in dict.fromkeys(cast.values()))
+    return [MODELS[model].profile for model in models if model in MODELS]
 
 
 def find_robot(written: str, table: Table) -> str | None:
@@ -90,10 +121,10 @@ def _check_mat(game: Game, table: Table, cast: Mapping[str, str]) -> None:
             cause=f"This mat has {mat.columns}x{mat.rows} cells, and the game's board needs "
             f"{game.size}. Use a larger mat, or choose a smaller board in the game file.",
         )
-    circles_mm = sorted(
-        MODELS[table.robots[n].model].profile.turning_circle_mm for n in cast.values()
-    )
-    if len(cast) > 1 and mat.cell_mm <= (needed_mm := sum(circles_mm[-2:]) / 2):
+    if len(homes(game, cast)) < len(set(cast.values())):
+        table.fail("robots", cause="The board has no room for all these robots. List fewer.")
+    circles_mm = sorted(profile.turning_circle_mm for profile in profiles(table, cast))
+    if len(circles_mm) > 1 and mat.cell_mm <= (needed_mm := sum(circles_mm[-2:]) / 2):
         table.fail(
             "mat",
             "cell_mm",

@@ -1,16 +1,22 @@
 """Playing a game: the rules decide, the journal remembers, and only then do robots move."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from controller.games.engine import AwaitingTurn, Game, Input, TimeUp
-from controller.games.events import Event, Placed
+from controller.games.computer import unattended_input
+from controller.games.engine import AwaitingOutcome, AwaitingTurn, Game, Input, TimeUp
+from controller.games.events import Entered, Event, Moved
+from controller.games.grid import Cell
 from controller.match.journal import Journal
-from controller.motion.choreography import Action, choreograph
-from controller.motion.stage import Pace, Stage
+from controller.motion.choreography import choreograph
+from controller.motion.schedule import Pace
+from controller.motion.stage import Stage
 
 Script = Callable[[Game], Input | None]
 """Gives the input that a state awaits, or None to stop."""
+
+Consult = Callable[[Game], Awaitable[Input | None]]
+"""Asks the room how something really turned out. None leaves it to the script."""
 
 Watcher = Callable[[Game, Sequence[Event]], None]
 
@@ -23,46 +29,62 @@ class Match:
         self._watch = watch
 
     def play_by_the_rules(self) -> None:
-        for _ in self._steps(self._script):
-            pass
+        while not self.game.finished and (input := self._script(self.game)):
+            self._step(input)
 
-    async def play_on(self, stage: Stage, journal: Journal, pace: Pace) -> None:
+    async def play_on(
+        self,
+        stage: Stage,
+        cast: Mapping[str, str],
+        journal: Journal,
+        pace: Pace,
+        consult: Consult | None = None,
+    ) -> None:
+        shown, acted = self.game, len(self.events)
+
+        async def catch_up() -> None:
+            nonlocal shown, acted
+            scenes = choreograph(self.events[acted:], shown.places, cast, stage.walkers.keys())
+            shown, acted = self.game, len(self.events)
+            for scene in scenes:
+                later = _cells_ahead(self.game) if scene is scenes[-1] else set()
+                await stage.perform(scene, pace, later)
+
         await stage.warm_up()
-        await stage.arrange(self.game.places)
-        actions: list[Action] = []
-        for before, events in self._steps(self._against_the_clock(), journal):
-            actions += choreograph(events, before.places)
-            corrected = any(isinstance(event, Placed) for event in events)
-            # At pace `together` a whole round is decided first, so that its moves can overlap.
-            gathering = pace is Pace.TOGETHER and isinstance(self.game.awaiting, AwaitingTurn)
-            if actions and (corrected or not gathering):
-                await stage.perform(actions, pace)
-                actions.clear()
-            if corrected:
-                await stage.arrange(self.game.places)
-
-    def _steps(
-        self, script: Script, journal: Journal | None = None
-    ) -> Iterator[tuple[Game, Sequence[Event]]]:
-        while not self.game.finished and (input := script(self.game)):
-            before = self.game
-            after, events = before.step(input)
-            if journal:
-                journal.append(input, events)
-            self.game = after
-            self.events += events
-            self._watch(after, events)
-            yield before, events
-
-    def _against_the_clock(self) -> Script:
+        await catch_up()
         clock, minutes = asyncio.get_running_loop().time, self.game.minutes
         ends_s = None if minutes is None else clock() + 60 * minutes
-
-        def script(game: Game) -> Input | None:
-            nonlocal ends_s
+        while not self.game.finished:
+            input: Input | None = None
             if ends_s is not None and clock() >= ends_s:
-                ends_s = None
-                return TimeUp()
-            return self._script(game)
+                input, ends_s = TimeUp(), None
+            elif consult and isinstance(self.game.awaiting, AwaitingOutcome):
+                input = await consult(self.game)
+            if not (input := input or self._script(self.game)):
+                break
+            self._step(input, journal)
+            # At pace `together` a whole round is decided first, so that its moves can overlap.
+            overlapping = pace is Pace.TOGETHER and not stage.walkers
+            if not (overlapping and isinstance(self.game.awaiting, AwaitingTurn)):
+                await catch_up()
 
-        return script
+    def _step(self, input: Input, journal: Journal | None = None) -> None:
+        game, events = self.game.step(input)
+        if journal:
+            journal.append(input, events)
+        self.game = game
+        self.events += events
+        self._watch(game, events)
+
+
+def _cells_ahead(game: Game) -> set[Cell]:
+    """Where robots will go before anyone else comes on, or new programmes are needed."""
+    cells: set[Cell] = set()
+    while input := unattended_input(game):
+        game, events = game.step(input)
+        for event in events:
+            if isinstance(event, Entered):
+                return cells
+            if isinstance(event, Moved):
+                cells.add(event.to)
+    return cells

@@ -2,39 +2,37 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from functools import partial
 
 from calibration.motion import Calibration
-from calibration.pose import Pose
 from controller.files.calibration import CalibrationStore
 from controller.files.table_file import Table
+from controller.files.table_robots import TOY, RobotEntry, WalkerEntry
 from controller.games.engine import Game
 from controller.games.errors import listed
-from controller.match.cast import colours_of
+from controller.games.grid import Place
+from controller.match.cast import colours_of, homes, profiles
+from controller.match.lookout import Lookout
 from controller.match.simulation import Simulation
+from controller.motion.facilitator import Facilitator
 from controller.motion.faults import NeedsPerson
 from controller.motion.mover import Mover
 from controller.motion.pilot import BlindPilot, Pilot
 from controller.motion.safety import Guard, Leash
 from controller.motion.space import Tolerance
-from controller.motion.stage import Ask, Stage
+from controller.motion.stage import Stage
 from controller.motion.tasks import run_all
-from controller.motion.track import Track
+from controller.motion.walker import Role, Walker
 from drivers.base import Driver
 from drivers.errors import RobotError
 from drivers.links.base import Link
 from drivers.registry import MODELS, link_for
-from vision.live import LiveCamera
-from vision.sightings import Camera, Snapshot
-from vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
 
-def real_link(table: Table, name: str) -> Link:
-    entry = table.robots[name]
+def real_link(table: Table, name: str, entry: RobotEntry) -> Link:
     if entry.port is None and entry.address is None:
         wanted = listed(sorted(MODELS[entry.model].links), "or")
         table.fail("robots", name, cause=f"Add {name}'s {wanted}, or 'simulated: true'.")
@@ -62,8 +60,7 @@ async def connected(drivers: Mapping[str, Driver]) -> AsyncIterator[None]:
 class Rig:
     """Build it on the event loop, then use it inside `async with rig.running()`.
 
-    `store` is asked about real robots only, unless the whole table is simulated and a store is
-    given all the same. `rendered=False` spares a simulated table its pixels.
+    `rendered=False` spares a simulated table its pixels.
     """
 
     def __init__(
@@ -71,7 +68,7 @@ class Rig:
         table: Table,
         cast: Mapping[str, str],
         game: Game,
-        ask: Ask,
+        facilitator: Facilitator,
         store: CalibrationStore | None = None,
         simulation: Simulation | None = None,
         *,
@@ -81,112 +78,100 @@ class Rig:
         self.cast = cast
         self.colours = colours_of(table)
         self.guard = Guard(table.mat, game.obstacles)
-        self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
-        """Hears from the first camera."""
+        self.tolerance = Tolerance.on(table.mat, profiles(table, cast))
         self._store = store
-        self._playing = {name: table.robots[name] for name in cast.values()}
-        if simulation is None and any(entry.simulated for entry in self._playing.values()):
+        self._homes = homes(game, cast)
+        playing = {name: table.robots[name] for name in cast.values()}
+        if simulation is None and any(entry.simulated for entry in playing.values()):
             simulation = Simulation(table.mat)
         self.simulation = simulation
-        self._tracks: dict[str, Track] = {}
-        self.cameras = [*self._real_cameras(), *self._simulated_cameras(rendered)]
+        self.lookout = Lookout(table, playing.keys(), simulation, rendered=rendered)
+        for name, entry in table.robots.items():
+            if isinstance(entry, RobotEntry) and name in self.lookout.tracks.keys() - playing:
+                self.guard.add_bystander(self.lookout.tracks[name], MODELS[entry.model].profile)
+
+        self._entries = {name: it for name, it in playing.items() if isinstance(it, RobotEntry)}
         self._drivers: dict[str, Driver] = {}
-        self.tolerance = Tolerance.on(
-            table.mat, (MODELS[entry.model].profile for entry in self._playing.values())
-        )
-        self.movers = {
-            player: self._mover(cast[player], table.mat.centre(*cell, facing.heading_deg))
-            for player, (cell, facing) in game.places.items()
+        self.robots = {name: self._robot(name, entry) for name, entry in self._entries.items()}
+        walkers = {
+            name: self._walker(name, entry, game.has_facing, facilitator)
+            for name, entry in playing.items()
+            if isinstance(entry, WalkerEntry)
         }
-        self.stage = Stage(self.movers, self.guard, self.tolerance, ask)
+        self.stage = Stage(self.robots, walkers, game.size, self.guard, self.tolerance, facilitator)
 
     @property
-    def unseen(self) -> list[str]:
-        """The players whose real robots have no camera to watch them."""
-        return [
-            player
-            for player, name in self.cast.items()
-            if name not in self._tracks and not self._playing[name].simulated
-        ]
+    def unseen(self) -> dict[str, Place]:
+        """The real robots that no camera watches, and where they must be put to begin with."""
+        return {
+            name: self._homes[name]
+            for name, entry in self._entries.items()
+            if name not in self.lookout.tracks and not entry.simulated
+        }
+
+    def label(self, name: str) -> str:
+        """What the room calls a robot: by its player, unless several share it."""
+        players = [player for player, robot in self.cast.items() if robot == name]
+        return players[0] if len(players) == 1 else name
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         try:
-            for index, camera in enumerate(self.cameras):
-                await camera.start(partial(self._see, index))
-            async with connected(self._drivers):
+            async with self.lookout.watching(), connected(self._drivers):
                 self._warn()
                 yield
         finally:
-            for camera in self.cameras:
-                await camera.close()
             self._remember()
 
-    def _real_cameras(self) -> Iterable[Camera]:
-        table = self.table
-        real = {name: entry for name, entry in table.robots.items() if not entry.simulated}
-        if not table.cameras or real.keys().isdisjoint(self._playing):
-            return []
-        for name, entry in real.items():
-            self._tracks[name] = Track(name)
-            if name not in self._playing:
-                self.guard.add_bystander(self._tracks[name], MODELS[entry.model].profile)
-        tags = {name: entry.tag for name, entry in real.items()}
-        return [
-            LiveCamera(source, Tracker(table.mat, tags, index))
-            for index, source in enumerate(table.cameras)
-        ]
-
-    def _simulated_cameras(self, rendered: bool) -> Iterable[Camera]:
-        if self.simulation is None or (self.table.simulated and not self.table.simulated_camera):
-            return []
-        robots = {name: entry for name, entry in self._playing.items() if entry.simulated}
-        self._tracks |= {name: Track(name) for name in robots}
-        return [self.simulation.camera(robots, rendered=rendered and self.table.simulated)]
-
-    def _mover(self, name: str, start: Pose) -> Mover:
-        entry, track, colour = self._playing[name], self._tracks.get(name), self.colours[name]
+    def _robot(self, name: str, entry: RobotEntry) -> Mover:
+        track, colour = self.lookout.tracks.get(name), self.colours[name]
+        cell, facing = self._homes[name]
+        home = self.table.mat.centre(*cell, facing.heading_deg)
         if entry.simulated:
             assert self.simulation is not None
-            put = self.simulation.put_down_carelessly(name, entry, start) if track else start
+            put = self.simulation.put_down_carelessly(name, entry, home) if track else home
             link = self.simulation.link(name, entry, colour, put)
         else:
-            link = real_link(self.table, name)
+            link = real_link(self.table, name, entry)
         driver = self._drivers[name] = MODELS[entry.model](link)
         leash = Leash(name, driver, track, self.guard, simulated=entry.simulated)
         if track:
-            return Pilot(leash, driver, self._known(name), colour, self.tolerance)
-        blind = BlindPilot(leash, driver, self._known(name), colour)
-        blind.was_put(start)
+            return Pilot(leash, driver, self._known(entry), colour, self.tolerance)
+        blind = BlindPilot(leash, driver, self._known(entry), colour)
+        blind.was_put(home)
         return blind
 
-    def _store_for(self, name: str) -> CalibrationStore | None:
-        """An emulator must not overwrite what was learned about the robot it stands in for."""
-        stands_in = self._playing[name].simulated and not self.table.simulated
-        return None if stands_in else self._store
+    def _walker(
+        self, name: str, entry: WalkerEntry, has_facing: bool, facilitator: Facilitator
+    ) -> Walker:
+        track, is_toy = self.lookout.tracks.get(name), entry.model == TOY
+        if entry.simulated:
+            assert self.simulation is not None
+            colour, watched = self.colours[name], track is not None
+            facilitator = self.simulation.walker(name, entry, colour, facilitator, watched=watched)
+        role = Role(name if is_toy else self.label(name), is_toy, has_facing)
+        return Walker(role, self.table.mat, track, facilitator, simulated=entry.simulated)
 
-    def _known(self, name: str) -> Calibration | None:
-        entry, store = self._playing[name], self._store_for(name)
+    def _store_for(self, entry: RobotEntry) -> CalibrationStore | None:
+        """An emulator must not overwrite what was learned about the robot it stands in for."""
+        return None if entry.simulated and not self.table.simulated else self._store
+
+    def _known(self, entry: RobotEntry) -> Calibration | None:
+        store = self._store_for(entry)
         return store.load(entry.model, entry.tag.tag) if store else None
 
     def _remember(self) -> None:
-        for mover in self.movers.values():
-            entry, store = self._playing[mover.name], self._store_for(mover.name)
-            if store and isinstance(mover, Pilot) and mover.learned:
-                store.save(entry.model, entry.tag.tag, mover.learned)
-
-    def _see(self, camera: int, snapshot: Snapshot) -> None:
-        for track in self._tracks.values():
-            track.see(snapshot)
-        if camera == 0:
-            self.on_snapshot(snapshot)
+        for name, entry in self._entries.items():
+            robot, store = self.robots[name], self._store_for(entry)
+            if store and isinstance(robot, Pilot) and robot.learned:
+                store.save(entry.model, entry.tag.tag, robot.learned)
 
     def _warn(self) -> None:
-        for name, entry in self._playing.items():
+        for name, entry in self._entries.items():
             if not entry.simulated and not MODELS[entry.model].profile.stops_without_link:
                 log.warning(
                     "%s drives on if its link breaks. Play on the floor, not a table.", name
                 )
-            if name not in self._tracks:
-                basis = "its calibration" if self._known(name) else "a guess at its speed"
+            if name not in self.lookout.tracks:
+                basis = "its calibration" if self._known(entry) else "a guess at its speed"
                 log.warning("No camera: %s runs on %s alone, and will drift.", name, basis)

@@ -1,19 +1,23 @@
 """The simulated part of a table. Nothing else in the controller imports the simulators."""
 
 import asyncio
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from calibration.mat import Mat
 from calibration.pose import Pose
-from controller.files.table_file import RobotEntry
+from calibration.tags import Cap, Crown, Marker
+from controller.files.table_robots import PERSON, Entry, RobotEntry, WalkerEntry
+from controller.motion.facilitator import Call, Facilitator, Occasion
 from drivers.base import Colour
 from drivers.links.base import Link
 from drivers.registry import MODELS
+from simulators.children import Child
 from simulators.clock import run_in_virtual_time
 from simulators.optics import PoseCamera, RenderedCamera, Viewpoint
 from simulators.referee import Referee
+from simulators.toy import Toy
 from simulators.world import World
 from vision.sightings import Camera
 from vision.tracker import Tracker
@@ -22,6 +26,8 @@ T = TypeVar("T")
 
 _PUT_DOWN_SHARE = 0.3  # of the gap between neighbours' turning circles, each way
 _PUT_DOWN_DEG = 30.0
+_GLANCE_S = 0.5
+_STEPS_IN_AFTER_S = 20.0
 
 
 def run(main: Coroutine[Any, Any, T], *, virtual_time: bool) -> T:
@@ -34,8 +40,8 @@ class Simulation:
 
     mat: Mat
     seed: int = 1
-    viewpoint: Viewpoint | None = None
-    """None is a good webcam, well hung."""
+    viewpoints: Sequence[Viewpoint] = ()
+    """If there are none, good webcams are hung to suit what they must see."""
     world: World = field(init=False)
     referee: Referee = field(init=False)
 
@@ -46,8 +52,7 @@ class Simulation:
     def link(self, name: str, entry: RobotEntry, colour: Colour, pose: Pose) -> Link:
         """To a new robot, unless the world already has one of that name."""
         if name not in self.world.robots:
-            red, green, blue = colour
-            self.world.add(name, entry.model, entry.tag, (blue, green, red), pose)
+            self.world.add(name, entry.model, entry.tag, colour[::-1], pose)
         return self.world.robots[name].link
 
     def put_down_carelessly(self, name: str, entry: RobotEntry, pose: Pose) -> Pose:
@@ -60,10 +65,88 @@ class Simulation:
             (pose.heading_deg + rng.uniform(-_PUT_DOWN_DEG, _PUT_DOWN_DEG)) % 360,
         )
 
-    def camera(self, robots: Mapping[str, RobotEntry], *, rendered: bool) -> Camera:
-        tags = {name: entry.tag for name, entry in robots.items()}
-        view = self.viewpoint or Viewpoint.tidy(self.mat, min(tag.size_mm for tag in tags.values()))
-        rng = self.world.chance("camera")
-        if rendered:
-            return RenderedCamera(self.mat, view, self.world.figures, Tracker(self.mat, tags), rng)
-        return PoseCamera(self.mat, view, self.world.figures, rng)
+    def walker(
+        self, name: str, entry: WalkerEntry, colour: Colour, room: Facilitator, *, watched: bool
+    ) -> Facilitator:
+        """Add a child or a toy, off the mat, and return the simulated adult who looks after it."""
+        rng, cell_mm = self.world.chance(f"walker {name}"), self.mat.cell_mm
+        walker: Child | Toy
+        if entry.model == PERSON and isinstance(entry.tag, Crown | Cap):
+            walker = Child(name, entry.tag, cell_mm, colour[::-1], rng, None)
+        else:
+            walker = Toy(name, entry.tag, cell_mm, colour[::-1], rng)
+        self.world.walkers[name] = walker
+        return _Minder(walker, self.mat, room, watched)
+
+    def cameras(
+        self, entries: Mapping[str, Entry], wanted: int, first_index: int, *, rendered: bool
+    ) -> list[Camera]:
+        """Children get up to two of the `wanted` cameras; whatever is on the mat gets its own."""
+        tags = {name: entry.tag for name, entry in entries.items() if entry.tag}
+        heads = {name: tag for name, tag in tags.items() if entries[name].model == PERSON}
+        low = {name: tag for name, tag in tags.items() if name not in heads}
+        views: list[tuple[Viewpoint, Mapping[str, Marker]]] = [(it, tags) for it in self.viewpoints]
+        if not views:
+            rng = self.world.chance("tripods")
+            corners = (0, 2)[: max(1, wanted)] if heads else ()
+            views = [(Viewpoint.corner(self.mat, rng, corner), heads) for corner in corners]
+            if low:
+                views.append((Viewpoint.tidy(self.mat, min(t.size_mm for t in low.values())), low))
+        cameras: list[Camera] = []
+        for index, (view, seen) in enumerate(views, start=first_index):
+            rng, figures = self.world.chance(f"camera {index - first_index}"), self.world.figures
+            if rendered:
+                tracker = Tracker(self.mat, seen, index)
+                cameras.append(RenderedCamera(self.mat, view, figures, tracker, rng))
+            else:
+                cameras.append(PoseCamera(self.mat, view, figures, rng, camera=index))
+        return cameras
+
+
+class _Minder:
+    """A facilitator who sees the truth, but leaves it to the camera for as long as that copes."""
+
+    present = True
+
+    def __init__(self, walker: Child | Toy, mat: Mat, room: Facilitator, watched: bool) -> None:
+        self._walker = walker
+        self._mat = mat
+        self._room = room
+        self._watched = watched
+        self._call: Call | None = None
+
+    def announce(self, call: Call) -> None:
+        self._room.announce(call)
+        self._call, walker = call, self._walker
+        if call.place is None:
+            walker.leave()
+        elif call.steps and isinstance(walker, Child):
+            walker.follow(*call.steps)
+        elif call.occasion is Occasion.HAND_OVER and isinstance(walker, Child):
+            walker.hand_over()
+            if not self._is_right():
+                walker.go_to(self._target())
+        elif call.occasion is not Occasion.UNSEEN:
+            walker.go_to(self._target())
+
+    async def vouch(self) -> None:
+        clock = asyncio.get_running_loop().time
+        steps_in_s = clock() + (_STEPS_IN_AFTER_S if self._watched else 0.0)
+        while True:
+            await asyncio.sleep(_GLANCE_S)
+            asked = self._call is not None and self._call.occasion is Occasion.UNSEEN
+            if not self._walker.busy and (asked or clock() >= steps_in_s):
+                if self._is_right():
+                    return
+                self._walker.go_to(self._target())
+
+    async def ask(self, request: str) -> None:
+        await self._room.ask(request)
+
+    def _target(self) -> Pose:
+        assert self._call and self._call.place
+        return self._mat.centre(*self._call.place.cell, self._call.place.facing.heading_deg)
+
+    def _is_right(self) -> bool:
+        pose, target = self._walker.tile_pose, self._target()
+        return pose is not None and pose.distance_mm(target) < 1 and abs(pose.turn_deg(target)) < 1

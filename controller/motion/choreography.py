@@ -1,9 +1,20 @@
 """From a game's events to actions that robots can take without touching each other."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, field, replace
 
-from controller.games.events import Cue, Event, Moved, PlayerEvent, Turned
+from controller.games.events import (
+    Cue,
+    Entered,
+    Event,
+    HandedOver,
+    Left,
+    Moved,
+    Placed,
+    PlayerEvent,
+    TurnBegan,
+    Turned,
+)
 from controller.games.grid import Cell, Facing, Place
 
 
@@ -11,7 +22,7 @@ from controller.games.grid import Cell, Facing, Place
 class Action:
     """Be on `to` facing `facing` (None: any way), coming from `origin`; or show a cue there."""
 
-    player: str
+    mover: str
     origin: Cell
     to: Cell
     facing: Facing | None
@@ -20,30 +31,74 @@ class Action:
     def waits_for(self, earlier: "Action") -> bool:
         """The edges of the action dependency graph (Hoenig et al. 2019)."""
         shared = {self.origin, self.to} & {earlier.origin, earlier.to}
-        return self.player == earlier.player or bool(shared)
+        return self.mover == earlier.mover or bool(shared)
 
 
-def choreograph(events: Iterable[Event], places: Mapping[str, Place]) -> list[Action]:
-    """Pushes are acted, never physical: a robot pushed sideways turns, drives and turns back."""
-    now = dict(places)
-    actions = []
+@dataclass
+class Scene:
+    """Everyone takes these places, and those without one get out of the way. Then the actions."""
+
+    places: dict[str, Place]
+    handed_over: set[str] = field(default_factory=set)
+    actions: list[Action] = field(default_factory=list)
+
+
+def choreograph(
+    events: Iterable[Event],
+    places: Mapping[str, Place],
+    cast: Mapping[str, str],
+    walkers: Set[str] = frozenset(),
+) -> list[Scene]:
+    """`places` are the players' before the events. `walkers` are the movers that people move.
+
+    Coming onto the board or leaving it begins a new scene, so everyone else waits for it.
+    """
+    now = {cast[player]: place for player, place in places.items()}
+    scenes = [Scene(dict(now))]
+    walking = None  # who is in the middle of a straight walk, and which way
     for event in events:
-        if not isinstance(event, PlayerEvent) or event.player not in now:
+        if not isinstance(event, PlayerEvent):
             continue
-        player, (cell, facing) = event.player, now[event.player]
-        if isinstance(event, Moved):
-            way = next(way for way in Facing if cell.towards(way) == event.to)
-            if way in (facing, facing.opposite):
-                actions.append(Action(player, cell, event.to, facing))
+        mover, scene = cast[event.player], scenes[-1]
+        if isinstance(event, Entered | Placed | Left | HandedOver):
+            if scene.actions:
+                scenes.append(scene := Scene({}))
+            if isinstance(event, HandedOver):
+                scene.handed_over.add(mover)
+            elif isinstance(event, Left):
+                now.pop(mover, None)
             else:
-                actions.append(Action(player, cell, cell, way))
-                actions.append(Action(player, cell, event.to, way))
-                actions.append(Action(player, event.to, event.to, facing))
-            cell = event.to
+                now[mover] = Place(event.cell, event.facing)
+            scene.places = dict(now)
+        elif isinstance(event, Moved):
+            way = next(way for way in Facing if event.origin.towards(way) == event.to)
+            was, facing = now[mover], way if event.faces_the_way else now[mover].facing
+            now[mover] = Place(event.to, facing)
+            if mover not in walkers:
+                scene.actions += _drive(mover, was, way, facing)
+            elif walking == (mover, way):  # "forward 2" is one command to a child
+                scene.actions[-1] = replace(scene.actions[-1], to=event.to)
+            else:
+                scene.actions.append(Action(mover, was.cell, event.to, facing))
+            walking = mover, way
         elif isinstance(event, Turned):
-            facing = event.facing
-            actions.append(Action(player, cell, cell, facing))
-        now[player] = Place(cell, facing)
-        if event.cue:
-            actions.append(Action(player, cell, cell, facing, event.cue))
-    return actions
+            cell, _ = now[mover] = now[mover]._replace(facing=event.facing)
+            scene.actions.append(Action(mover, cell, cell, event.facing))
+        if isinstance(event, TurnBegan | Turned | Entered | Placed | Left | HandedOver):
+            walking = None
+        if event.cue and mover in now and mover not in walkers:
+            cell, facing = now[mover]
+            scene.actions.append(Action(mover, cell, cell, facing, event.cue))
+            walking = None
+    return scenes
+
+
+def _drive(mover: str, was: Place, way: Facing, facing: Facing) -> Iterator[Action]:
+    """Pushes are acted, never physical: a robot pushed sideways turns, drives and turns back."""
+    to = was.cell.towards(way)
+    driving = facing if way is facing.opposite else way
+    if was.facing is not driving:
+        yield Action(mover, was.cell, was.cell, driving)
+    yield Action(mover, was.cell, to, driving)
+    if driving is not facing:
+        yield Action(mover, to, to, facing)

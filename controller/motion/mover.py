@@ -1,4 +1,4 @@
-"""The seam between choreography and whatever does the moving."""
+"""The seam between the stage and a robot that moves by itself. People's moves are in `walker`."""
 
 from typing import Protocol
 

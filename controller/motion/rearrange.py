@@ -7,7 +7,7 @@ is what untangles cycles and corridors: bystanders step aside, onto the apron if
 import heapq
 import itertools
 from collections import deque
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from calibration.mat import Mat
@@ -21,10 +21,14 @@ _MOST_STATES = 20_000  # about half a second; the hardest 6x6 puzzle in the test
 _Cells = tuple[Cell, ...]
 
 
+Goals = Mapping[str, Set[Cell]]
+"""For each robot, the cells that would do."""
+
+
 @dataclass(frozen=True)
 class Plan:
-    lifts: tuple[str, ...]
-    """Who cannot drive there, and must first be put on their goal by hand."""
+    lifts: Mapping[str, Cell]
+    """Who cannot drive to a goal, and must first be put on this one by hand."""
     steps: tuple[Action, ...]
 
 
@@ -35,22 +39,35 @@ def drivable_cells(mat: Mat, obstacles: Set[Cell]) -> set[Cell]:
     return {Cell(column, row) for column in columns for row in rows} - set(obstacles)
 
 
-def plan(cells: Mapping[str, Cell], goals: Mapping[str, Cell], free: Set[Cell]) -> Plan:
-    """With as few lifts as we can find; lifting everyone always works."""
-    to_goal = {player: _steps_to(goals[player], free) for player in cells}
-    misplaced = [player for player in cells if cells[player] != goals[player]]
-    for count in range(len(misplaced)):
-        for lifts in itertools.combinations(misplaced, count):
-            start = {**cells, **{player: goals[player] for player in lifts}}
-            if len(set(start.values())) < len(start):
-                continue
-            if (steps := _search(start, to_goal)) is not None:
+def plan(cells: Mapping[str, Cell], choices: Sequence[Goals], free: Set[Cell]) -> Plan:
+    """For the first choice that needs no lifting; else for the first, with the fewest lifts."""
+    for goals in choices:
+        if (steps := _search(cells, goals, free)) is not None:
+            return Plan({}, steps)
+    goals = choices[0]
+    for count in range(1, len(cells)):
+        for lifted in itertools.combinations(cells, count):
+            staying = {cell for name, cell in cells.items() if name not in lifted}
+            lifts = share_out({name: goals[name] - staying for name in lifted})
+            if (
+                len(lifts) == count
+                and (steps := _search({**cells, **lifts}, goals, free)) is not None
+            ):
                 return Plan(lifts, steps)
-    return Plan(tuple(misplaced), ())
+    return Plan(share_out(goals), ())
 
 
-def _steps_to(goal: Cell, free: Set[Cell]) -> dict[Cell, int]:
-    steps, frontier = {goal: 0}, deque([goal])
+def share_out(goals: Goals) -> dict[str, Cell]:
+    """A different goal for each robot that has one left, and if possible one that has a name."""
+    cells: dict[str, Cell] = {}
+    for name, choice in goals.items():
+        if left := choice - set(cells.values()):
+            cells[name] = min(left, key=lambda cell: (min(cell) < 0, cell))
+    return cells
+
+
+def _steps_to(goals: Set[Cell], free: Set[Cell]) -> dict[Cell, int]:
+    steps, frontier = dict.fromkeys(goals, 0), deque(goals)
     while frontier:
         cell = frontier.popleft()
         for way in Facing:
@@ -60,11 +77,9 @@ def _steps_to(goal: Cell, free: Set[Cell]) -> dict[Cell, int]:
     return steps
 
 
-def _search(
-    start: Mapping[str, Cell], to_goal: Mapping[str, Mapping[Cell, int]]
-) -> tuple[Action, ...] | None:
-    players, first = list(start), tuple(start.values())
-    maps = [to_goal[player] for player in players]
+def _search(start: Mapping[str, Cell], goals: Goals, free: Set[Cell]) -> tuple[Action, ...] | None:
+    names, first = list(start), tuple(start.values())
+    maps = [_steps_to(goals[name], free) for name in names]
     if any(cell not in steps for cell, steps in zip(first, maps, strict=True)):
         return None
 
@@ -87,7 +102,7 @@ def _search(
             steps = []
             while last := came_by[cells]:
                 before, who, _ = last
-                steps.append(Action(players[who], before[who], cells[who], None))
+                steps.append(Action(names[who], before[who], cells[who], None))
                 cells = before
             return tuple(reversed(steps))
         last = came_by[cells]

@@ -27,7 +27,7 @@ class Tolerance:
     @classmethod
     def on(cls, mat: Mat, profiles: Iterable[Profile]) -> "Tolerance":
         """A tenth of a cell, or half the gap between neighbours' turning circles if less."""
-        gap_mm = mat.cell_mm - max(profile.turning_circle_mm for profile in profiles)
+        gap_mm = mat.cell_mm - max((profile.turning_circle_mm for profile in profiles), default=0)
         return cls(max(_LEAST_TOLERANCE_MM, min(mat.cell_mm / 10, gap_mm / 2)), _TOLERANCE_DEG)
 
     def times(self, share: float) -> "Tolerance":

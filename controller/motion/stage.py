@@ -1,86 +1,100 @@
-"""Performing actions with every mover of a table, and keeping each where the rules put it."""
+"""Performing scenes with every mover of a table, and keeping each where the rules put it."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence, Set
-from enum import StrEnum
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
 
 from calibration.pose import Pose
-from controller.games.grid import Cell, Place
-from controller.motion import rearrange
-from controller.motion.choreography import Action
+from controller.games.grid import Cell, Place, Size
+from controller.motion.choreography import Action, Scene
+from controller.motion.facilitator import Facilitator
 from controller.motion.faults import InTheWay, NeedsPerson
+from controller.motion.marshal import Marshal
 from controller.motion.mover import Mover
 from controller.motion.safety import Guard
-from controller.motion.space import Tolerance, path
-from controller.motion.tasks import cancel_all
-
-Ask = Callable[[str], Awaitable[None]]
-"""Put a request to the people at the table. Returns once it is done, or raises NeedsPerson."""
+from controller.motion.schedule import Pace, run_actions
+from controller.motion.space import Tolerance
+from controller.motion.walker import Walker
 
 _SELF_HELP_TRIES = 3
 _ASTRAY_SHARE = 0.9  # of the tolerance; above where pilots stop, or they would never be done
-_SETTLE_WITHIN_CELLS = 1.6
-
-
-class Pace(StrEnum):
-    TURNS = "turns"
-    """One action at a time, so that children can follow."""
-    TOGETHER = "together"
-    """Every action as soon as those it depends on are done."""
 
 
 class Stage:
+    """Movers go by their names in the table file."""
+
     def __init__(
         self,
-        movers: Mapping[str, Mover],
+        robots: Mapping[str, Mover],
+        walkers: Mapping[str, Walker],
+        board: Size,
         guard: Guard,
         tolerance: Tolerance,
-        ask: Ask,
+        facilitator: Facilitator,
     ) -> None:
+        self.walkers = walkers
         self.places: dict[str, Place] = {}
-        """Where each player's mover should be, after the actions done so far."""
+        """Where each mover that is in play should be, after the actions done so far."""
+        self.parked: dict[str, Cell] = {}
+        """Where the other robots wait."""
         self.targets: dict[str, Pose] = {}
         """Where each was last sent."""
         self.on_done: Callable[[Action], None] = lambda action: None
-        self._movers = movers
+        self._robots = robots
+        self._board = frozenset(board.cells())
         self._guard = guard
-        self._mat = guard.mat
-        self._tolerance = tolerance.times(_ASTRAY_SHARE)
-        self._ask = ask
+        self._facilitator = facilitator
+        self._astray = False
+        self._floors = {
+            simulated: Marshal(
+                {name: it for name, it in robots.items() if it.simulated == simulated},
+                guard,
+                tolerance.times(_ASTRAY_SHARE),
+                facilitator,
+                self.targets,
+            )
+            for simulated in (False, True)
+        }
 
     def pose_of(self, place: Place) -> Pose:
-        return self._mat.centre(*place.cell, place.facing.heading_deg)
+        return self._guard.mat.centre(*place.cell, place.facing.heading_deg)
 
     async def warm_up(self) -> None:
         async def job() -> None:
-            for mover in self._movers.values():
-                await mover.where()  # nobody moves until everybody has been found
-            for mover in self._movers.values():
-                await mover.warm_up()
+            for robot in self._robots.values():
+                await robot.where()  # nobody moves until everybody has been found
+            for robot in self._robots.values():
+                await robot.warm_up()
 
         await self._with_help(job)
 
-    async def arrange(self, places: Mapping[str, Place]) -> None:
-        """Take everyone to these places, from wherever they stand."""
-        self.places = dict(places)
-        await self._with_help(self._reconcile)
+    async def perform(self, scene: Scene, pace: Pace, later: Set[Cell] = frozenset()) -> None:
+        """After each action everyone who is standing is checked, and put back if astray.
 
-    async def perform(self, actions: Sequence[Action], pace: Pace) -> None:
-        """After each action every robot that is standing is checked, and put back if astray."""
-        waiting = list(actions)
+        `later` are cells that will be needed after this scene, and so are bad for parking.
+        """
+        self.places = dict(scene.places)
+        waiting = list(scene.actions)
+        for name, walker in self.walkers.items():
+            if name in scene.handed_over and name in self.places:
+                walker.hand_over(self.places[name])
+        if self.walkers:
+            pace = Pace.TURNS  # children listen to one command at a time
 
-        async def done(action: Action) -> bool:
-            assert action.facing is not None
-            self.places[action.player] = Place(action.to, action.facing)
-            self.on_done(action)
-            busy = {later.player for later in waiting if pace is Pace.TOGETHER}
-            return not await self._astray(self._movers.keys() - busy)
+        async def act(action: Action) -> None:
+            await self._act(action)
+            due = {
+                other.mover for other in waiting if other is not action and pace is Pace.TOGETHER
+            }
+            self._astray |= await self._any_astray(self.places.keys() - due)
+
+        def may_start(action: Action) -> bool:
+            return not self._astray and action.to not in self.parked.values()
 
         async def job() -> None:
-            await self._reconcile()
+            await self._reconcile(waiting, later)
             while waiting:
-                await self._schedule(waiting, pace, done)
-                await self._reconcile()
+                await run_actions(waiting, pace, act, may_start)
+                if self._astray or waiting:
+                    await self._reconcile(waiting, later)
 
         await self._with_help(job)
 
@@ -94,110 +108,73 @@ class Stage:
                 self._guard.halt(str(trouble))
                 tries += 1
                 if not isinstance(trouble, InTheWay) or tries >= _SELF_HELP_TRIES:
-                    await self._ask(str(trouble))
+                    await self._facilitator.ask(str(trouble))
                     tries = 0
                 self._guard.release()
 
-    async def _schedule(
-        self,
-        waiting: list[Action],
-        pace: Pace,
-        done: Callable[[Action], Awaitable[bool]] | None = None,
-    ) -> None:
-        """Take actions off `waiting` as they finish; start no more once `done` says False."""
-        running: dict[asyncio.Task[None], Action] = {}
-        carry_on = True
-        try:
-            while running or (waiting and carry_on):
-                for index, action in enumerate(waiting[: 1 if pace is Pace.TURNS else None]):
-                    started = any(action is other for other in running.values())
-                    if carry_on and not started and not any(map(action.waits_for, waiting[:index])):
-                        running[asyncio.ensure_future(self._act(action))] = action
-                await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                for task in [task for task in running if task.done()]:
-                    action = running.pop(task)
-                    task.result()
-                    waiting.remove(action)
-                    if done and not await done(action):
-                        carry_on = False
-        finally:
-            await cancel_all(running)
-
     async def _act(self, action: Action) -> None:
-        mover = self._movers[action.player]
-        if action.cue:
-            await mover.show(action.cue)
-            return
-        target = self._mat.centre(*action.to, action.facing.heading_deg if action.facing else 0)
-        self.targets[action.player] = target
-        await mover.go_to(target, any_heading=action.facing is None)
+        assert action.facing is not None
+        place = Place(action.to, action.facing)
+        if action.mover in self.walkers:
+            self.targets[action.mover] = self.pose_of(place)
+            await self.walkers[action.mover].go_to(place)
+        else:
+            await self._floor_of(action.mover).act(action)
+        self.places[action.mover] = place
+        self.on_done(action)
 
-    async def _astray(self, players: Set[str]) -> bool:
-        for player, place in self.places.items():
-            if player in players:
-                pose = await self._movers[player].where()
-                if pose is None or not self._tolerance.allows(pose, self.pose_of(place)):
-                    return True
+    def _floor_of(self, robot: str) -> Marshal:
+        return self._floors[self._robots[robot].simulated]
+
+    async def _any_astray(self, names: Iterable[str]) -> bool:
+        for name in sorted(names):
+            if name in self.walkers:
+                there = not self.walkers[name].is_astray(self.places[name])
+            elif name in self.places:
+                there = await self._floor_of(name).is_on(name, *self.places[name])
+            else:
+                there = await self._floor_of(name).is_on(name, self.parked[name], None)
+            if not there:
+                return True
         return False
 
-    async def _reconcile(self) -> None:
-        if await self._astray(self._movers.keys()):
-            for simulated in False, True:
-                floor = [p for p, mover in self._movers.items() if mover.simulated == simulated]
-                await self._rearrange(floor, simulated)
-        self.targets = {player: self.pose_of(place) for player, place in self.places.items()}
+    async def _reconcile(self, waiting: Sequence[Action], later: Set[Cell]) -> None:
+        """Walkers leave before robots move and come on after, so that they never want one cell."""
+        for name in self.walkers.keys() - self.places.keys():
+            self.walkers[name].leave()
+            self.targets.pop(name, None)
+        await self._reconcile_robots(waiting, later)
+        for name, walker in self.walkers.items():
+            if name in self.places:
+                self.targets[name] = self.pose_of(self.places[name])
+                await walker.come_on(self.places[name])
+        self._astray = False
 
-    async def _rearrange(self, players: Sequence[str], simulated: bool) -> None:
-        bystanders = [] if simulated else self._guard.bystanders
-        occupied = {Cell(*self._mat.cell_under(it.pose)) for it in bystanders}
-        free = rearrange.drivable_cells(self._mat, self._guard.obstacles | occupied)
-        goals = {player: self.places[player].cell for player in players}
-        while (plan := rearrange.plan(await self._settle(players, free), goals, free)).lifts:
-            await self._ask_to_put(plan.lifts)
-        turns = [Action(p, goals[p], goals[p], self.places[p].facing) for p in players]
-        await self._schedule([*plan.steps, *turns], Pace.TOGETHER)
-
-    async def _settle(self, players: Sequence[str], free: Set[Cell]) -> dict[str, Cell]:
-        """Drive each robot to the middle of a cell of its own: the shortest clear way first."""
-        cells: dict[str, Cell] = {}
-        while unsettled := [player for player in players if player not in cells]:
-            poses = {player: await self._movers[player].where() for player in unsettled}
-            if lost := [player for player, pose in poses.items() if pose is None]:
-                await self._ask_to_put(lost)
-                continue
-            ways = sorted(
-                (distance_mm, player, cell, pose)
-                for player, pose in poses.items()
-                for cell in free - set(cells.values())
-                if pose
-                and (distance_mm := pose.distance_mm(self._mat.centre(*cell)))
-                < _SETTLE_WITHIN_CELLS * self._mat.cell_mm
+    async def _reconcile_robots(self, waiting: Sequence[Action], later: Set[Cell]) -> None:
+        now = {action.to for action in waiting}
+        avoid = [self._board, now | later, now, {action.to for action in waiting[:1]}]
+        for simulated, floor in self._floors.items():
+            idle = floor.movers.keys() - self.places.keys()
+            in_the_way = any(
+                name not in self.parked or self.parked[name] in avoid[1] for name in idle
             )
-            way = next((way for way in ways if self._is_clear(*way[1:])), None)
-            if way is None:
-                await self._ask_to_put(unsettled)
-                cells.clear()
-                continue
-            distance_mm, player, cell, _ = way
-            cells[player] = cell
-            if distance_mm > self._tolerance.mm:
-                await self._act(Action(player, cell, cell, None))
-        return {player: cells[player] for player in players}
+            if in_the_way or await self._any_astray(floor.movers):
+                parked = await floor.arrange(self.places, self._taken(simulated), avoid)
+                self.parked |= parked
+            for name in floor.movers:
+                if name in self.places:
+                    self.parked.pop(name, None)
+                    self.targets[name] = self.pose_of(self.places[name])
+                else:
+                    self.targets.pop(name, None)
 
-    def _is_clear(self, player: str, cell: Cell, pose: Pose) -> bool:
-        centre = self._mat.centre(*cell)
-        crossed = {Cell(*self._mat.cell_under(point)) for point in path(pose, centre)}
-        crossed.discard(Cell(*self._mat.cell_under(pose)))
-        return crossed.isdisjoint(self._guard.obstacles) and self._movers[player].can_reach(
-            pose, centre
-        )
-
-    async def _ask_to_put(self, players: Sequence[str]) -> None:
-        await self._ask(put_request({self._movers[p].name: self.places[p] for p in players}))
-        for player in players:
-            self._movers[player].was_put(self.pose_of(self.places[player]))
-
-
-def put_request(places: Mapping[str, Place]) -> str:
-    robots = (f"{name} on {cell} facing {facing}" for name, (cell, facing) in places.items())
-    return f"Please put {', '.join(robots)}."
+    def _taken(self, simulated: bool) -> set[Cell]:
+        """The cells of toys, children, and robots that are not playing."""
+        taken = {
+            self.places[name].cell
+            for name, walker in self.walkers.items()
+            if name in self.places and walker.simulated == simulated
+        }
+        if not simulated:
+            taken |= {Cell(*self._guard.mat.cell_under(it.pose)) for it in self._guard.bystanders}
+        return taken

@@ -9,7 +9,7 @@ from random import Random
 from controller.games.events import Moved
 from controller.match.journal import Journal
 from controller.match.match import Match
-from controller.motion.stage import Pace
+from controller.motion.schedule import Pace
 from simulators.clock import run_in_virtual_time
 from tests.rigs.tables import build_rig, open_game, random_script, scattered, simulated_table
 
@@ -47,7 +47,7 @@ async def _drill(seed, moves, rendered, camera, store):
 
     def judge(action):
         if action.cue is None:
-            referee.judge(action.player, rig.stage.pose_of(rig.stage.places[action.player]))
+            referee.judge(action.mover, rig.stage.pose_of(rig.stage.places[action.mover]))
 
     rig.stage.on_done = judge
     script = random_script(rng, _BLOCKS, lambda: len(referee.misses) < moves)
@@ -57,7 +57,9 @@ async def _drill(seed, moves, rendered, camera, store):
         Journal.create(Path(folder), {"game": "drill"}) as journal,
     ):
         async with rig.running():
-            await match.play_on(rig.stage, journal, Pace.TOGETHER if seed % 2 else Pace.TURNS)
+            await match.play_on(
+                rig.stage, rig.cast, journal, Pace.TOGETHER if seed % 2 else Pace.TURNS
+            )
     pushes = sum(isinstance(e, Moved) and e.pushed_by is not None for e in match.events)
     return Outcome(
         referee.misses,

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -14,7 +15,9 @@ from controller.games.errors import RuleError
 from controller.games.grid import Cell, Facing, Place
 from controller.match.rig import Rig
 from controller.match.simulation import Simulation
+from controller.motion.choreography import Scene
 from controller.motion.faults import NeedsPerson
+from controller.motion.schedule import Pace
 from simulators.optics import Viewpoint
 
 NAMES = ("red", "blue", "green", "gold")
@@ -53,22 +56,36 @@ def simulated_table(models, *, size="6x6", cell_mm=250, apron_mm=0, camera=True)
     )
 
 
-async def nobody_there(request):
-    raise NeedsPerson(request)
+class Room:
+    """A facilitator who notes what is announced, and helps only if given a way to."""
+
+    present = False
+
+    def __init__(self, helper=None):
+        self.calls = []
+        self._helper = helper
+
+    def announce(self, call):
+        self.calls.append(call)
+
+    async def ask(self, request):
+        if self._helper is None:
+            raise NeedsPerson(request)
+        await self._helper(request)
 
 
 def build_rig(
-    table, game, seed, *, poses=None, ask=nobody_there, store=None, rendered=False, prepare=None
+    table, game, seed, *, poses=None, room=None, store=None, rendered=False, prepare=None
 ):
     """Under a harsh camera drawn from the seed. `prepare` may change the world first."""
     viewpoint = Viewpoint.draw(table.mat, Random(f"view {seed}"))
-    simulation = Simulation(table.mat, seed, viewpoint)
+    simulation = Simulation(table.mat, seed, [viewpoint])
     for name, pose in (poses or {}).items():
         simulation.link(name, table.robots[name], (200, 200, 200), pose)
     if prepare:
         prepare(simulation)
-    cast = dict(zip(game.players, table.robots, strict=False))
-    return Rig(table, cast, game, ask, store, simulation, rendered=rendered)
+    cast = dict(zip(game.players, cycle(table.robots)))
+    return Rig(table, cast, game, room or Room(), store, simulation, rendered=rendered)
 
 
 @asynccontextmanager
@@ -78,8 +95,13 @@ async def ready_rig(models, starts, seed=1, *, obstacles=(), size="6x6", apron_m
     rig = build_rig(simulated_table(models, size=size, apron_mm=apron_mm), game, seed, **options)
     async with rig.running():
         await rig.stage.warm_up()
-        await rig.stage.arrange(game.places)
+        await perform(rig, [], places=game.places)
         yield rig
+
+
+async def perform(rig, actions, pace=Pace.TURNS, places=None):
+    scene = Scene(dict(rig.stage.places if places is None else places), actions=list(actions))
+    await rig.stage.perform(scene, pace)
 
 
 def truth(rig, name):

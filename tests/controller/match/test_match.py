@@ -8,14 +8,14 @@ from controller.games.events import Ending, GameEnded, Moved
 from controller.match.journal import Journal, read_journal
 from controller.match.match import Match
 from controller.match.rig import Rig
-from controller.motion.stage import Pace
+from controller.motion.schedule import Pace
 from simulators.optics import PoseCamera, Viewpoint
 from simulators.world import World
 from tests.rigs.tables import (
+    Room,
     build_rig,
     document,
     is_on,
-    nobody_there,
     open_game,
     place,
     random_script,
@@ -36,7 +36,7 @@ async def play(rig, game, script, folder, pace=Pace.TURNS):
     match = Match(game, script, lambda game, events: None)
     with Journal.create(folder, SETUP) as journal:
         async with rig.running():
-            await match.play_on(rig.stage, journal, pace)
+            await match.play_on(rig.stage, rig.cast, journal, pace)
     return match
 
 
@@ -94,10 +94,10 @@ async def test_real_and_simulated_robots_share_a_game_and_a_spare_is_driven_roun
     spare = real.add("spare", "mbot", table.robots["spare"].tag, (0, 0, 0), Pose(875, 125, 0))
     camera = PoseCamera(table.mat, Viewpoint.tidy(table.mat), real.figures, Random(1))
     monkeypatch.setattr("controller.match.rig.link_for", lambda model, **_: red.link)
-    monkeypatch.setattr("controller.match.rig.LiveCamera", lambda source, tracker: camera)
+    monkeypatch.setattr("controller.match.lookout.LiveCamera", lambda source, tracker: camera)
 
     game = open_game(["B1 north", "B2 east"], max_rounds=1)
-    rig = Rig(table, {"red": "red", "blue": "blue"}, game, nobody_there)
+    rig = Rig(table, {"red": "red", "blue": "blue"}, game, Room())
     match = await play(rig, game, random_script(Random(1), ["forward"], lambda: True), tmp_path)
 
     assert any(isinstance(event, Moved) and event.pushed_by for event in match.events)

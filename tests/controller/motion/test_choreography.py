@@ -8,11 +8,12 @@ def first_turn(starts, block, **board):
     game = open_game(starts, **board)
     for name in game.players:
         game, _ = game.step(Programme(name, (block,) if name == "red" else ()))
-    return choreograph(game.step(NextTurn())[1], game.places)
+    (scene,) = choreograph(game.step(NextTurn())[1], game.places, {it: it for it in game.players})
+    return scene.actions
 
 
 def words(actions):
-    return [f"{a.player} {a.cue or f'{a.origin}-{a.to} {a.facing}'}" for a in actions]
+    return [f"{a.mover} {a.cue or f'{a.origin}-{a.to} {a.facing}'}" for a in actions]
 
 
 def test_a_pushed_line_moves_farthest_first_and_sideways_robots_turn_back():

@@ -39,7 +39,7 @@ def with_tag_turned(angle_deg):
 
 async def tour(rig):
     for where in map(place, TOUR):
-        await rig.movers["red"].go_to(rig.stage.pose_of(where))
+        await rig.robots["red"].go_to(rig.stage.pose_of(where))
         assert is_on(rig, "red", where), where
 
 
@@ -58,7 +58,7 @@ async def tour(rig):
 async def test_an_unknown_mbot_learns_to_drive(traits):
     async with ready_rig(["mbot"], ["C3 north"], poses=HOME, prepare=with_motors(**traits)) as rig:
         await tour(rig)
-        learned = rig.movers["red"].learned
+        learned = rig.robots["red"].learned
     assert learned.wiring.outputs(1, 1) == ((-1, -1) if traits.get("plugs_swapped") else (1, 1))
     dead_band = max(traits.get("start_duty", [70])) * traits.get("spin_load", 1.15) / 255
     assert max(learned.left.start_effort, learned.right.start_effort) >= dead_band
@@ -69,7 +69,7 @@ async def test_an_unknown_mbot_learns_to_drive(traits):
 async def test_a_tag_stuck_on_backwards_becomes_the_front(model):
     async with ready_rig([model], ["C3 north"], poses=HOME, prepare=with_tag_turned(180)) as rig:
         target = rig.stage.pose_of(place("C4 north"))
-        await rig.movers["red"].go_to(target)
+        await rig.robots["red"].go_to(target)
         assert rig.tolerance.allows(truth(rig, "red").tag_pose, target)
 
 
@@ -136,9 +136,9 @@ async def test_another_robot_wearing_a_remembered_tag_is_learned_afresh(tmp_path
 async def test_asking_twice_moves_nothing(model):
     async with ready_rig([model], ["C3 north"]) as rig:
         target = rig.stage.pose_of(place("C4 north"))
-        await rig.movers["red"].go_to(target)
+        await rig.robots["red"].go_to(target)
         before = truth(rig, "red").pose
-        await rig.movers["red"].go_to(target)
+        await rig.robots["red"].go_to(target)
         assert truth(rig, "red").pose.distance_mm(before) < 1
 
 
@@ -149,9 +149,9 @@ async def test_each_cue_has_its_own_tune_and_the_robot_gets_its_colour_back(mode
         robot, heard = truth(rig, "red").emulator, set()
         for cue in Cue:
             robot.tones.clear()
-            await rig.movers["red"].show(cue)
+            await rig.robots["red"].show(cue)
             heard.add(tuple(tone.pitch_hz for tone in robot.tones))
-        await rig.movers["red"].go_to(rig.stage.pose_of(place("C3 east")))
+        await rig.robots["red"].go_to(rig.stage.pose_of(place("C3 east")))
         assert heard == {tuple(note.pitch_hz for note in tune) for tune in TUNES.values()}
         assert len(heard) == len(Cue)
         assert robot.light == rig.colours["red"]

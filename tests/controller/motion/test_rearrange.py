@@ -19,15 +19,15 @@ def puzzle(drawing, apron_mm=0):
 
 
 def carry_out(cells, goals, free):
-    made = plan(cells, goals, free)
-    now = cells | {player: goals[player] for player in made.lifts}
+    made = plan(cells, [{name: {goal} for name, goal in goals.items()}], free)
+    now = cells | made.lifts
     assert len(set(now.values())) == len(now)
     for step in made.steps:
-        assert step.origin == now[step.player]
+        assert step.origin == now[step.mover]
         assert abs(step.to.column - step.origin.column) + abs(step.to.row - step.origin.row) == 1
         assert step.to in free
         assert step.to not in now.values()
-        now[step.player] = step.to
+        now[step.mover] = step.to
     assert now == goals
     return made
 
@@ -36,26 +36,26 @@ def carry_out(cells, goals, free):
     "drawing", ["AB. DC.", "A....B ##.###", "ABC.... ####.##", "A.#..B ..#... ...... D.#..C"]
 )
 def test_cycles_and_corridors_are_driven_without_lifting(drawing):
-    assert carry_out(*puzzle(drawing)).lifts == ()
+    assert carry_out(*puzzle(drawing)).lifts == {}
 
 
 def test_a_bystander_steps_aside_and_comes_back():
     _, _, free = puzzle("..... #.#.#")
     cells = {"A": Cell(0, 1), "B": Cell(2, 1)}
     made = carry_out(cells, {"A": Cell(4, 1), "B": Cell(2, 1)}, free)
-    assert made.lifts == ()
-    assert any(step.player == "B" for step in made.steps)
+    assert made.lifts == {}
+    assert any(step.mover == "B" for step in made.steps)
 
 
 def test_the_apron_is_used_where_the_grid_has_no_room():
     assert carry_out(*puzzle("A..B")).lifts
-    assert carry_out(*puzzle("A..B", apron_mm=250)).lifts == ()
+    assert carry_out(*puzzle("A..B", apron_mm=250)).lifts == {}
 
 
 def test_only_a_walled_in_robot_is_lifted():
     _, _, free = puzzle(".#.. ##..")
     cells, goals = {"A": Cell(0, 1), "B": Cell(2, 0)}, {"A": Cell(3, 0), "B": Cell(3, 1)}
-    assert carry_out(cells, goals, free).lifts == ("A",)
+    assert carry_out(cells, goals, free).lifts == {"A": Cell(3, 0)}
 
 
 def test_random_boards_are_solved_and_lifts_are_rare():

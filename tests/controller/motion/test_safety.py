@@ -6,8 +6,8 @@ import pytest
 
 from controller.motion.choreography import Action
 from controller.motion.faults import InTheWay, NeedsPerson
-from controller.motion.stage import Pace
-from tests.rigs.tables import is_on, place, ready_rig, truth, until
+from controller.motion.schedule import Pace
+from tests.rigs.tables import is_on, perform, place, ready_rig, truth, until
 from tests.rigs.virtual import now_s, virtual
 
 BOTH = pytest.mark.parametrize("model", ["mbot", "root"])
@@ -17,7 +17,7 @@ START, GOAL = place("C2 north"), place("C3 north")
 async def under_way(rig):
     """Red is a third of the way to the next cell."""
     step = Action("red", START.cell, GOAL.cell, GOAL.facing)
-    task = asyncio.ensure_future(rig.stage.perform([step], Pace.TURNS))
+    task = asyncio.ensure_future(perform(rig, [step], Pace.TURNS))
     await until(
         lambda: truth(rig, "red").pose.y_mm > 450 and truth(rig, "red").emulator.body.powered
     )
@@ -29,7 +29,7 @@ def cover_tag(rig, lost):
 
 
 def lose_picture(rig, lost):
-    rig.cameras[0].blind = lost
+    rig.lookout.cameras[0].blind = lost
 
 
 @BOTH
@@ -123,7 +123,7 @@ async def test_cancelling_stops_the_wheels_as_fast_as_the_link_allows(model):
 async def test_a_drive_into_a_neighbour_or_off_the_mat_is_refused(model, target, what):
     async with ready_rig([model, "mbot"], ["C2 north", "C3 north"]) as rig:
         with pytest.raises(InTheWay, match=f"{what} is in the way"):
-            await rig.movers["red"].go_to(rig.stage.pose_of(target))
+            await rig.robots["red"].go_to(rig.stage.pose_of(target))
         assert truth(rig, "red").pose.distance_mm(rig.stage.pose_of(START)) < 20
 
 
@@ -131,7 +131,7 @@ async def test_a_drive_into_a_neighbour_or_off_the_mat_is_refused(model, target,
 async def test_a_robot_put_in_the_path_of_a_moving_one_is_not_hit():
     async with ready_rig(["mbot", "mbot"], [str(START), "F6 south"]) as rig:
         red = truth(rig, "red")
-        task = asyncio.ensure_future(rig.movers["red"].go_to(rig.stage.pose_of(place("C5 north"))))
+        task = asyncio.ensure_future(rig.robots["red"].go_to(rig.stage.pose_of(place("C5 north"))))
         await until(lambda: red.pose.y_mm > 450)
         truth(rig, "blue").emulator.body.place(rig.stage.pose_of(place("C4 north")))
         with pytest.raises(InTheWay):

@@ -8,8 +8,8 @@ from calibration.pose import Pose
 from controller.games.grid import Cell
 from controller.motion.choreography import Action
 from controller.motion.faults import NeedsPerson
-from controller.motion.stage import Pace
-from tests.rigs.tables import is_on, place, ready_rig, truth, until
+from controller.motion.schedule import Pace
+from tests.rigs.tables import Room, is_on, perform, place, ready_rig, truth, until
 from tests.rigs.virtual import virtual
 
 FLEET = ["mbot", "root", "mbot"]
@@ -38,7 +38,7 @@ def all_in_place(rig):
 @virtual
 async def test_a_standing_robot_is_put_back_after_anothers_move(meddling, pace):
     async with ready_rig(FLEET, STARTS) as rig:
-        task = asyncio.ensure_future(rig.stage.perform([step("red", "A1 north", "A2 north")], pace))
+        task = asyncio.ensure_future(perform(rig, [step("red", "A1 north", "A2 north")], pace))
         await until(lambda: truth(rig, "red").pose.y_mm > 200)
         for name, pose in meddling.items():
             truth(rig, name).emulator.body.place(pose)
@@ -52,7 +52,7 @@ async def test_a_robot_moved_into_the_way_goes_home_before_the_move_is_made():
     async with ready_rig(FLEET, STARTS) as rig:
         truth(rig, "green").emulator.body.place(Pose(130, 380, 20))
         await asyncio.sleep(1)
-        await rig.stage.perform([step("red", "A1 north", "A2 north")], Pace.TURNS)
+        await perform(rig, [step("red", "A1 north", "A2 north")], Pace.TURNS)
         assert all_in_place(rig)
         assert rig.simulation.referee.least_gap_mm > 0
 
@@ -91,7 +91,7 @@ async def test_a_walled_in_robot_is_lifted_by_a_person_and_the_camera_checks():
         ["C4 north"],
         obstacles=["A2", "B1"],
         poses={"red": Pose(125, 125, 0)},
-        ask=helper,
+        room=Room(helper),
         prepare=lambda simulation: robots.update(simulation.world.robots),
     ) as rig:
         assert all_in_place(rig)
@@ -103,7 +103,7 @@ async def test_a_hidden_standing_robot_is_not_skipped():
     async with ready_rig(FLEET, STARTS) as rig:
         truth(rig, "green").covered = True
         with pytest.raises(NeedsPerson, match="cannot see green"):
-            await rig.stage.perform([step("red", "A1 north", "A2 north")], Pace.TURNS)
+            await perform(rig, [step("red", "A1 north", "A2 north")], Pace.TURNS)
 
 
 @pytest.mark.parametrize(("pace", "most_at_once"), [(Pace.TURNS, 1), (Pace.TOGETHER, 3)])
@@ -115,9 +115,9 @@ async def test_the_pace_says_how_many_move_at_once(pace, most_at_once):
             step("blue", "C3 east", "D3 east"),
             step("green", "F6 south", "F5 south"),
         ]
-        task, most = asyncio.ensure_future(rig.stage.perform(steps, pace)), 0
+        task, most = asyncio.ensure_future(perform(rig, steps, pace)), 0
         while not task.done():
-            most = max(most, sum(truth(rig, it.player).emulator.body.powered for it in steps))
+            most = max(most, sum(truth(rig, it.mover).emulator.body.powered for it in steps))
             await asyncio.sleep(0.02)
         await task
         assert most == most_at_once
@@ -128,7 +128,7 @@ async def test_the_pace_says_how_many_move_at_once(pace, most_at_once):
 async def test_a_robot_enters_a_cell_only_after_the_last_one_has_left():
     async with ready_rig(["mbot", "root"], ["A1 east", "B1 east"]) as rig:
         steps = [step("blue", "B1 east", "C1 east"), step("red", "A1 east", "B1 east")]
-        task = asyncio.ensure_future(rig.stage.perform(steps, Pace.TOGETHER))
+        task = asyncio.ensure_future(perform(rig, steps, Pace.TOGETHER))
         await until(lambda: truth(rig, "red").emulator.body.powered)
         assert is_on(rig, "blue", place("C1 east"))
         await task

@@ -1,0 +1,87 @@
+"""The facilitator at a terminal."""
+
+import asyncio
+import sys
+import threading
+from contextlib import suppress
+
+from controller.cli.output import say, tell
+from controller.games.engine import AwaitingOutcome, Game, Input
+from controller.games.errors import RuleError
+from controller.games.program_people.inputs import Throw, parse_throw
+from controller.motion.facilitator import Call, Occasion
+from controller.motion.faults import NeedsPerson
+
+
+class Keyboard:
+    """Nobody is `present` unless standard input is a terminal, and then nothing is ever read."""
+
+    def __init__(self, *, listening: bool, as_json: bool) -> None:
+        self.present = listening and sys.stdin is not None and sys.stdin.isatty()
+        # Real children must hear their commands even when a script reads the result.
+        self._say = say if not as_json else tell if listening else lambda text: None
+        self._lines: asyncio.Queue[bytes] | None = None
+        self._closed = threading.Event()
+
+    def announce(self, call: Call) -> None:
+        hint = (
+            " Press Enter if that is so."
+            if self.present and call.occasion is Occasion.UNSEEN
+            else ""
+        )
+        self._say(f"    >> {call.sentence()}{hint}")
+
+    async def vouch(self) -> None:
+        await self._line("Nobody is at the keyboard any more.")
+
+    async def ask(self, request: str) -> None:
+        if not self.present:
+            raise NeedsPerson(request)
+        await self.confirm(request)
+
+    async def confirm(self, request: str) -> None:
+        """Wait for Enter, if anyone can press it."""
+        tell(request)
+        if self.present:
+            tell("Press Enter to go on, or Ctrl-C to stop.")
+            await self._line(request)
+
+    async def throw(self, game: Game) -> Input | None:
+        """Ask how a real throw went, until the answer is possible."""
+        awaiting = game.awaiting
+        if not (isinstance(awaiting, AwaitingOutcome) and isinstance(awaiting.expected, Throw)):
+            return None
+        question = (
+            f"{awaiting.player} throws. Type who was hit, if anyone, and the cube's tile or 'out'."
+        )
+        while self.present:
+            tell(question)
+            try:
+                throw = parse_throw(await self._line(question), game)
+                game.step(throw)
+            except RuleError as refusal:
+                tell(str(refusal))
+            else:
+                return throw
+        return None
+
+    async def _line(self, unanswered: str) -> str:
+        if self._lines is None:
+            self._lines = asyncio.Queue()
+            loop = asyncio.get_running_loop()
+            threading.Thread(target=self._read, args=(loop, self._lines), daemon=True).start()
+        # A key pressed just after the camera had confirmed must not confirm the next command.
+        while not self._lines.empty():
+            self._lines.get_nowait()
+        if self._closed.is_set() or not (line := await self._lines.get()):
+            raise NeedsPerson(unanswered)
+        return line.decode(sys.stdin.encoding, "replace").strip()
+
+    def _read(self, loop: asyncio.AbstractEventLoop, lines: asyncio.Queue[bytes]) -> None:
+        # Unbuffered: a daemon thread that holds stdin's lock would crash Python's exit.
+        with suppress(RuntimeError):  # the loop has closed
+            with suppress(OSError), open(sys.stdin.fileno(), "rb", 0, closefd=False) as keyboard:
+                while line := keyboard.readline():
+                    loop.call_soon_threadsafe(lines.put_nowait, line)
+            self._closed.set()
+            loop.call_soon_threadsafe(lines.put_nowait, b"")

@@ -1,0 +1,125 @@
+"""Driving the robots of one floor to their places, or out of the way, from wherever they stand."""
+
+from collections.abc import Mapping, Sequence, Set
+
+from calibration.pose import Pose
+from controller.games.grid import Cell, Facing, Place
+from controller.motion import rearrange
+from controller.motion.choreography import Action
+from controller.motion.facilitator import Facilitator, put_request
+from controller.motion.faults import NeedsPerson
+from controller.motion.mover import Mover
+from controller.motion.safety import Guard
+from controller.motion.schedule import Pace, run_actions
+from controller.motion.space import Tolerance, path
+
+_SETTLE_WITHIN_CELLS = 1.6
+
+
+class Marshal:
+    def __init__(
+        self,
+        movers: Mapping[str, Mover],
+        guard: Guard,
+        tolerance: Tolerance,
+        facilitator: Facilitator,
+        targets: dict[str, Pose],
+    ) -> None:
+        self.movers = movers
+        self._mat = guard.mat
+        self._obstacles = guard.obstacles
+        self._tolerance = tolerance
+        self._facilitator = facilitator
+        self._targets = targets
+
+    async def act(self, action: Action) -> None:
+        mover = self.movers[action.mover]
+        if action.cue:
+            await mover.show(action.cue)
+            return
+        target = self._mat.centre(*action.to, action.facing.heading_deg if action.facing else 0)
+        self._targets[action.mover] = target
+        await mover.go_to(target, any_heading=action.facing is None)
+
+    async def is_on(self, name: str, cell: Cell, facing: Facing | None) -> bool:
+        pose = await self.movers[name].where()
+        if pose is None:
+            return False
+        heading_deg = facing.heading_deg if facing else pose.heading_deg
+        return self._tolerance.allows(pose, self._mat.centre(*cell, heading_deg))
+
+    async def arrange(
+        self, places: Mapping[str, Place], taken: Set[Cell], avoid: Sequence[Set[Cell]]
+    ) -> dict[str, Cell]:
+        """Robots without a place are parked, and their cells returned.
+
+        `taken` cells hold something that we cannot move. `avoid` lists cells not to park on, from
+        what would be nice to what is a must.
+        """
+        free = rearrange.drivable_cells(self._mat, self._obstacles | taken)
+        places = {name: places[name] for name in self.movers if name in places}
+        idle = [name for name in self.movers if name not in places]
+        spare = free - {place.cell for place in places.values()}
+        car_parks = [spare - it for it in avoid if len(spare - it) >= len(idle)]
+        if not car_parks:
+            raise NeedsPerson(
+                "There is no free cell for a waiting robot. Use an apron, or fewer robots."
+            )
+        choices: list[rearrange.Goals] = [
+            {name: {places[name].cell} if name in places else cells for name in self.movers}
+            for cells in (car_parks if idle else car_parks[:1])
+        ]
+        by_hand = {
+            name: Place(cell, Facing.NORTH)
+            for name, cell in rearrange.share_out(choices[0]).items()
+        }
+        while True:
+            cells = await self._settle(free, by_hand | places)
+            plan = rearrange.plan(cells, choices, free)
+            if not plan.lifts:
+                break
+            lifts = {name: Place(cell, Facing.NORTH) for name, cell in plan.lifts.items()}
+            await self._ask_to_put({name: places.get(name, lifts[name]) for name in lifts})
+        turns = [Action(name, cell, cell, facing) for name, (cell, facing) in places.items()]
+        await run_actions([*plan.steps, *turns], Pace.TOGETHER, self.act)
+        cells |= {step.mover: step.to for step in plan.steps}
+        return {name: cells[name] for name in idle}
+
+    async def _settle(self, free: Set[Cell], by_hand: Mapping[str, Place]) -> dict[str, Cell]:
+        """Drive each robot to the middle of a cell of its own: the shortest clear way first."""
+        cells: dict[str, Cell] = {}
+        while unsettled := [name for name in self.movers if name not in cells]:
+            poses = {name: await self.movers[name].where() for name in unsettled}
+            ways = sorted(
+                (distance_mm, name, cell, pose)
+                for name, pose in poses.items()
+                for cell in free - set(cells.values())
+                if pose
+                and (distance_mm := pose.distance_mm(self._mat.centre(*cell)))
+                < _SETTLE_WITHIN_CELLS * self._mat.cell_mm
+            )
+            way = next((way for way in ways if self._is_clear(*way[1:])), None)
+            if way is None:
+                in_the_way = [
+                    name for name, cell in cells.items()
+                    if any(by_hand[other].cell == cell for other in unsettled)
+                ]  # fmt: skip
+                await self._ask_to_put({name: by_hand[name] for name in unsettled + in_the_way})
+                cells.clear()
+                continue
+            distance_mm, name, cell, _ = way
+            cells[name] = cell
+            if distance_mm > self._tolerance.mm:
+                await self.act(Action(name, cell, cell, None))
+        return {name: cells[name] for name in self.movers}
+
+    def _is_clear(self, name: str, cell: Cell, pose: Pose) -> bool:
+        centre = self._mat.centre(*cell)
+        crossed = {Cell(*self._mat.cell_under(point)) for point in path(pose, centre)}
+        crossed.discard(Cell(*self._mat.cell_under(pose)))
+        return crossed.isdisjoint(self._obstacles) and self.movers[name].can_reach(pose, centre)
+
+    async def _ask_to_put(self, places: Mapping[str, Place]) -> None:
+        await self._facilitator.ask(put_request(places))
+        for name, (cell, facing) in places.items():
+            self.movers[name].was_put(self._mat.centre(*cell, facing.heading_deg))

@@ -1,0 +1,162 @@
+"""Movers that people move: a child on floor tiles, or a toy on a mat.
+
+The command is announced, and the camera confirms tile and facing once they stand still. Someone
+hidden is waited for, never guessed at. The facilitator's word always counts, and without a camera
+it is all there is.
+"""
+
+import asyncio
+from dataclasses import dataclass
+
+from calibration.mat import Mat
+from controller.games.grid import Place
+from controller.motion.facilitator import Call, Facilitator, Occasion, Steps
+from controller.motion.faults import NeedsPerson
+from controller.motion.footing import Footing
+from controller.motion.tasks import first_of
+from controller.motion.track import Track
+
+# Guesses at children's pace; none has been timed.
+_ARRIVED_S = 0.8
+_MISTAKEN_S = 2.5  # longer than a pause in mid-move
+_THINKING_S = 8.0
+_HIDDEN_S = 4.0
+_HAND_OVER_S = 6.0
+_UNATTENDED_S = 120.0
+_LOOK_S = 0.25
+# Log-odds for the expected tile: even for a step just taken, high for someone who merely stands
+# by, since every bystander is judged again after every move.
+_STEP_ODDS = 0.5
+_BYSTANDER_ODDS = 6.0
+
+
+@dataclass(frozen=True)
+class Role:
+    who: str
+    """What the room calls them."""
+    is_toy: bool
+    facing_matters: bool
+
+
+class Walker:
+    def __init__(
+        self,
+        role: Role,
+        mat: Mat,
+        track: Track | None,
+        facilitator: Facilitator,
+        *,
+        simulated: bool,
+    ) -> None:
+        self.simulated = simulated
+        self._role = role
+        self._mat = mat
+        self._track = track
+        self._facilitator = facilitator
+        self._clock = asyncio.get_running_loop().time
+        self._place: Place | None = None
+        """Where they were last confirmed to be."""
+        self._excused: Place | None = None
+        """What the camera made of it when the facilitator overruled it."""
+        self._handed_over_s: float | None = None
+
+    def is_astray(self, place: Place) -> bool:
+        """Only on clear evidence: a bystander who is hidden or fidgets holds nobody up."""
+        if not self._same(self._place, place):
+            return True
+        seen = self._seen(place, _MISTAKEN_S, _BYSTANDER_ODDS)
+        return seen is not None and not self._same(seen, place) and seen != self._excused
+
+    async def go_to(self, place: Place) -> None:
+        if self._same(self._place, place):
+            if not self.is_astray(place):
+                return
+            origin = self._seen(place, _MISTAKEN_S, _BYSTANDER_ODDS)
+            self._call(Occasion.CORRECTION, place, origin)
+        else:
+            self._call(Occasion.COMMAND, place, origin := self._place)
+        await self._await_arrival(place, origin)
+
+    async def come_on(self, place: Place) -> None:
+        """Take a place that no command of the game leads to."""
+        if self._handed_over_s is not None:
+            await self._await_arrival(place, None, self._handed_over_s + _HAND_OVER_S)
+            self._handed_over_s = None
+            return
+        if not self._same(self._place, place):
+            self._place = None
+        await self.go_to(place)
+
+    def hand_over(self, place: Place) -> None:
+        """All teams swap at once; `come_on` then waits for the new child."""
+        if not self._role.is_toy:
+            self._handed_over_s = self._clock()
+            self._call(Occasion.HAND_OVER, place)
+
+    def leave(self) -> None:
+        if self._place is not None:
+            self._place = None
+            self._call(Occasion.COMMAND, None)
+
+    async def _await_arrival(
+        self, place: Place, origin: Place | None, not_before_s: float = 0.0
+    ) -> None:
+        self._place = self._excused = None
+        jobs = [self._vouched(place)] if self._facilitator.present else []
+        if self._track:
+            jobs.append(self._watch(self._track, place, origin, not_before_s))
+        if jobs:
+            await first_of(jobs)
+        self._place = place
+
+    async def _vouched(self, place: Place) -> None:
+        await self._facilitator.vouch()
+        self._excused = self._seen(place, _ARRIVED_S, _BYSTANDER_ODDS)
+
+    async def _watch(
+        self, track: Track, place: Place, origin: Place | None, not_before_s: float
+    ) -> None:
+        began_s = called_s = max(self._clock(), not_before_s)
+        said_unseen = False
+        while self._facilitator.present or self._clock() - began_s < _UNATTENDED_S:
+            await track.next(_LOOK_S)
+            waited_s = self._clock() - called_s
+            if waited_s < _ARRIVED_S:
+                continue
+            if self._same(self._seen(place, _ARRIVED_S, _STEP_ODDS), place):
+                return
+            if waited_s > _HIDDEN_S and not track.since(self._clock() - _HIDDEN_S):
+                if not said_unseen:
+                    self._call(Occasion.UNSEEN, place)
+                said_unseen = True
+            elif waited_s > _MISTAKEN_S and (stands := self._settled_wrongly(place)):
+                # Someone who has not set off, or is still on the way in, has made no mistake.
+                waiting = origin is None or self._same(stands, origin)
+                if not waiting or waited_s > _THINKING_S:
+                    occasion = Occasion.REMINDER if stands == origin else Occasion.CORRECTION
+                    self._call(occasion, place, origin := stands)
+                    called_s = self._clock()
+        raise NeedsPerson(f"The camera has not seen {self._role.who} arrive on {place.cell}.")
+
+    def _settled_wrongly(self, place: Place) -> Place | None:
+        stands = self._seen(place, _MISTAKEN_S, _STEP_ODDS)
+        steady = stands == self._seen(place, _ARRIVED_S, _STEP_ODDS)
+        return stands if steady and not self._same(stands, place) else None
+
+    def _seen(self, expected: Place, for_s: float, odds: float) -> Place | None:
+        """Where they have stood for the last `for_s`, if they were seen to."""
+        sightings = self._track.since(self._clock() - for_s) if self._track else []
+        footing = Footing.of(sightings, for_s, self._mat.cell_mm)
+        return footing.place(self._mat, expected, odds) if footing else None
+
+    def _same(self, one: Place | None, other: Place) -> bool:
+        if one is None:
+            return False
+        return one == other if self._role.facing_matters else one.cell == other.cell
+
+    def _call(self, occasion: Occasion, place: Place | None, origin: Place | None = None) -> None:
+        role, steps = self._role, None
+        if origin and place and role.facing_matters and not role.is_toy:
+            steps = Steps.between(origin, place)
+        call = Call(occasion, role.who, place, steps, role.facing_matters, role.is_toy)
+        self._facilitator.announce(call)
