@@ -1,6 +1,7 @@
 """The game in a terminal: a sentence for each event, and the board as it stands."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Self
 
 from rich import box
@@ -22,10 +23,17 @@ _WIDEST_CELL = 9
 def feature_label(features: Sequence[Feature]) -> str:
     """The top of a cell in a word or two."""
     top = features[-1]
-    if top.kind == "item":
-        under = sum(feature.kind == "item" for feature in features) - 1
-        return f"{top.detail}+{under}" if under else str(top.detail)
-    return f"{top.detail} bin" if top.kind == "bin" else top.kind
+    alike = sum(feature.kind == top.kind for feature in features)
+    match top.kind:
+        case "item":
+            return f"{top.detail}+{alike - 1}" if alike > 1 else str(top.detail)
+        case "bin":
+            return f"{top.detail} bin"
+        case "token":
+            return f"{alike} token{'s' * (alike > 1)}"
+        case "animal" | "band" | "obstacle":
+            return top.detail or top.kind
+    return top.kind
 
 
 class BoardView:
@@ -33,7 +41,7 @@ class BoardView:
 
     def __init__(self, game: Game, styles: Mapping[str, str] | None = None) -> None:
         self._console = Console(highlight=False)
-        self._styles = styles or dict(zip(game.players, _SEAT_STYLES, strict=False))
+        self._styles = styles or dict(zip(game.players, cycle(_SEAT_STYLES)))
         self._game = game
         self._live = Live(console=self._console, auto_refresh=False)
 
@@ -87,7 +95,8 @@ class BoardView:
             for cell in (Cell(column, row) for column in range(columns)):
                 if cell in robots:
                     name, facing = robots[cell]
-                    label = f"{printable(name)[: max(1, width - 2)]} {_ARROWS[facing]}"
+                    arrow = f" {_ARROWS[facing]}" if game.has_facing else ""
+                    label = printable(name)[: width - len(arrow)] + arrow
                     cells.append(Text(label, f"bold reverse {self._styles.get(name, '')}"))
                 else:
                     cells.append(_scenery(features.get(cell, ()), width))
@@ -95,12 +104,18 @@ class BoardView:
         players = (
             Text.assemble(
                 (printable(name), f"bold {self._styles.get(name, '')}"),
-                printable(f" on {game.places[name]}: " if name in game.places else ": "),
+                _whereabouts(game, name),
                 printable(game.status(name)),
             )
             for name in game.players
         )
         return Group(grid, *players)
+
+
+def _whereabouts(game: Game, player: str) -> str:
+    if (place := game.places.get(player)) is None:
+        return ": "
+    return f" on {place if game.has_facing else place.cell}: "
 
 
 def _scenery(features: Sequence[Feature], width: int) -> Text:
@@ -110,4 +125,5 @@ def _scenery(features: Sequence[Feature], width: int) -> Text:
         return Text("#" * width, "dim")
     if features[-1].kind == "bin":
         return Text(f"[{str(features[-1].detail)[: max(1, width - 2)]}]", "cyan")
-    return Text(printable(feature_label(features)), "" if features[-1].kind == "item" else "cyan")
+    style = {"item": "", "animal": "bold", "band": "dim"}.get(features[-1].kind, "cyan")
+    return Text(printable(feature_label(features)), style)

@@ -14,6 +14,7 @@ from controller.cli.exits import BAD_INPUT, Failure
 from controller.cli.output import tell
 from controller.games.engine import Feature, Game
 from controller.games.events import Event, Ready
+from controller.match.cast import COLOURS
 from controller.match.rig import Rig
 from vision.overlay import Mark, draw_overlay
 from vision.recording import Recording
@@ -31,6 +32,12 @@ _MARKS_BGR = {
     "paper": (200, 120, 40),
     "residual": (50, 85, 130),
     "recycling": (150, 150, 0),
+    "start": (60, 60, 60),
+    "via": (200, 90, 150),
+    "animal": (30, 120, 240),
+    "platform": (200, 120, 40),
+    "token": (170, 60, 140),
+    "cube": (40, 40, 220),
 }
 _OTHER_BGR = (120, 120, 120)
 
@@ -119,5 +126,7 @@ class Recorder:
 
 def _mark(features: Sequence[Feature]) -> Mark:
     top = features[-1]
+    if top.kind == "band" and top.detail in COLOURS:
+        return Mark("", COLOURS[top.detail][::-1], filled=True)
     colour = _MARKS_BGR.get(top.kind) or _MARKS_BGR.get(str(top.detail), _OTHER_BGR)
-    return Mark(feature_label(features), colour, filled=top.kind != "item")
+    return Mark(feature_label(features), colour, filled=top.kind not in ("item", "cube"))

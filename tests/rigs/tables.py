@@ -20,7 +20,7 @@ from controller.motion.faults import NeedsPerson
 from controller.motion.schedule import Pace
 from simulators.optics import Viewpoint
 
-NAMES = ("red", "blue", "green", "gold")
+NAMES = ("red", "blue", "green", "gold", "purple")
 
 
 def place(text):
@@ -50,7 +50,10 @@ def simulated_table(models, *, size="6x6", cell_mm=250, apron_mm=0, camera=True)
         document(
             simulated=True,
             mat={"size": size, "cell_mm": cell_mm, "apron_mm": apron_mm},
-            robots={name: {"model": model} for name, model in zip(NAMES, models, strict=False)},
+            robots={
+                name: model if isinstance(model, dict) else {"model": model}
+                for name, model in zip(NAMES, models, strict=False)
+            },
             **({} if camera else {"cameras": []}),
         )
     )
@@ -127,11 +130,11 @@ def scattered(mat, cells, rng):
                 (cell.row + rng.uniform(0.1, 0.9)) * mat.cell_mm,
                 rng.uniform(0, 360),
             )
-            for cell in rng.sample(sorted(cells), len(NAMES))
+            for cell in rng.sample(sorted(cells), 4)
         ]
         apart = all(a.distance_mm(b) > 250 for i, a in enumerate(poses) for b in poses[:i])
         if apart and all(mat.inside_mm(pose) > 125 for pose in poses):
-            return dict(zip(NAMES, poses, strict=True))
+            return dict(zip(NAMES, poses, strict=False))
 
 
 def random_script(rng, blocks, keep_going):
