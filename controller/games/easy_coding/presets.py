@@ -18,5 +18,5 @@ class Preset(NamedTuple):
 
 PRESETS: Mapping[int, Preset] = {
     lesson_minutes: Preset(STANDARD, target, lesson_minutes - ROUND_MINUTES)
-    for lesson_minutes, target in {15: 2, 30: 4, 45: 7}.items()
+    for lesson_minutes, target in {15: 3, 30: 5, 45: 8}.items()
 }
