@@ -78,6 +78,7 @@ def read_polygon(document: Document) -> Opening:
             for player, start in zip(section.players, starts, strict=True)
         )
         setup = Setup(level, section.seed, rules, board, players)
+        game = Polygon.start(setup)
 
     robots: dict[str, str | None] = {}
     stored = {"game": "polygon", **as_json(setup)}
@@ -88,4 +89,4 @@ def read_polygon(document: Document) -> Opening:
         robots[player.name] = stored["players"][seat]["robot"] = player.robot
         stored["players"][seat]["computer"] = as_json(player.computer)
     computers = {player.name: player.computer for player in section.players if player.computer}
-    return Opening(Polygon.start(setup), robots, stored, choose_programme, computers)
+    return Opening(game, robots, stored, choose_programme, computers)

@@ -64,6 +64,8 @@ class Polygon(Game):
 
     @classmethod
     def start(cls, setup: Setup) -> "Polygon":
+        """Raises RuleError if the game could not be played."""
+        setup.check()
         items, chance = setup.board.deal(setup.level, Chance(setup.seed))
         energy = None if setup.level == 1 else FULL_ENERGY
         robots = {player.name: Robot(player.start, energy) for player in setup.players}

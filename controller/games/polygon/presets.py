@@ -23,11 +23,11 @@ class Preset:
 PRESETS = {
     (1, 15): Preset("meadow", target=2, minutes=14),
     (1, 30): Preset("meadow", target=3, minutes=29),
-    (1, 45): Preset("meadow", target=4, minutes=44),
-    (2, 15): Preset("park", target=2, minutes=14),
-    (2, 30): Preset("park", target=3, minutes=29),
-    (2, 45): Preset("scrapyard", target=5, minutes=44),
-    (3, 15): Preset("scrapyard", target=2, minutes=14),
+    (1, 45): Preset("flower-field", target=5, minutes=44),
+    (2, 15): Preset("scrapyard", target=2, minutes=14),
+    (2, 30): Preset("scrapyard", target=3, minutes=29),
+    (2, 45): Preset("scrapyard", target=4, minutes=44),
+    (3, 15): Preset("scrapyard", target=3, minutes=14),
     (3, 30): Preset("scrapyard", target=4, minutes=29),
     (3, 45): Preset("scrapyard", target=5, minutes=44),
 }

@@ -55,15 +55,14 @@ class Player:
 
 @dataclass(frozen=True)
 class Setup:
-    """Raises RuleError if the game could not be played."""
-
     level: int
     seed: int
     rules: HouseRules
     board: Board
     players: tuple[Player, ...]
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        """Refuse a game that could not be played."""
         with within("board"):
             self.board.check(self.level)
         check_player_count(len(self.players))

@@ -40,7 +40,7 @@ class _Trip(NamedTuple):
 def plan_route(survey: Survey, deliveries: int, width: int, doubts: Mapping[int, float]) -> Route:
     """A beam search for a quick way to score that often, or as often as can be.
 
-    `doubts` has, for each cell with items, the turns that collecting there is thought to waste.
+    `doubts` has the cells to collect from, each with the turns that it is thought to waste.
     """
     loads = tuple(item for item in survey.robot.bays if item)
     beam = [_Trip(0, 0, survey.place, loads, deliveries, ())]
@@ -73,12 +73,13 @@ def _collecting(survey: Survey, trip: _Trip, doubts: Mapping[int, float]) -> Ite
     if len(trip.loads) >= min(len(BAYS), trip.deliveries):
         return
     taken = [stop.cell for stop in trip.route if stop.errand is Errand.COLLECT]
-    for cell, pile in survey.items.items():
+    for cell, doubt in doubts.items():
+        pile = survey.items[cell]
         left = len(pile) - taken.count(cell)
         if not left:
             continue
         drive, place = survey.atlas.legs_to(cell)[trip.place]
-        item, turns = pile[left - 1], trip.turns + drive + 1 + doubts[cell]
+        item, turns = pile[left - 1], trip.turns + drive + 1 + doubt
         outlook = turns + _turns_home(survey, place, item)
         if outlook < NO_WAY:
             route = (*trip.route, Stop(Errand.COLLECT, cell))

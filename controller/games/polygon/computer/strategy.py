@@ -102,8 +102,8 @@ def equipped(player: Player, rules: HouseRules) -> Player:
 def _planned(survey: Survey, skill: _Skill, dice: _Dice) -> _Blocks:
     """Empty if nothing brings a point nearer."""
     deliveries = min(skill.deliveries, survey.rules.target - survey.robot.score)
-    doubts = {cell: skill.whim_turns * dice.fraction() for cell in survey.items}
-    for cell in survey.items if skill.rival_turns else ():
+    doubts = {cell: skill.whim_turns * dice.fraction() for cell in survey.nearest_piles()}
+    for cell in doubts if skill.rival_turns else ():
         doubts[cell] += skill.rival_turns * _is_contested(survey, cell)
     rehearsal = Rehearsal(survey, plan_route(survey, deliveries, skill.width, doubts))
     first = rehearsal.start

@@ -1,11 +1,16 @@
 """A position as one player sees it, in an atlas's numbers."""
 
 from collections.abc import Mapping
+from heapq import nsmallest
 
 from controller.games.grid import Cell
-from controller.games.polygon.computer.atlas import MOVES, atlas_of
+from controller.games.polygon.computer.atlas import MOVES, atlas_of, cell_of
 from controller.games.polygon.game import Polygon
 from controller.games.polygon.pieces import FUNCTIONS, Block, Item
+
+_STOCK_PILES = {block: block.pile for block in Block}
+_MOST_PILES = 20
+"""Each needs a search of the whole board: measured at 6 s in all on a 26x26 one full of items."""
 
 
 class Survey:
@@ -41,10 +46,16 @@ class Survey:
         self.homes: Mapping[int, Item] = {atlas.cell(cell): item for cell, item in homes.items()}
         """What scores where: the player's garden, or the bins."""
 
+    def nearest_piles(self) -> list[int]:
+        """The cells with items that are worth a thought."""
+        if len(self.items) <= _MOST_PILES:
+            return list(self.items)
+        back = self.atlas.legs_to(cell_of(self.place))
+        return nsmallest(
+            _MOST_PILES, self.items, key=lambda it: min(back[4 * it : 4 * it + 4]).turns
+        )
+
     def may_follow(self, blocks: tuple[Block, ...], block: Block) -> bool:
         """Whether the stock holds this block as well as those."""
-        pile = _PILES[block]
-        return [_PILES[laid] for laid in blocks].count(pile) < self.stock[pile]
-
-
-_PILES = {block: block.pile for block in Block}
+        pile = _STOCK_PILES[block]
+        return [_STOCK_PILES[laid] for laid in blocks].count(pile) < self.stock[pile]

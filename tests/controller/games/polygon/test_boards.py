@@ -22,8 +22,7 @@ def turned(cell, board):
 
 def test_each_level_has_a_6x6_board_and_one_of_a_growing_size():
     assert [BOARDS[LEVELS_OWN[level]].size for level in (1, 2, 3)] == [Size(6, 6)] * 3
-    others = [board.size.rows for name, board in BOARDS.items() if name not in LEVELS_OWN.values()]
-    assert others == [5, 8, 10]
+    assert [board.size.rows for board in BOARDS.values() if board.size != Size(6, 6)] == [5, 8, 10]
 
 
 @every_board

@@ -19,41 +19,11 @@ from controller.games.engine import (
 )
 from controller.games.errors import RuleError
 from controller.games.events import Moved, Placed, Turned
-from controller.games.grid import Facing, Place, Size
+from controller.games.grid import Facing, Place
 from controller.games.polygon import events as own
-from controller.games.polygon.pieces import Block, Sensor
-from tests.controller.games.playing import polygon
+from tests.controller.games.polygon.crowded import BLOCKS, random_game
 
 SEEDS = range(90)
-BLOCKS = [*Block, *[Block.FORWARD] * 3, Block.COLLECT]
-
-
-def random_game(dice):
-    level, size = dice.randint(1, 3), Size(dice.randint(3, 4), dice.randint(3, 4))
-    signs = [".", ".", "#", "+", "1", "2,3", "4,5,6", "[pap]", "[org],7"]
-
-    def blocks(most):
-        return ", ".join(dice.choices(BLOCKS, k=dice.randint(1, most)))
-
-    while True:
-        rows = [" ".join(dice.choices(signs, k=size.columns)) for _ in range(size.rows)]
-        cells = dice.sample(list(size.cells()), dice.randint(1, 4))
-        seats = [{"start": f"{cell} {dice.choice(list(Facing))}"} for cell in cells]
-        for seat in seats if level == 3 else ():
-            seat |= {"alpha": blocks(3), "event": f"{dice.choice(list(Sensor))}: {blocks(2)}"}
-        flags = ("rotate_start", "shared_stock", "edge_is_obstacle")
-        rules = {flag: dice.random() < 0.5 for flag in flags}
-        try:
-            return polygon(
-                "/".join(rows),
-                *seats,
-                level=level,
-                seed=dice.getrandbits(32),
-                max_rounds=20,
-                **rules,
-            )
-        except RuleError:
-            continue
 
 
 def random_input(game, dice):
@@ -176,7 +146,8 @@ def test_these_games_meet_every_kind_of_event_and_each_has_a_sentence_and_a_json
         if isinstance(kind, type) and issubclass(kind, common.Event)
     }
     met = {type(e): e for _, steps in each_history() for _, _, events in steps for e in events}
-    assert set(met) == kinds - {common.Event, common.PlayerEvent}
+    other_games = {common.Entered, common.Left, common.HandedOver}
+    assert set(met) == kinds - other_games - {common.Event, common.PlayerEvent}
     for event in met.values():
         assert event.sentence()[0].isupper()
         assert json.loads(json.dumps(event.to_json())) == event.to_json()
