@@ -45,9 +45,19 @@ def side_px(corners: Points) -> float:
     return math.sqrt(abs(ax * by - ay * bx) / 2)
 
 
+def outwards(corners: Points) -> Points:
+    """How each corner (n, 4, 2) moves when every edge moves out by one pixel."""
+    along = corners - np.roll(corners, 1, axis=1)
+    along /= np.linalg.norm(along, axis=-1, keepdims=True)
+    onward = np.roll(along, -1, axis=1)
+    sine = np.abs(along[..., :1] * onward[..., 1:] - along[..., 1:] * onward[..., :1])
+    moves: Points = (along - onward) / sine
+    return moves
+
+
 @dataclass(frozen=True, eq=False)
 class CameraModel:
-    """For `cut`, the arrays may have a leading axis of alternative cameras, tried all at once."""
+    """For `ideal` and `cut`, the arrays may have a leading axis of alternative cameras, tried all at once."""
 
     size_px: tuple[int, int]
     lens: Points
@@ -63,12 +73,16 @@ class CameraModel:
     """
     position_mm: Points
 
+    def ideal(self, pixels: Points) -> Points:
+        """The rays of pixels (n, 2): how far right and down each goes for one step ahead."""
+        lens = self.lens[..., None, :]
+        bent = pixels - lens[..., 1:3]
+        return bent / (self._squeeze(bent, lens) * lens[..., :1])
+
     def cut(self, pixels: Points, height_mm: ArrayLike = 0.0) -> Points:
         """Where the rays of pixels (n, 2) cross a height, or one height each."""
-        lens, position = self.lens[..., None, :], self.position_mm[..., None, :]
-        bent = pixels - lens[..., 1:3]
-        ideal = bent / (self._squeeze(bent, lens) * lens[..., :1])
-        rays = ideal @ self.axes[..., :2, :] + self.axes[..., 2:, :]
+        position = self.position_mm[..., None, :]
+        rays = self.ideal(pixels) @ self.axes[..., :2, :] + self.axes[..., 2:, :]
         descent = np.maximum(-rays[..., 2], 1e-3)  # above the horizon: somewhere far away
         reach = (position[..., 2] - np.asarray(height_mm)) / descent
         points: Points = position[..., :2] + rays[..., :2] * reach[..., None]

@@ -14,13 +14,13 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from calibration.camera import CameraModel, Points, harmonics, side_px
+from calibration.camera import CameraModel, Points, harmonics, outwards, side_px
 from calibration.mat import Anchor
 from calibration.tags import FlatTag
 
@@ -28,6 +28,7 @@ SeenAnchor = tuple[Anchor, Points]
 SeenRobot = tuple[FlatTag, Points]
 
 FEWEST_ANCHORS = 3
+ALTERNATIVE_SIGMAS = 0.01
 
 # The unknowns, as (expected value, standard deviation). They are chosen so that the ambiguity
 # from overhead runs along the focal length alone. The priors are guesses at webcams and phones.
@@ -40,8 +41,9 @@ _PRIOR_MEAN, _PRIOR_SIGMA = np.transpose([
     (0.0, 0.02), (0.0, 0.02),  # the lens centre's offset, in half diagonals
     (-0.04, 0.08), (0.0, 0.02),  # distortion
     (0.15, 0.4),               # how far blur moves a tag's edges inwards, in pixels
+    (0.0, 1.0),                # how much larger than stated all tags are, in `scale_sigma`s
 ])  # fmt: skip
-_TILT, _EDGE = slice(4, 6), 11
+_TILT, _EDGE, _SCALE = slice(4, 6), 11, 12
 _STEP = 1e-6
 _STEPS = np.vstack([np.zeros(len(_PRIOR_MEAN)), _STEP * np.eye(len(_PRIOR_MEAN))])
 
@@ -69,6 +71,7 @@ class CameraFit:
     """For each anchor used, how far it appears from where the table file puts it."""
     plausible: bool
     """False when no camera could see these anchors like this."""
+    scale_sigma: float
     stretch: Points | None = None
     """An affine map (3, 2) from the true floor to the table file's rough idea of it."""
 
@@ -84,34 +87,57 @@ class CameraFit:
 
     def sigma_mm(self, pixels: Points, heights_mm: Points) -> Points:
         """The standard error, from the fit alone, of the points at these pixels (n, 2)."""
-        points = self._alternatives.cut(pixels, heights_mm)
-        sigmas: Points = np.sqrt(((points[1:] - points[0]) ** 2).sum(axis=(0, 2))) / 0.01
+        points = self.alternatives.cut(pixels, heights_mm)
+        sigmas: Points = (
+            np.sqrt(((points[1:] - points[0]) ** 2).sum(axis=(0, 2))) / ALTERNATIVE_SIGMAS
+        )
         return sigmas
 
     @cached_property
-    def _alternatives(self) -> CameraModel:
-        """This camera, then those a hundredth of a standard error away along each error axis."""
+    def alternatives(self) -> CameraModel:
+        """This camera, then those ALTERNATIVE_SIGMAS away along each axis of its error."""
+        return _camera(self.size_px, self._alternative_unknowns)
+
+    @property
+    def edges_px(self) -> Points:
+        """For each alternative, how far blur moves a tag's edges inwards."""
+        return self._alternative_unknowns[:, _EDGE]
+
+    @property
+    def tag_scales(self) -> Points:
+        """For each alternative, the tags' true size over their stated size, if the grid is true."""
+        return np.exp(self.scale_sigma * self._alternative_unknowns[:, _SCALE])
+
+    @cached_property
+    def _alternative_unknowns(self) -> Points:
         variances, directions = np.linalg.eigh(self.covariance)
-        steps = 0.01 * (directions * np.sqrt(np.abs(variances))).T
-        return _camera(self.size_px, np.vstack([self.unknowns, self.unknowns + steps]))
+        steps = ALTERNATIVE_SIGMAS * (directions * np.sqrt(np.abs(variances))).T
+        return np.vstack([self.unknowns, self.unknowns + steps])
 
 
 def fit_camera(
-    size_px: tuple[int, int], anchors: Sequence[SeenAnchor], robots: Sequence[SeenRobot] = ()
+    size_px: tuple[int, int],
+    anchors: Sequence[SeenAnchor],
+    robots: Sequence[SeenRobot] = (),
+    scale_sigma: float = 0.0,
 ) -> CameraFit:
-    """Needs FEWEST_ANCHORS. Among five or more, one in the wrong place is left out."""
-    problem = _Problem(size_px, anchors)
+    """Needs FEWEST_ANCHORS. Among five or more, one in the wrong place is left out.
+
+    `scale_sigma` is the share by which all tags alike may be off their size, relative to the grid.
+    """
+    problem_of = partial(_Problem, size_px, scale_sigma)
+    problem = problem_of(anchors)
     fit = problem.refine(problem.best_start(), _ROUGH_PX, _ROUNDS)
     if len(anchors) >= 5 and fit.scatter_px[_PLACE] > _PRINTED_PX:
         suspect = problem.worst_anchor(fit)
         others = [seen for seen in anchors if seen[0].tag != suspect]
-        without = _Problem(size_px, others)
+        without = problem_of(others)
         better = without.refine(without.best_start(), _ROUGH_PX, _ROUNDS)
         if better.scatter_px[_PLACE] < fit.scatter_px[_PLACE] / 4:
             anchors, fit = others, better
-    believed = [seen for seen in robots if _Problem(size_px, anchors, [seen]).allows_robot(fit)]
+    believed = [seen for seen in robots if problem_of(anchors, [seen]).allows_robot(fit)]
     if believed and fit.plausible:
-        fit = _Problem(size_px, anchors, believed).refine(fit.unknowns, fit.scatter_px, 2)
+        fit = problem_of(anchors, believed).refine(fit.unknowns, fit.scatter_px, 2)
     if fit.scatter_px[_PLACE] > _MEASURED_PX and not in_line([anchor for anchor, _ in anchors]):
         # The grid is where its anchors say, even if it was laid out too long or out of square.
         found = [(*fit.model.locate(corners, 0.0)[0][:2], 1.0) for _, corners in anchors]
@@ -141,33 +167,24 @@ def _camera(size_px: tuple[int, int], unknowns: Points) -> CameraModel:
     return CameraModel(size_px, lens, axes, position_mm)
 
 
-def _outwards(corners: Points) -> Points:
-    """How each corner (n, 4, 2) moves when every edge moves out by one pixel."""
-    along = corners - np.roll(corners, 1, axis=1)
-    along /= np.linalg.norm(along, axis=-1, keepdims=True)
-    onward = np.roll(along, -1, axis=1)
-    sine = np.abs(along[..., :1] * onward[..., 1:] - along[..., 1:] * onward[..., :1])
-    moves: Points = (along - onward) / sine
-    return moves
-
-
 class _Problem:
     """Residuals in about pixels: four of shape and one of size a tag, three more an anchor."""
 
     def __init__(
         self,
         size_px: tuple[int, int],
+        scale_sigma: float,
         anchors: Sequence[SeenAnchor],
         robots: Sequence[SeenRobot] = (),
     ) -> None:
-        self._size_px = size_px
+        self._size_px, self._scale_sigma = size_px, scale_sigma
         self._ids = [anchor.tag for anchor, _ in anchors]
         self._places = np.array([complex(anchor.x_mm, anchor.y_mm) for anchor, _ in anchors])
         self._headings = np.exp(1j * np.radians([anchor.heading_deg for anchor, _ in anchors]))
         seen: list[SeenAnchor | SeenRobot] = [*anchors, *robots]
         corners = np.array([corners for _, corners in seen])
         self._corners = corners.reshape(-1, 2)
-        self._outwards = _outwards(corners).reshape(-1, 2)
+        self._outwards = outwards(corners).reshape(-1, 2)
         self._sides_px = np.array([side_px(tag) for tag in corners])
         self._sizes_mm = np.array([tag.size_mm for tag, _ in seen])
         self._heights_mm = np.repeat([0.0] * len(anchors) + [t.height_mm for t, _ in robots], 4)
@@ -217,7 +234,13 @@ class _Problem:
         )
         misplaced = dict(zip(self._ids, misplaced_mm.tolist(), strict=True))
         return CameraFit(
-            self._size_px, unknowns, covariance, scatter_px, misplaced, bool(plausible)
+            self._size_px,
+            unknowns,
+            covariance,
+            scatter_px,
+            misplaced,
+            bool(plausible),
+            self._scale_sigma,
         )
 
     def worst_anchor(self, fit: CameraFit) -> int:
@@ -268,7 +291,8 @@ class _Problem:
         place = (centre[..., :count] - self._places) / self._mm_per_px
         heading = np.angle(front[..., :count] / self._headings) * self._sides_px[:count]
         taper, skew = taper * self._sides_px / size_mm, skew * self._sides_px / size_mm / 2**0.5
-        size = np.log(size_mm / self._sizes_mm) * self._sides_px
+        scale = self._scale_sigma * unknowns[..., _SCALE, None]
+        size = (np.log(size_mm / self._sizes_mm) - scale) * self._sides_px
         return np.concatenate(
             [place.real, place.imag, heading, taper.real, taper.imag, skew.real, skew.imag, size],
             axis=-1,

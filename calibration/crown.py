@@ -15,14 +15,18 @@ _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2  # to the tag's rig
 _AHEAD, _LEFT, _UP = np.eye(3)
 
 _SMALLEST_MM = 120.0  # a smaller box does not go on a head
-_LARGEST_MM = 200.0
-_FARTHEST_PX = 27.0
+_LARGEST_MM = 160.0  # a side then just fits on A4 or Letter paper
+_FARTHEST_PX = 27.0  # measured: below it, crowns turned 45 degrees to the camera begin to be lost
+# A usual webcam, on a tripod outside the corner.
 _FIELD_DEG = 72.0
 _OUTSIDE_MM = 1400.0
 
 
 def crown_size_mm(mat: Mat, picture_width_px: int) -> float:
-    """The size of tag that a camera outside one corner can read at the opposite corner."""
+    """The size of tag that a camera outside one corner can read at the opposite corner.
+
+    Where that would be too large to print, it is the largest, and far children are seen less often.
+    """
     farthest_mm = math.hypot(mat.width_mm, mat.depth_mm) + _OUTSIDE_MM
     focal_px = picture_width_px / 2 / math.tan(math.radians(_FIELD_DEG) / 2)
     needed_mm = 10.0 * math.ceil(_FARTHEST_PX * farthest_mm / focal_px / 10)

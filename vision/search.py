@@ -6,7 +6,7 @@ and, as a last resort, one tile after another.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import cv2
 import numpy as np
@@ -24,6 +24,9 @@ _MOST_SQUARES = 6
 _SQUARE_SIDE_PX = 22
 _QUICK_SIDE_PX = 19
 _SURE_SIDE_PX = 40
+_ENLARGE_BELOW_PX = 24  # across its narrow way; it is then read oftener and measured better
+_SMALL_CROWN_PX = 32
+_MOST_ENLARGED_PX = 2_300_000
 
 
 class Search:
@@ -41,17 +44,38 @@ class Search:
         self.sides_px = (16.0, 100.0)
         """The smallest and largest tags to expect."""
 
-    def everywhere(self, image: Image) -> list[Detection]:
-        """The slow, thorough look that a lone photograph deserves."""
-        return self._detector.detect(image)
+    def everywhere(self, image: Image, *, tiny: bool = False) -> list[Detection]:
+        """The slow, thorough look that a lone photograph deserves. `tiny` is slower still."""
+        height, width = image.shape[:2]
+        found = self._detector.detect(image)
+        if not tiny or height * width > _MOST_ENLARGED_PX:
+            return found
+        enlarged = self._detector.detect_in(image, Box(-8, -8, width + 8, height + 8), 2.0)
+        return enlarged + [each for each in found if not _among(each.corners, enlarged)]
+
+    def around(self, image: Image, ids: Collection[int], tags: Points) -> list[Detection]:
+        """The sides of a crown, or a cap, where some of them (n, 4, 2) are expected."""
+        found = self._around(image, ids, tags, 0.5 if len(tags) > 1 or len(ids) == 1 else 1.2)
+        if len(found) == 1 < len(ids):  # the next side may have been cut off, or be very narrow
+            again = self._around(image, ids, found[0].corners[None], 1.3, closer=1.5)
+            return again if len(again) > 1 else found
+        return found
+
+    def _around(
+        self, image: Image, ids: Collection[int], tags: Points, margin: float, closer: float = 1.0
+    ) -> list[Detection]:
+        side = max(map(side_px, tags))
+        zoom = 2.0 * closer if side < _SMALL_CROWN_PX else 1 / max(1, side // _SURE_SIDE_PX)
+        box = Box.around(tags.reshape(-1, 2), margin * side + 2)
+        return [each for each in self._detector.detect_in(image, box, zoom) if each.tag in ids]
 
     def near(
         self, image: Image, tag: int, corners: Points, *, exact: bool, persist: bool
     ) -> list[Detection]:
         """Look where a tag is expected. `exact` is for measuring it; `persist` tries harder."""
         side = side_px(corners)
-        sure = 1 / max(1, side // _SURE_SIDE_PX)
-        quick = sure if exact else 1 / min(max(1, side // _QUICK_SIDE_PX), 2 / sure)
+        sure = _sure_zoom(corners)
+        quick = sure if exact else 1 / min(max(1, side // _QUICK_SIDE_PX), max(2 / sure, 1))
         attempts = [(0.3, quick), (0.9, sure)] if persist else [(0.4, sure)]
         if persist and side < _SURE_SIDE_PX:
             attempts.append((0.5, 2.0))
@@ -91,9 +115,8 @@ class Search:
         found: list[Detection] = []
         for corners in [*map(outline, decoded), *doubtful[:_MOST_SQUARES]]:
             if not _among(corners, [*known, *found]):
-                side = side_px(corners)
-                zoom = 1 / max(1, side // _SURE_SIDE_PX)
-                seen = self._detector.detect_in(image, Box.around(corners, 0.35 * side + 2), zoom)
+                box = Box.around(corners, 0.35 * side_px(corners) + 2)
+                seen = self._detector.detect_in(image, box, _sure_zoom(corners))
                 found += [each for each in seen if not _among(each.corners, [*known, *found])]
         return found
 
@@ -109,6 +132,11 @@ class Search:
         box = Box(column * step - 8, row * step - 8, column * step + size, row * step + size)
         seen = self._detector.detect_in(image, box, 1 / shrink)
         return [each for each in seen if not _among(each.corners, known)]
+
+
+def _sure_zoom(corners: Points) -> float:
+    side, longest = side_px(corners), max(map(math.dist, corners[:2], corners[2:])) / math.sqrt(2)
+    return 2.0 if side * side < _ENLARGE_BELOW_PX * longest else 1 / max(1, side // _SURE_SIDE_PX)
 
 
 def _among(corners: Points, detections: Sequence[Detection]) -> bool:

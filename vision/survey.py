@@ -44,10 +44,10 @@ class _Average:
 class Survey:
     """For one size of picture."""
 
-    def __init__(self, mat: Mat, size_px: tuple[int, int]) -> None:
+    def __init__(self, mat: Mat, size_px: tuple[int, int], scale_sigma: float) -> None:
         self.size_px = size_px
         self.fit: CameraFit | None = None
-        self._mat = mat
+        self._mat, self._scale_sigma = mat, scale_sigma
         self._anchors = {anchor.tag: anchor for anchor in mat.anchors}
         self._averages: dict[int, _Average] = {}
         self._robots: dict[FlatTag, _Average] = {}
@@ -173,7 +173,7 @@ class Survey:
             if seen.settled or self.fit is None
         ]
         self._fitted_to, self._frames_since_fit = evidence, 0
-        fit = fit_camera(self.size_px, anchors, robots)
+        fit = fit_camera(self.size_px, anchors, robots, self._scale_sigma)
         self.fit = fit if fit.plausible and self._reaches_mat(fit) else None
 
     def _reaches_mat(self, fit: CameraFit) -> bool:

@@ -10,31 +10,43 @@ from calibration.camera import Points, side_px, tag_corners_mm
 from calibration.camera_fit import CameraFit
 from calibration.mat import Mat
 from calibration.pose import Pose
-from calibration.tags import FlatTag
+from calibration.tags import FlatTag, Marker
 from vision.detector import Detection
 from vision.search import Search
 from vision.sightings import Image, Sighting, Snapshot
 from vision.survey import Survey
 from vision.trail import Trail
+from vision.wearer import Wearer
 
 _JUST_LOST_FRAMES = 6
 _LONG_LOST_FRAMES = 60
 _ROUTINE_SWEEP_FRAMES = 30  # to learn where spare tags lie before they can mislead
 _CENTRE_NOISE_PX = 0.3  # measured in poor light, at the 95th percentile
 _HEIGHT_ERROR_MM = 3.0  # a guess at a tag's height, measured with a ruler
+# A child's distance comes from the size of their tags, so a printer that shrinks the page, or
+# 300 mm tiles given as 305, would move far children by half a tile. The floor tags show it.
+_SCALE_SIGMA = 0.02
+_CHILD_MM = 1500.0  # only to guess how large their tags will look
 
 
 class Tracker:
     """Fits the camera by itself. Give it one camera's frames, in order, from one thread."""
 
-    def __init__(self, mat: Mat, tags: Mapping[str, FlatTag], camera: int = 0) -> None:
+    def __init__(self, mat: Mat, tags: Mapping[str, Marker], camera: int = 0) -> None:
         self._mat = mat
         self._camera = camera
-        self._trails = {name: Trail(tag, mat) for name, tag in tags.items()}
+        self._trails: dict[str, Trail] = {}
+        self._wearers: dict[str, Wearer] = {}
+        for name, marker in tags.items():
+            if isinstance(marker, FlatTag):
+                self._trails[name] = Trail(marker, mat)
+            else:
+                self._wearers[name] = Wearer(marker, mat)
         self._anchor_ids = [anchor.tag for anchor in mat.anchors]
-        self._ids = {*self._anchor_ids, *(tag.tag for tag in tags.values())}
+        self._ids = {*self._anchor_ids, *(trail.tag.tag for trail in self._trails.values())}
+        self._ids.update(*(wearer.ids for wearer in self._wearers.values()))
         self._search = Search()
-        self._survey = Survey(mat, (0, 0))
+        self._survey = Survey(mat, (0, 0), 0.0)
         self._mirrored = False
         self._frame = 0
         self._anchors_in_view: set[int] = set()
@@ -67,22 +79,28 @@ class Tracker:
             return Snapshot(time_s, {}, self._survey.problem, image)
         if fit is not old_fit:
             self._search.sides_px = self._expected_sides_px(fit)
-        return Snapshot(time_s, self._sight(copies, fit, time_s), None, image, fit.model)
+        sightings = self._sight(copies, fit, time_s)
+        for name, wearer in self._wearers.items():
+            if head := wearer.follow(found, fit):
+                sightings[name] = Sighting.of_head(head, time_s, self._camera)
+        return Snapshot(time_s, sightings, None, image, fit.model)
 
     def _start_over(self, size_px: tuple[int, int]) -> None:
-        self._survey = Survey(self._mat, size_px)
+        self._survey = Survey(self._mat, size_px, _SCALE_SIGMA if self._wearers else 0.0)
         self._search.sides_px = 16.0, max(size_px) / 16
         self._anchors_in_view.clear()
         for trail in self._trails.values():
             trail.forget_pixels()
+        for wearer in self._wearers.values():
+            wearer.forget_pixels()
 
     def _look(self, image: Image, fresh: bool) -> list[Detection]:
         if self._frame == 0:
-            found = self._search.everywhere(image)
+            found = self._search.everywhere(image, tiny=bool(self._wearers))
         else:
             robots, anchors = self._look_at_robots(image), self._look_at_anchors(image)
-            found = robots + anchors
-            found += self._look_around(image, found, fresh)
+            found = robots + anchors + self._look_at_children(image)
+            found += self._completed(image, self._look_around(image, found, fresh))
         found = [each for each in found if each.tag in self._ids]
         self._anchors_in_view.update(each.tag for each in found if each.tag in self._anchor_ids)
         return found
@@ -95,6 +113,20 @@ class Tracker:
                 found += self._search.near(
                     image, trail.tag.tag, corners, exact=exact, persist=persist
                 )
+        return found
+
+    def _look_at_children(self, image: Image) -> list[Detection]:
+        found = []
+        for wearer in self._wearers.values():
+            if (corners := wearer.expected()) is not None and wearer.misses < _LONG_LOST_FRAMES:
+                found += self._search.around(image, wearer.ids, corners)
+        return found
+
+    def _completed(self, image: Image, found: list[Detection]) -> list[Detection]:
+        """With the other sides of each crown of which one has been come across."""
+        for wearer in self._wearers.values():
+            if len(sides := [each for each in found if each.tag in wearer.ids]) == 1:
+                found = found + self._search.around(image, wearer.ids, sides[0].corners[None])
         return found
 
     def _look_at_anchors(self, image: Image) -> list[Detection]:
@@ -131,6 +163,12 @@ class Tracker:
             every = 1
         else:
             every = 3 if lost_for or self._frames_adrift else _ROUTINE_SWEEP_FRAMES
+        # Children are hidden, blurred or away much of the time, and nothing is steered by them.
+        for wearer in self._wearers.values():
+            if not wearer.ids & ids:
+                every = min(
+                    every, 2 if 0 < wearer.misses < _LONG_LOST_FRAMES else 3 if wearer.misses else 1
+                )
         return [] if self._frame % every else self._search.sweep(image, found, whole=False)
 
     def _reads_mirrored(self, image: Image) -> bool:
@@ -173,6 +211,10 @@ class Tracker:
         places = [Pose(x, y, 0.0) for x in (0.0, mat.width_mm) for y in (0.0, mat.depth_mm)]
         corners = np.array([tag_corners_mm(place, *tag) for place in places for tag in tags])
         sides_px = [side_px(each) for each in fit.model.project(corners)]
+        for wearer in self._wearers.values():
+            for x_mm, y_mm, _ in places:
+                away_mm = math.dist((x_mm, y_mm, _CHILD_MM), fit.model.position_mm)
+                sides_px.append(fit.model.lens[0] * wearer.marker.size_mm / away_mm)
         smallest, largest = np.clip([min(sides_px), max(sides_px)], 12, max(fit.size_px) / 4)
         return float(smallest), float(largest)
 
