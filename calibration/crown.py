@@ -1,6 +1,8 @@
 """Where the tags of a crown or a cap sit on a head, and how large a crown must be."""
 
 import math
+from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -33,7 +35,8 @@ def crown_size_mm(mat: Mat, picture_width_px: int) -> float:
     return min(max(needed_mm, _SMALLEST_MM), _LARGEST_MM)
 
 
-def faces_mm(marker: Crown | Cap) -> dict[int, Points]:
+@cache
+def faces_mm(marker: Crown | Cap) -> Mapping[int, Points]:
     """Each tag's corners (4, 3): ahead of the marker's centre, to the child's left, and up."""
     square = marker.size_mm * _SQUARE
     if isinstance(marker, Cap):

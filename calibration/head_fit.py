@@ -1,6 +1,6 @@
 """Fit a crown or a cap, as one rigid body, to the corners that one camera sees of it.
 
-Its distance, and so the child's height, comes from how large it looks. A tag's side is some
+Its distance, and with it the child's height, comes from how large it looks. A tag's side is some
 thirty pixels at the far corner, so a tenth of a pixel is worth 25 mm there.
 """
 
@@ -19,17 +19,17 @@ from calibration.pose import wrap_deg
 from calibration.tags import Cap, Crown
 
 # Standard deviations. The first two are measured on rendered pictures; the rest are guesses.
-_CORNER_PX = 0.15
+_CORNER_PX = 0.13
 _EDGE_PX = 0.08  # how differently blur shrinks this marker's tags and those on the floor
-_BENT_SIDES = 0.004
+_BENT_SIDES = 0.003
 _MISFOLDED_MM = 2.5
 _TIPPED = math.sin(math.radians(10))
 _PRINT_SCALE = 0.002
 
 _MOST_STEPS = 8
-_MOST_MISFIT = 60.0  # in squared standard deviations: flat on a table, or folded inside out
-_CLEARLY_BETTER = 6.0  # twenty times as likely
-_SAME_HEADING_DEG = 25.0
+_MOST_MISFIT = 30.0  # squared standard deviations beyond what chance gives
+_DOUBTFUL_ODDS = 0.1
+_SAME_FACING_DEG = 40.0
 
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3))  # [i, j] is axis i times axis j
 _TOGETHER = np.kron(np.full((4, 4), 0.25), np.eye(2))  # four corners' errors to their mean
@@ -53,21 +53,36 @@ class _Solution(NamedTuple):
 
 
 def fit_head(marker: Crown | Cap, seen: Mapping[int, Points], camera: CameraFit) -> Head | None:
-    """`seen` has the corners of one or more of its tags. None if they leave its facing in doubt."""
+    """`seen` has the corners of one or more of its tags. None if its facing is left in doubt."""
+    fit = _fit(marker, seen, camera)
+    if fit is None and len(seen) > 1:
+        # A tag with a corner hidden may still be read, but is out of shape. The next is sound.
+        alone = filter(None, (_fit(marker, {tag: seen[tag]}, camera) for tag in seen))
+        fit = min(alone, key=lambda each: each[0], default=None)
+    return fit[1] if fit else None
+
+
+def _fit(
+    marker: Crown | Cap, seen: Mapping[int, Points], camera: CameraFit
+) -> tuple[float, Head] | None:
     problem = _Problem(marker, seen, camera)
     starts = problem.starts()
     if len(seen) > 1:
         starts = sorted(starts, key=problem.misfit)[:1]
     solutions = sorted(map(problem.solve, starts), key=lambda each: each.misfit)
-    if not solutions or not solutions[0].misfit < _MOST_MISFIT:
+    if not solutions or not solutions[0].misfit < _MOST_MISFIT + problem.freedom:
         return None
     best, *rivals = solutions
+    head = problem.head(best)
     for rival in rivals:
         # From afar, a lone tag turned to the left looks much like one turned to the right.
-        turn_deg = abs(wrap_deg(rival.guess.heading_deg - best.guess.heading_deg))
-        if rival.misfit < best.misfit + _CLEARLY_BETTER and turn_deg > _SAME_HEADING_DEG:
+        odds = math.exp((best.misfit - rival.misfit) / 2)
+        turn_deg = wrap_deg(rival.guess.heading_deg - best.guess.heading_deg)
+        if odds > _DOUBTFUL_ODDS and abs(turn_deg) > _SAME_FACING_DEG:
             return None
-    return problem.head(best)
+        gap = np.append(rival.guess.centre_mm - best.guess.centre_mm, turn_deg)
+        head = Head(head.place, head.covariance + odds / (1 + odds) * np.outer(gap, gap))
+    return best.misfit, head
 
 
 class _Problem:
@@ -83,6 +98,7 @@ class _Problem:
         unbiased = self._pixels + camera.edges_px[0] * self._outwards
         self._rays, grown = self._model.ideal(np.array([unbiased, unbiased + self._outwards]))
         self._growth = grown - self._rays
+        self.freedom = self._rays.size - 4
         self._weights = np.zeros((self._rays.size, self._rays.size))
         for index, tag in enumerate(corners):
             # A side that is folded wrongly moves all four of its corners together.
@@ -130,7 +146,7 @@ class _Problem:
 
     def head(self, solution: _Solution) -> Head:
         """With the error of the corners, of the camera's fit, and of the printer's scale."""
-        _, guess, slopes = solution
+        misfit, guess, slopes = solution
         covariance = np.linalg.inv(slopes.T @ slopes)
         cameras, edges_px = self._camera.alternatives, self._camera.edges_px
         scales = self._camera.tag_scales[:, None, None] / self._camera.tag_scales[0]
@@ -139,7 +155,7 @@ class _Problem:
         rays = cameras.ideal(self._pixels + edges_px[:, None, None] * self._outwards)
         errors = (seen[..., :2] / seen[..., 2:] - rays).reshape(len(rays), -1) @ self._weights
         shifts = (errors[1:] - errors[0]) @ slopes[:-3] @ covariance / ALTERNATIVE_SIGMAS
-        covariance += shifts.T @ shifts
+        covariance = covariance * max(misfit / self.freedom, 1.0) + shifts.T @ shifts
         scaled = _PRINT_SCALE * (guess.centre_mm - self._model.position_mm)
         covariance[:3, :3] += np.outer(scaled, scaled)
         kept, units = [0, 1, 2, 5], np.array([1.0, 1.0, 1.0, math.degrees(1)])
@@ -147,7 +163,7 @@ class _Problem:
         return Head(place, covariance[kept][:, kept] * np.outer(units, units))
 
     def _linearised(self, guess: _Guess) -> tuple[Points, Points]:
-        """Weighted residuals and their slopes. The last three are priors: upright, and unblurred."""
+        """Weighted residuals and their slopes. The last three are priors, on tip and blur."""
         arms = self._body_mm @ guess.axes.T
         seen = (arms + (guess.centre_mm - self._model.position_mm)) @ self._to_camera
         rays = seen[:, :2] / seen[:, 2:]

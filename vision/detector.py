@@ -1,13 +1,14 @@
 """Find tag36h11 tags in a picture."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import pyapriltags
 
-from calibration.camera import Points
+from calibration.camera import Points, side_px
 from vision.sightings import Image
 
 _SMALLEST_PX = 16  # AprilTag crashes the process on a picture of a few rows
@@ -22,6 +23,12 @@ class Detection:
 
     The centre of the picture's top-left pixel is (0, 0).
     """
+
+    @cached_property
+    def circle_px(self) -> tuple[float, float, float]:
+        """Its centre's x and y, and a radius within which no other tag's centre can lie."""
+        x, y = self.corners.mean(axis=0).tolist()
+        return x, y, 0.4 * side_px(self.corners)
 
 
 class Box(NamedTuple):

@@ -1,5 +1,6 @@
 """Draw what floorbots believes over what the camera saw."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ _PROBLEM_BGR = (40, 40, 190)
 _NO_COLOUR_BGR = (110, 110, 110)
 _SHIFT = 4  # OpenCV's fractional bits, for lines that fall between pixels
 _RING_CELLS = 0.42
+_CROWN_REACH_MM = 150.0
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,12 @@ def draw_overlay(
             floor.track(track, poses.get(name), colours.get(name, _NO_COLOUR_BGR))
         for name, target in targets.items():
             floor.target(target, poses.get(name), colours.get(name, _NO_COLOUR_BGR))
-        for name, pose in poses.items():
-            floor.robot(name, pose, colours.get(name, _NO_COLOUR_BGR))
+        for name, seen in snapshot.sightings.items():
+            colour = colours.get(name, _NO_COLOUR_BGR)
+            if seen.head:
+                floor.child(name, seen.pose, seen.head.height_mm, colour)
+            else:
+                floor.robot(name, seen.pose, colour)
     height, width = picture.shape[:2]
     size_px = height / 36
     middle_px, widest_px = width / 2, 0.96 * width
@@ -80,7 +86,7 @@ class _Floor:
         across = self._pixels([middle, middle + (mat.cell_mm, 0)]) / (1 << _SHIFT)  # noqa: RUF005
         self._cell_px = float(np.linalg.norm(across[1] - across[0]))
         self._pen_px = max(1, round(self._cell_px / 60))
-        self._text_px = min(self._cell_px / 6.5, len(picture) / 30)
+        self._text_px = min(max(self._cell_px / 6.5, len(picture) / 54), len(picture) / 30)
 
     def grid(self) -> None:
         mat = self._mat
@@ -96,7 +102,7 @@ class _Floor:
             self._lines([square], mark.colour_bgr, self._pen_px, closed=True)
         if not occupied:  # it would be written across the robot
             x, y = self._pixels(centre[:2]) / (1 << _SHIFT)
-            size_px, widest_px = 0.85 * self._text_px, 0.9 * self._cell_px
+            size_px, widest_px = 0.85 * self._text_px, max(0.9 * self._cell_px, 5.8 * self._text_px)
             draw_label(self._picture, mark.label, (x, y), size_px, mark.colour_bgr, widest_px)
 
     def track(self, track: Sequence[Pose], robot: Pose | None, colour: BGR) -> None:
@@ -116,18 +122,33 @@ class _Floor:
             cross = self._shape(target, 0.06 * np.array([[-1, 1], [-1j, 1j]]))
             self._edged(list(cross), colour)
 
+    def child(self, name: str, pose: Pose, height_mm: float, colour: BGR) -> None:
+        """A ring at their feet, and their name over their head if there is room."""
+        self._ring(pose, colour)
+        x, y = self._model.project((*pose[:2], height_mm))
+        away_mm = math.dist((*pose[:2], height_mm), self._model.position_mm)
+        size_px = len(self._picture) / 45
+        clear_px = _CROWN_REACH_MM * self._model.lens[0] / away_mm + 0.8 * size_px
+        centre = x, y - clear_px if y > clear_px else y + clear_px
+        draw_label(self._picture, name, centre, size_px, colour, 8 * size_px)
+
     def robot(self, name: str, pose: Pose, colour: BGR) -> None:
-        ring = self._shape(pose, _RING_CELLS * np.exp(1j * np.linspace(0, 2 * np.pi, 48)))
-        self._edged([ring], colour)
-        pointer = self._pointer(pose)
-        self._lines([pointer], _WHITE_BGR, self._pen_px + 2, closed=True)
-        cv2.fillConvexPoly(self._picture, pointer, colour, cv2.LINE_AA, _SHIFT)
+        ring, pointer = self._ring(pose, colour)
         x, y = ring.mean(axis=0) / (1 << _SHIFT)
         # Below the robot, unless its pointer is there.
         drop_px = np.ptp(ring[:, 1]) / (1 << _SHIFT) / 2
         facing_down = pointer[0, 1] / (1 << _SHIFT) - y > drop_px
         centre = x, y + drop_px + self._text_px * (1.6 if facing_down else 0.5)
         draw_label(self._picture, name, centre, self._text_px, colour, 1.6 * self._cell_px)
+
+    def _ring(self, pose: Pose, colour: BGR) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Draws a ring with a solid pointer, and gives the pixels of both."""
+        ring = self._shape(pose, _RING_CELLS * np.exp(1j * np.linspace(0, 2 * np.pi, 48)))
+        self._edged([ring], colour)
+        pointer = self._pointer(pose)
+        self._lines([pointer], _WHITE_BGR, self._pen_px + 2, closed=True)
+        cv2.fillConvexPoly(self._picture, pointer, colour, cv2.LINE_AA, _SHIFT)
+        return ring, pointer
 
     def _pointer(self, pose: Pose) -> NDArray[np.int32]:
         return self._shape(pose, _RING_CELLS + np.array([0.13, -0.02 + 0.09j, -0.02 - 0.09j]))

@@ -19,13 +19,15 @@ from vision.sightings import Image
 _SWEEP_PX = 2_300_000
 _TILE_PX = 340
 _MOST_SQUARES = 6
+_SPOT_PX = 12
 
 # The sides at which each method still finds a tag in poor light (measured).
 _SQUARE_SIDE_PX = 22
 _QUICK_SIDE_PX = 19
 _SURE_SIDE_PX = 40
 _ENLARGE_BELOW_PX = 24  # across its narrow way; it is then read oftener and measured better
-_SMALL_CROWN_PX = 32
+_SMALL_CROWN_PX = 30
+_QUICK_CROWN_PX = 24
 _MOST_ENLARGED_PX = 2_300_000
 
 
@@ -41,6 +43,7 @@ class Search:
         family = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11)
         self._squares = cv2.aruco.ArucoDetector(family, settings)
         self._sweeps = self._tiles = 0
+        self._tried: dict[tuple[int, int], int] = {}
         self.sides_px = (16.0, 100.0)
         """The smallest and largest tags to expect."""
 
@@ -55,17 +58,20 @@ class Search:
 
     def around(self, image: Image, ids: Collection[int], tags: Points) -> list[Detection]:
         """The sides of a crown, or a cap, where some of them (n, 4, 2) are expected."""
-        found = self._around(image, ids, tags, 0.5 if len(tags) > 1 or len(ids) == 1 else 1.2)
-        if len(found) == 1 < len(ids):  # the next side may have been cut off, or be very narrow
-            again = self._around(image, ids, found[0].corners[None], 1.3, closer=1.5)
-            return again if len(again) > 1 else found
-        return found
+        found = self._around(image, ids, tags, margin=0.3, quick=True)
+        if len(found) >= min(len(ids), 2):
+            return found
+        # It has moved, or a side has been cut off or is very narrow.
+        centred = found[0].corners[None] if found else tags
+        again = self._around(image, ids, centred, margin=1.1, quick=False)
+        return again if len(again) > len(found) else found
 
     def _around(
-        self, image: Image, ids: Collection[int], tags: Points, margin: float, closer: float = 1.0
+        self, image: Image, ids: Collection[int], tags: Points, *, margin: float, quick: bool
     ) -> list[Detection]:
         side = max(map(side_px, tags))
-        zoom = 2.0 * closer if side < _SMALL_CROWN_PX else 1 / max(1, side // _SURE_SIDE_PX)
+        shrink = max(1, side // (_QUICK_CROWN_PX if quick else _SURE_SIDE_PX))
+        zoom = 2.0 if side < _SMALL_CROWN_PX else 1 / shrink
         box = Box.around(tags.reshape(-1, 2), margin * side + 2)
         return [each for each in self._detector.detect_in(image, box, zoom) if each.tag in ids]
 
@@ -111,7 +117,9 @@ class Search:
             for corners in map(outline, rejected)
             if 0.6 * smallest < side_px(corners) < 1.5 * largest and not _among(corners, known)
         ]
-        doubtful.sort(key=contrast, reverse=True)
+        # Those not tried for longest come first, or posters on a wall would take every turn.
+        doubtful.sort(key=lambda each: (self._tried.get(_spot(each), 0), -contrast(each)))
+        self._tried |= {_spot(each): self._sweeps for each in doubtful[:_MOST_SQUARES]}
         found: list[Detection] = []
         for corners in [*map(outline, decoded), *doubtful[:_MOST_SQUARES]]:
             if not _among(corners, [*known, *found]):
@@ -139,9 +147,12 @@ def _sure_zoom(corners: Points) -> float:
     return 2.0 if side * side < _ENLARGE_BELOW_PX * longest else 1 / max(1, side // _SURE_SIDE_PX)
 
 
+def _spot(corners: Points) -> tuple[int, int]:
+    x, y = (corners.mean(axis=0) // _SPOT_PX).tolist()
+    return int(x), int(y)
+
+
 def _among(corners: Points, detections: Sequence[Detection]) -> bool:
-    x, y = corners.sum(axis=0)
-    return any(
-        math.dist((x, y), each.corners.sum(axis=0)) / 4 < 0.4 * side_px(each.corners)
-        for each in detections
-    )
+    centre = (corners.sum(axis=0) / 4).tolist()
+    circles = (each.circle_px for each in detections)
+    return any(math.dist(centre, (x, y)) < radius for x, y, radius in circles)

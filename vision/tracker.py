@@ -118,7 +118,9 @@ class Tracker:
     def _look_at_children(self, image: Image) -> list[Detection]:
         found = []
         for wearer in self._wearers.values():
-            if (corners := wearer.expected()) is not None and wearer.misses < _LONG_LOST_FRAMES:
+            if (corners := wearer.expected()) is not None and (
+                wearer.misses < _JUST_LOST_FRAMES or self._frame % 3 == 2
+            ):
                 found += self._search.around(image, wearer.ids, corners)
         return found
 
@@ -163,12 +165,7 @@ class Tracker:
             every = 1
         else:
             every = 3 if lost_for or self._frames_adrift else _ROUTINE_SWEEP_FRAMES
-        # Children are hidden, blurred or away much of the time, and nothing is steered by them.
-        for wearer in self._wearers.values():
-            if not wearer.ids & ids:
-                every = min(
-                    every, 2 if 0 < wearer.misses < _LONG_LOST_FRAMES else 3 if wearer.misses else 1
-                )
+        every = min([every, *(_sweep_every(w) for w in self._wearers.values() if not w.ids & ids)])
         return [] if self._frame % every else self._search.sweep(image, found, whole=False)
 
     def _reads_mirrored(self, image: Image) -> bool:
@@ -217,6 +214,13 @@ class Tracker:
                 sides_px.append(fit.model.lens[0] * wearer.marker.size_mm / away_mm)
         smallest, largest = np.clip([min(sides_px), max(sides_px)], 12, max(fit.size_px) / 4)
         return float(smallest), float(largest)
+
+
+def _sweep_every(unseen: Wearer) -> int:
+    """In frames. Children are hidden or away much of the time, and no wheels wait for them."""
+    if unseen.misses == 0:
+        return 1
+    return 2 if unseen.misses < _LONG_LOST_FRAMES else 3
 
 
 def _mirror(image: Image) -> Image:

@@ -14,6 +14,7 @@ from simulators.optics.viewpoint import Points, Viewpoint
 from vision.sightings import Image
 
 _TEXELS_PER_BIT = 6
+_MOST_ZOOM = 4
 _RIM = np.linspace(0, math.tau, 32, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_RIM), np.sin(_RIM), np.zeros_like(_RIM)])
 
@@ -96,7 +97,7 @@ def _texture(tag: int) -> Image:
 
 
 def stamp(picture: Image, tag: int, corners: Points, light: float) -> None:
-    """Draw a tag larger than it is and shrink it, so that its edges fall between pixels."""
+    """Draw a small tag enlarged and shrink it, so that its edges fall between pixels."""
     left, top = np.maximum(corners.min(axis=0) - 1, 0).astype(int)
     right, bottom = np.maximum(corners.max(axis=0) + 3, 0).astype(int)
     patch = picture[top:bottom, left:right]
@@ -104,7 +105,8 @@ def stamp(picture: Image, tag: int, corners: Points, light: float) -> None:
         return
     texture = cv2.convertScaleAbs(_texture(tag), alpha=light)
     edges = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], dtype=np.float32) * len(texture) - 0.5
-    zoom = 2 if min(map(math.dist, corners[:2], corners[1:3])) > len(texture) / 2 else 4
+    narrowest_px = max(min(map(math.dist, corners[:2], corners[1:3])), 1.0)
+    zoom = min(math.ceil(len(texture) / narrowest_px), _MOST_ZOOM)
     enlarged = ((corners - (left, top) + 0.5) * zoom - 0.5).astype(np.float32)
     large = cv2.resize(patch, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
     warp, size = cv2.getPerspectiveTransform(edges, enlarged), large.shape[1::-1]

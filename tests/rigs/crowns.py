@@ -60,8 +60,8 @@ class Tally:
     def __str__(self):
         median, most = np.percentile(self.errors_mm, [50, 95])
         return (
-            f"of {self.children}, seen {self.seen:.1%}, right when seen {self.right_when_seen:.1%}, "
-            f"right of all {self.right_of_all:.1%}; p50 {median:.0f} mm, p95 {most:.0f} mm; "
+            f"of {self.children}, seen {self.seen:.1%}, right of all {self.right_of_all:.1%}, "
+            f"right when seen {self.right_when_seen:.1%}; p50 {median:.0f} mm, p95 {most:.0f} mm; "
             f"error over sigma {self.honesty.round(2)}, "
             f"beyond 3 sigma {(np.abs(self.sigmas_off).max(axis=1) > 3).mean():.1%}"
         )
@@ -176,7 +176,7 @@ def main():
         print(f"{tiles}x{tiles} at {size_px[1]}p, {crown_size_mm(mat, size_px[0]):.0f} mm tags")
         alone, fused = standing_tallies(mat, tags, opposite_corners(size_px), range(20))
         print(f"  one camera: {alone}\n  two cameras: {fused}")
-        print("  photographs:", photograph_tally(mat, tags, opposite_corners(size_px), range(40)))
+        print("  photographs:", photograph_tally(mat, tags, opposite_corners(size_px), range(20)))
     mat, tags = floor_and_crowns(12)
     too_small = standing_tallies(mat, crowns(120), opposite_corners(HD), range(10))
     print("12x12 at 720p, 120 mm tags\n  one camera: {}\n  two cameras: {}".format(*too_small))
