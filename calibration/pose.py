@@ -33,6 +33,16 @@ class Pose(NamedTuple):
         dx, dy = other.x_mm - self.x_mm, other.y_mm - self.y_mm
         return dx * cos + dy * sin, dy * cos - dx * sin
 
+    def shifted(self, ahead_mm: float, left_mm: float) -> "Pose":
+        """The pose at this offset, with the same heading."""
+        heading = math.radians(self.heading_deg)
+        cos, sin = math.cos(heading), math.sin(heading)
+        return Pose(
+            self.x_mm + ahead_mm * cos - left_mm * sin,
+            self.y_mm + ahead_mm * sin + left_mm * cos,
+            self.heading_deg,
+        )
+
     def advanced(self, distance_mm: float, turn_deg: float = 0.0) -> "Pose":
         """The pose after driving `distance_mm` along an arc that turns by `turn_deg`."""
         half = math.radians(turn_deg) / 2

@@ -35,9 +35,9 @@ class SimulatedRobot:
 
     @property
     def tag_pose(self) -> Pose:
-        ahead = self.pose.advanced(self.mount.x_mm)
-        aside = ahead._replace(heading_deg=ahead.heading_deg + 90).advanced(self.mount.y_mm)
-        return aside._replace(heading_deg=(ahead.heading_deg + self.mount.heading_deg) % 360)
+        return self.pose.shifted(self.mount.x_mm, self.mount.y_mm).advanced(
+            0, self.mount.heading_deg
+        )
 
 
 class World:

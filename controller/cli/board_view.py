@@ -66,7 +66,7 @@ class BoardView:
             elif isinstance(event, TurnBegan):
                 line.append(f"  {sentence}.", self._styles.get(event.player))
             elif not isinstance(event, Ready | RoundEnded):
-                line.append(f" {sentence}.")
+                line.append(f" {sentence}." if line else f"  {sentence}.")
         self._say(line)
         self._draw(in_log=any(isinstance(event, RoundEnded | GameEnded) for event in events))
 

@@ -17,9 +17,10 @@ from controller.files.home import home
 T = TypeVar("T")
 
 OUR_FAULT, BAD_INPUT, NEEDS_PERSON = 1, 2, 3
+# Ctrl-Z is among them: a suspended process cannot stop a robot that has no watchdog.
 _STOP_SIGNALS = [
     getattr(signal, name)
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGBREAK")
     if hasattr(signal, name)
 ]
 

@@ -51,6 +51,7 @@ class Recorder:
         except CameraError as error:
             raise Failure(BAD_INPUT, str(error)) from None
         self._rig = rig
+        self._game: Game | None = None
         self._failed = False
         # Drawing must not hold up the loop that stops real wheels; virtual time must not wait.
         self._worker = ThreadPoolExecutor(1) if real_time else None
@@ -70,7 +71,9 @@ class Recorder:
         self._attempt(self._recording.close)
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
-        self._marks = {cell: _mark(on) for cell, on in game.features().items() if on}
+        """The robots are about to act these events, so the board is drawn as it was before."""
+        before, self._game = self._game or game, game
+        self._marks = {cell: _mark(on) for cell, on in before.features().items() if on}
         told = [event.sentence() for event in events if not isinstance(event, Ready)]
         if told:  # there is room for how a turn began and how it ended
             self._caption = ". ".join(told[:1] + told[1:][-1:])
@@ -126,7 +129,7 @@ class Recorder:
 
 def _mark(features: Sequence[Feature]) -> Mark:
     top = features[-1]
-    if top.kind == "band" and top.detail in COLOURS:
+    if top.kind == "band" and top.detail and top.detail in COLOURS:
         return Mark("", COLOURS[top.detail][::-1], filled=True)
     colour = _MARKS_BGR.get(top.kind) or _MARKS_BGR.get(str(top.detail), _OTHER_BGR)
     return Mark(feature_label(features), colour, filled=top.kind not in ("item", "cube"))

@@ -46,6 +46,8 @@ class Match:
             nonlocal shown, acted
             scenes = choreograph(self.events[acted:], shown.places, cast, stage.walkers.keys())
             shown, acted = self.game, len(self.events)
+            if self.game.finished:  # nobody need take over a crown now
+                scenes[-1].handed_over.clear()
             for scene in scenes:
                 later = _cells_ahead(self.game) if scene is scenes[-1] else set()
                 await stage.perform(scene, pace, later)

@@ -6,7 +6,8 @@ from calibration.motion import DistanceCalibration
 from calibration.pose import Pose
 from calibration.regression import Regression
 from controller.motion.course import Drive, Handling, Leg, Turn
-from controller.motion.gait import MOVED_MM, Gait, Observed
+from controller.motion.gait import MOVED_MM, Gait, Observed, nudged_delay_s
+from controller.motion.mount import Mount
 from controller.motion.safety import Leash
 
 _PROBE_TURN_DEG = 15.0
@@ -21,12 +22,11 @@ _VEER_SIGMA_DEG_PER_M = 20.0
 _VEER_DRIFT_DEG_PER_M = 0.3
 _NOISE = 0.8  # millimetres or degrees: two sightings at rest, and a command's rounding
 _SLIP = 0.01
-_DELAY_TRUST = 0.3
 
 
 class DistanceGait(Gait):
     def __init__(self, leash: Leash, known: DistanceCalibration | None) -> None:
-        super().__init__(leash)
+        super().__init__(leash, Mount(wheels_are_equal=True))
         self._known = known
         self._adopt(known or DistanceCalibration())
 
@@ -79,6 +79,7 @@ class DistanceGait(Gait):
                 raise self._does_not_move()
             probes.append(observed)
 
+        self._learn_mount(probes[0])
         turn_sign = math.copysign(1, probes[0].turn_deg)
         drive_sign = math.copysign(1, probes[1].distance_mm)
         known = self._known
@@ -108,4 +109,4 @@ class DistanceGait(Gait):
         if isinstance(leg, Drive):
             self._veer.learn([got / 1000], observed.turn_deg, _NOISE + _SLIP * abs(got) / 2)
         if onset_s := observed.onset_s:
-            self._delay_s += _DELAY_TRUST * (onset_s - self._delay_s)
+            self._delay_s = nudged_delay_s(self._delay_s, onset_s)

@@ -11,6 +11,7 @@ from vision.sightings import Sighting
 
 _LEAST_SIGHTINGS = 3
 _DRIFT_CELLS = 0.15  # between the halves of the period; a dawdling child covers twice that
+_STRAY_CELLS = 0.4
 _DRIFT_DEG = 18.0
 _WANDER_CELLS = 0.16  # standard deviation of a head about its tile's centre; a guess
 _DIAGONAL_ODDS = 3.0  # log-odds against a slip that is both a step and a sidestep
@@ -37,7 +38,10 @@ class Footing:
             or abs(early.turn_deg(late)) > _DRIFT_DEG
         ):
             return None
-        return cls(mean_pose(poses), sightings[-1])
+        middle = mean_pose(poses)
+        if any(middle.distance_mm(pose) > _STRAY_CELLS * cell_mm for pose in poses):
+            return None
+        return cls(middle, sightings[-1])
 
     def place(self, mat: Mat, expected: Place, odds: float) -> Place:
         """The likeliest tile, given log-odds in favour of the expected one, and the facing.

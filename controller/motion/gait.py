@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from calibration.motion import Calibration
 from calibration.pose import Pose
 from calibration.wheels import Pair, wheel_travel_mm
-from controller.motion.course import Handling, Leg
+from controller.motion.course import Handling, Leg, Turn
 from controller.motion.faults import NeedsPerson
+from controller.motion.mount import Mount
 from controller.motion.safety import Leash
 from controller.motion.track import Track
 from vision.sightings import Sighting
@@ -20,6 +21,8 @@ MOVED_MM = 2.5
 
 _LONGEST_DELAY_S = 0.9  # a phone's stream over school Wi-Fi, and a slow link; a guess
 _OTHER_MOVED_MM = 5.0
+_DELAY_TRUST = 0.3
+_DELAY_JITTER_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,9 @@ class Observed:
 
 
 class Gait(ABC):
-    def __init__(self, leash: Leash) -> None:
+    def __init__(self, leash: Leash, mount: Mount) -> None:
         self._leash = leash
+        self._mount = mount
         self._clock = asyncio.get_running_loop().time
 
     @property
@@ -86,7 +90,11 @@ class Gait(ABC):
         await self.move(leg, start)
         observed = await self._observe(start, began_s)
         self._learn(leg, observed)
-        return observed.end
+        return self._learn_mount(observed) if isinstance(leg, Turn) else observed.end
+
+    def _learn_mount(self, spin: Observed) -> Pose:
+        self._mount.learn(spin.start, spin.end, spin.turn_deg, self._track.offset_mm)
+        return self._track.allow_for(self._mount.offset_mm, spin.end)
 
     @property
     def _track(self) -> Track:
@@ -125,7 +133,8 @@ class Gait(ABC):
     def _does_not_move(self) -> NeedsPerson:
         return NeedsPerson(
             f"{self._leash.name} does not move. Check its power switch, batteries and motor "
-            "plugs, and that the table file gives the port or address of the robot with this tag."
+            "plugs, that the table file gives the port or address of the robot with this tag, "
+            "and that the camera's picture is not frozen."
         )
 
     def _check_tag_faces_front(self, step: Observed) -> None:
@@ -134,6 +143,13 @@ class Gait(ABC):
             raise NeedsPerson(
                 f"{self._leash.name}'s tag is on sideways. Turn its top edge to the robot's front."
             )
+
+
+def nudged_delay_s(delay_s: float, measured_s: float) -> float:
+    """One hiccup of the camera must not pass for its usual delay."""
+    return delay_s + _DELAY_TRUST * max(
+        -_DELAY_JITTER_S, min(_DELAY_JITTER_S, measured_s - delay_s)
+    )
 
 
 def _shifted_mm(before: Pose, after: Pose, track_mm: float) -> float:

@@ -15,7 +15,7 @@ from controller.motion.faults import NeedsPerson
 from controller.motion.gait import Gait
 from controller.motion.safety import Leash
 from controller.motion.space import Tolerance
-from controller.motion.track import Track
+from controller.motion.track import PATIENCE_S, Track
 from controller.motion.wheel_gait import WheelGait
 from drivers.base import Colour, Driver, WheelDriver
 from drivers.errors import LinkLost, RobotError
@@ -32,6 +32,7 @@ _MOST_LEGS = 24
 _MOST_INTERRUPTIONS = 60
 _MOST_STALLS = 3
 _WIGGLE_DEG = 12.0
+_WIGGLE_PAUSE_S = 1.0
 _PRACTICE_TURNS_DEG = (25.0, -70.0, 45.0)
 _PRACTICE_CELLS = 0.2
 _LEAST_PRACTICE_MM = 12.0
@@ -166,24 +167,28 @@ class Pilot(Robot):
                     return
                 raise NeedsPerson(
                     f"{self.name} cannot find its place. Check its batteries and wheels, and that "
-                    "the camera sees its tag clearly."
+                    "its tag is level, faces the front and is clear in the picture."
                 )
             pose = await self._gait.run(leg, pose)
             log.debug("%s: %s, now at %s", self.name, leg, pose)
             if self._leash.stalled:
                 stalls += 1
-                pose = await self._wiggle(pose, tries=_MOST_STALLS if stalls < _MOST_STALLS else 0)
+                pose = await self._wiggle(pose, PATIENCE_S if stalls < _MOST_STALLS else 0.0)
             elif self._leash.cut_short:
                 interruptions += 1
             else:
                 legs += 1
 
-    async def _wiggle(self, pose: Pose, tries: int) -> Pose:
+    async def _wiggle(self, pose: Pose, for_s: float) -> Pose:
         """Prove with a harmless turn that robot and picture are alive, before driving again."""
-        for attempt in range(tries):
-            after = await self._gait.run(Turn(_WIGGLE_DEG * (-1) ** attempt), pose)
-            if abs(pose.turn_deg(after)) > _WIGGLE_DEG / 4:
-                return after
+        clock, angle_deg = asyncio.get_running_loop().time, _WIGGLE_DEG
+        give_up_s = clock() + for_s
+        while clock() < give_up_s:
+            before, pose = pose, await self._gait.run(Turn(angle_deg), pose)
+            if abs(before.turn_deg(pose)) > _WIGGLE_DEG / 4:
+                return pose
+            angle_deg = -angle_deg
+            await asyncio.sleep(_WIGGLE_PAUSE_S)
         raise NeedsPerson(
             f"{self.name} is not moving. Let go of it, clear its way and check its batteries. "
             "If it is moving, the camera's picture is frozen."

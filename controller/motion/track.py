@@ -5,6 +5,7 @@ import itertools
 import math
 import statistics
 from collections import deque
+from dataclasses import replace
 
 from calibration.pose import Pose, mean_pose
 from controller.motion.faults import NeedsPerson
@@ -27,6 +28,8 @@ _WIDEST = 3.0
 class Track:
     def __init__(self, name: str) -> None:
         self.name = name
+        self.offset_mm = (0.0, 0.0)
+        """Where the tag sits, ahead and left of the point whose poses we keep."""
         self._loop = asyncio.get_running_loop()
         self._sightings: deque[Sighting] = deque(maxlen=_KEPT_SIGHTINGS)
         self._waiters: list[asyncio.Future[bool]] = []
@@ -42,9 +45,19 @@ class Track:
         other_camera = last is not None and sighting.camera != last.camera
         if last and other_camera and sighting.time_s - last.time_s < _SWITCH_CAMERA_S:
             return
-        self._sightings.append(sighting)
+        self._sightings.append(_shifted(sighting, -self.offset_mm[0], -self.offset_mm[1]))
         for waiter in self._waiters:
             _resolve(waiter, True)
+
+    def allow_for(self, offset_mm: tuple[float, float], pose: Pose) -> Pose:
+        """Take the tag to sit elsewhere, in past sightings too, and correct `pose` to match."""
+        ahead_mm, left_mm = (old - new for old, new in zip(self.offset_mm, offset_mm, strict=True))
+        if math.hypot(ahead_mm, left_mm) < _STILL_MM:
+            return pose
+        self.offset_mm = offset_mm
+        shifted = [_shifted(sighting, ahead_mm, left_mm) for sighting in self._sightings]
+        self._sightings = deque(shifted, maxlen=_KEPT_SIGHTINGS)
+        return pose.shifted(ahead_mm, left_mm)
 
     @property
     def latest(self) -> Sighting | None:
@@ -116,6 +129,12 @@ class Track:
         if len(self.since(recently_s)) < 2:
             return f"The camera cannot see {self.name}. Put it on the mat and uncover its tag."
         return f"{self.name} keeps moving. Let go of it, or switch it off and on again."
+
+
+def _shifted(sighting: Sighting, ahead_mm: float, left_mm: float) -> Sighting:
+    if not (ahead_mm or left_mm):
+        return sighting
+    return replace(sighting, pose=sighting.pose.shifted(ahead_mm, left_mm))
 
 
 def _resolve(waiter: asyncio.Future[bool], seen: bool) -> None:

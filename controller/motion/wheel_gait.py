@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from calibration.pose import Pose
 from calibration.wheels import Pair, Stretch, WheelModel, wheel_travel_mm
 from controller.motion.course import Drive, Handling, Leg
 from controller.motion.faults import NeedsPerson
-from controller.motion.gait import MOVED_MM, Gait, Observed
+from controller.motion.gait import MOVED_MM, Gait, Observed, nudged_delay_s
+from controller.motion.mount import Mount
 from controller.motion.safety import MOST_EFFORT, Leash
 from controller.motion.steering import Run
+from controller.motion.track import PATIENCE_S
 
 _PROBE_S = 0.15
 _FIRST_EFFORT = 0.24  # PWM 61: an mBot "only hums" at 50
@@ -25,14 +28,14 @@ _BLIND_TICK_S = 0.1
 _STUCK_SHARE = 0.25
 _TELLING_S = 0.12  # link jitter can swallow most of a shorter pulse
 _RAISE_EFFORT = 0.03
-_RELAX = 0.02  # share of a raised start effort that each good move gives back
+_MOST_RAISE = 0.12  # covers a battery that has lost a fifth of its voltage
+_RELAX = 0.05  # share of a raised start effort that each good move gives back
 _TIMED_TRAVEL_MM = 8.0
-_DELAY_TRUST = 0.25
 
 
 class WheelGait(Gait):
     def __init__(self, leash: Leash, known: WheelCalibration | None) -> None:
-        super().__init__(leash)
+        super().__init__(leash, Mount(wheels_are_equal=False))
         self._known = known
         self._model = WheelModel(leash.profile.top_speed_mm_s, known)
         self._probed_efforts = list(self._model.start_efforts)
@@ -44,7 +47,13 @@ class WheelGait(Gait):
 
     @property
     def calibration(self) -> WheelCalibration:
-        return self._model.calibration
+        """With the dead bands as probed: they are also raised when a robot is merely held."""
+        now = self._model.calibration
+        left, right = (
+            replace(wheel, start_effort=effort)
+            for wheel, effort in zip((now.left, now.right), self._probed_efforts, strict=True)
+        )
+        return replace(now, left=left, right=right)
 
     async def move(self, leg: Leg, start: Pose) -> None:
         leash, model = self._leash, self._model
@@ -87,12 +96,14 @@ class WheelGait(Gait):
                 start_effort -= _RELAX * (start_effort - self._probed_efforts[side])
             elif lasted_s > _TELLING_S or abs(rolled_mm[1 - side]) > MOVED_MM:
                 start_effort = abs(move[0].efforts[side]) + _RAISE_EFFORT
-            model.start_efforts[side] = min(MOST_EFFORT, start_effort)
+            model.start_efforts[side] = min(
+                MOST_EFFORT, self._probed_efforts[side] + _MOST_RAISE, start_effort
+            )
             # A pulse too short to move anything is worth learning: it shows what starting costs.
             if not self._leash.stalled and (all(turned) or lasted_s <= _TELLING_S):
                 model.learn(move, side, rolled_mm[side])
         if all(turned) and not self._leash.cut_short and (delay_s := _delay_s(move, observed)):
-            model.delay_s += _DELAY_TRUST * (delay_s - model.delay_s)
+            model.delay_s = nudged_delay_s(model.delay_s, delay_s)
 
     async def introduce(self) -> bool:
         if self._known and await self._is_as_remembered():
@@ -123,6 +134,7 @@ class WheelGait(Gait):
                     return False
             if wanted_mm_s[0] < 0:
                 model.delay_s = _delay_s(move, observed, least_mm=0.0) or model.delay_s
+                self._learn_mount(observed)
         return True
 
     async def _find_dead_bands(self) -> tuple[list[Stretch], Observed]:
@@ -186,11 +198,16 @@ class WheelGait(Gait):
             finally:
                 await leash.stop()
 
-        while True:
+        give_up_s = self._clock() + PATIENCE_S
+        while self._clock() < give_up_s:
             observed = await self._probe(pulse)
             if move:
                 return move, observed
             await self._track.next(_BLIND_TICK_S)  # the picture was too old to start on
+        raise NeedsPerson(
+            "The camera's pictures come too slowly to drive by. Close other programs, or lower "
+            "the camera's resolution."
+        )
 
 
 def _delay_s(

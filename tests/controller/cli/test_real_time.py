@@ -53,6 +53,7 @@ async def bench(folder, monkeypatch, models, seed, frames_per_s=15):
                 wires[name] = await stack.enter_async_context(on_pty(emulator, rng))
                 robots[name] = {"model": model, "port": wires[name].port}
             else:
+                pytest.importorskip("dbus_fast", reason="the fake Bluetooth service needs Linux")
                 from tests.rigs.fake_bluez import fake_bluez
 
                 bluez = await stack.enter_async_context(
@@ -115,9 +116,14 @@ async def stop_sent_after_s(wire, since_s, stop=MBOT_STOP):
     return stops()[0] - since_s
 
 
-@pytest.mark.parametrize("model", ["mbot", "root"])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_stops_a_driving_robot_within_100_ms(tmp_path, monkeypatch, model, number):
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals to a process")
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [("mbot", "SIGINT"), ("root", "SIGTERM"), ("mbot", "SIGTSTP"), ("root", "SIGQUIT")],
+)
+def test_a_signal_stops_a_driving_robot_within_100_ms(tmp_path, monkeypatch, model, name):
+    number = getattr(signal, name)
+
     async def main():
         async with bench(tmp_path, monkeypatch, [model], seed=4) as it:
             process = await start_floorbots("drive", "red", "forward 3000", "--table", it.table)

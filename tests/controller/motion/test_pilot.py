@@ -1,5 +1,6 @@
 """Robots that have never been calibrated, and robots that are not what the pilot remembers."""
 
+import asyncio
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ from controller.files.calibration import CalibrationStore
 from controller.games.events import Cue
 from controller.motion.cues import TUNES
 from controller.motion.faults import NeedsPerson
+from controller.motion.track import Track
 from simulators.body import Body, BodyFlaws
 from simulators.emulators.mbot import TRACK_MM, MBotEmulator, MBotTraits
 from simulators.link import SimulatedLink
@@ -176,3 +178,31 @@ async def test_no_probe_is_made_without_room(poses, message):
         ):
             pass
     assert {name: robot.pose for name, robot in robots.items()} == poses
+
+
+@pytest.mark.parametrize(
+    ("model", "mount"),
+    [("mbot", Pose(15, 0, 0)), ("mbot", Pose(-25, 0, 0)), ("root", Pose(18, -15, 0))],
+    ids=str,
+)
+@virtual
+async def test_an_off_centre_tag_is_allowed_for(model, mount):
+    def prepare(simulation):
+        simulation.world.robots["red"].mount = mount
+
+    async with ready_rig([model], ["C3 north"], poses=HOME, prepare=prepare) as rig:
+        await tour(rig)
+        assert rig.lookout.tracks["red"].offset_mm == pytest.approx(mount[:2], abs=3.5)
+
+
+@virtual
+async def test_pictures_that_are_always_too_old_are_named(monkeypatch):
+    see = Track.see
+
+    def see_late(track, snapshot):
+        asyncio.get_running_loop().call_later(0.35, see, track, snapshot)
+
+    monkeypatch.setattr(Track, "see", see_late)
+    with pytest.raises(NeedsPerson, match="pictures come too slowly"):
+        async with ready_rig(["mbot"], ["C3 north"]):
+            pass

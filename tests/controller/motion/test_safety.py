@@ -76,6 +76,22 @@ async def test_a_frozen_picture_stops_the_robot_short_of_its_target(model):
 
 @BOTH
 @virtual
+async def test_a_robot_that_is_held_for_a_while_goes_on_and_is_none_the_worse(model):
+    async with ready_rig([model], [str(START)]) as rig:
+        task, body = await under_way(rig), truth(rig, "red").emulator.body
+        before, held = rig.robots["red"].learned, body.pose
+        for _ in range(600):
+            body.place(held)
+            await asyncio.sleep(0.01)
+        await task
+        assert is_on(rig, "red", GOAL)
+        after = rig.robots["red"].learned
+        assert after.delay_s == pytest.approx(before.delay_s, abs=0.08)
+        assert model == "root" or after.left.start_effort == before.left.start_effort
+
+
+@BOTH
+@virtual
 async def test_a_dropped_link_is_mended_and_the_move_finished(model):
     async with ready_rig([model], [str(START)], seed=3) as rig:
         task = await under_way(rig)
