@@ -57,7 +57,7 @@ def outwards(corners: Points) -> Points:
 
 @dataclass(frozen=True, eq=False)
 class CameraModel:
-    """For `ideal` and `cut`, the arrays may have a leading axis of alternative cameras, tried all at once."""
+    """For `ideal` and `cut`, the arrays may have a leading axis of alternative cameras."""
 
     size_px: tuple[int, int]
     lens: Points

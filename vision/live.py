@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from vision.feeds import FeedEnded, ask_permission, describe, open_feed
+from vision.freeze import FreezeWatch
 from vision.sightings import CameraError, Image, Snapshot
 from vision.tracker import Tracker
 
@@ -20,6 +21,7 @@ _START_S = 5.0
 _WEBCAM_START_S = 12.0  # a missing one fails at once, but Windows can be slow with a real one
 _REOPEN_S = 0.5
 _CLOSE_S = 0.5
+_FROZEN = "The camera's picture is frozen. Unplug it and plug it in again, or restart its app."
 
 
 class LiveCamera:
@@ -93,6 +95,9 @@ class LiveCamera:
 
     def _capture(self, report_opening: Callable[[str | None], None]) -> None:
         ever_opened = False
+        # Video codecs may repeat a still scene exactly at any time; webcams and MJPEG do not.
+        raw = isinstance(self._source, int) or self._source.lower().startswith("http")
+        freeze = FreezeWatch()
         while not self._closing.is_set():
             try:
                 with closing(open_feed(self._source)) as frames:
@@ -101,8 +106,12 @@ class LiveCamera:
                             return
                         if frame is None:
                             continue
+                        frozen = raw and freeze.is_frozen(frame)
                         with self._changed:
-                            self._newest, self._trouble = (frame, time.monotonic()), None
+                            if frozen:
+                                self._trouble = _FROZEN
+                            else:
+                                self._newest, self._trouble = (frame, time.monotonic()), None
                             self._changed.notify()
                         if not ever_opened:
                             ever_opened = True

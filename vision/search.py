@@ -58,12 +58,12 @@ class Search:
 
     def around(self, image: Image, ids: Collection[int], tags: Points) -> list[Detection]:
         """The sides of a crown, or a cap, where some of them (n, 4, 2) are expected."""
-        found = self._around(image, ids, tags, margin=0.3, quick=True)
+        found = self._around(image, ids, tags, margin=0.25, quick=True)
         if len(found) >= min(len(ids), 2):
             return found
         # It has moved, or a side has been cut off or is very narrow.
         centred = found[0].corners[None] if found else tags
-        again = self._around(image, ids, centred, margin=1.1, quick=False)
+        again = self._around(image, ids, centred, margin=1.25, quick=False)
         return again if len(again) > len(found) else found
 
     def _around(
@@ -72,7 +72,8 @@ class Search:
         side = max(map(side_px, tags))
         shrink = max(1, side // (_QUICK_CROWN_PX if quick else _SURE_SIDE_PX))
         zoom = 2.0 if side < _SMALL_CROWN_PX else 1 / shrink
-        box = Box.around(tags.reshape(-1, 2), margin * side + 2)
+        longest = max(map(_longest_px, tags))  # a narrow side has a broad neighbour
+        box = Box.around(tags.reshape(-1, 2), margin * longest + 2)
         return [each for each in self._detector.detect_in(image, box, zoom) if each.tag in ids]
 
     def near(
@@ -143,8 +144,16 @@ class Search:
 
 
 def _sure_zoom(corners: Points) -> float:
-    side, longest = side_px(corners), max(map(math.dist, corners[:2], corners[2:])) / math.sqrt(2)
-    return 2.0 if side * side < _ENLARGE_BELOW_PX * longest else 1 / max(1, side // _SURE_SIDE_PX)
+    side = side_px(corners)
+    if side * side < _ENLARGE_BELOW_PX * _longest_px(corners):
+        return 2.0
+    return 1 / max(1, side // _SURE_SIDE_PX)
+
+
+def _longest_px(corners: Points) -> float:
+    """About the side that a tag would have if it were not foreshortened, however it is turned."""
+    diagonal = max(map(math.dist, corners[:2], corners[2:]))
+    return max(diagonal / math.sqrt(2), *map(math.dist, corners[:2], corners[1:3]))
 
 
 def _spot(corners: Points) -> tuple[int, int]:

@@ -37,3 +37,34 @@ def test_inside_is_measured_to_the_nearest_edge_of_the_apron():
 def test_the_ranges_of_ids_exist_and_do_not_overlap():
     assert not set(ROBOT_IDS) & set(ANCHOR_IDS)
     assert {*ROBOT_IDS, *ANCHOR_IDS} <= set(ALL_IDS)
+
+
+def floor_tiles(mat):
+    return [mat.cell_under(Pose(each.x_mm, each.y_mm, 0)) for each in mat.anchors]
+
+
+def test_the_floor_tags_stay_where_printed_kits_have_them():
+    mat = Mat.floor(12, 12, 305)
+    names = " ".join(f"{'ABCDEFGHIJKL'[column]}{row + 1}" for column, row in floor_tiles(mat))
+    assert names == "C1 J1 A3 L3 D4 G4 I4 D6 I7 D9 F9 I9 A10 L10 C12 J12"
+    assert mat.anchors[0] == Anchor(100, 762.5, 152.5, 160, 90)
+    assert [each.tag for each in mat.anchors] == list(range(100, 116))
+    assert mat.tiled
+    assert not Mat.printed(12, 12, 305).tiled
+
+
+@pytest.mark.parametrize("columns", range(8, 16))
+def test_a_full_floor_has_sixteen_tags_and_none_where_teams_start(columns):
+    for rows in range(8, 16):
+        tiles = set(floor_tiles(Mat.floor(columns, rows, 305)))
+        assert len(tiles) == 16
+        xs, ys = ({0, (count - 1) // 2, count // 2, count - 1} for count in (columns, rows))
+        edge = {(x, y) for x, y in tiles if x in (0, columns - 1) or y in (0, rows - 1)}
+        assert not any(x in xs and y in ys for x, y in edge)
+
+
+@pytest.mark.parametrize("size", [(2, 2), (3, 3), (5, 3), (7, 7), (15, 4)])
+def test_a_small_floor_has_fewer_tags_which_fit_their_tiles(size):
+    mat = Mat.floor(*size, 150)
+    assert 4 <= len(set(floor_tiles(mat))) == len(mat.anchors) <= 8
+    assert all(1.25 * each.size_mm <= 150 for each in mat.anchors)
