@@ -37,16 +37,20 @@ def feature_label(features: Sequence[Feature]) -> str:
 
 
 class BoardView:
-    """On a terminal the board stays below the story; in a log it is printed once a round."""
+    """On a terminal the board stays below the story; in a log it is printed once a round.
 
-    def __init__(self, game: Game, styles: Mapping[str, str] | None = None) -> None:
+    `typing` is whether people will be pressing keys, whose echo would tear a board that stays.
+    """
+
+    def __init__(self, game: Game, styles: Mapping[str, str] | None, *, typing: bool) -> None:
         self._console = Console(highlight=False)
+        self._stays = self._console.is_terminal and not typing
         self._styles = styles or dict(zip(game.players, cycle(_SEAT_STYLES)))
         self._game = game
         self._live = Live(console=self._console, auto_refresh=False)
 
     def __enter__(self) -> Self:
-        if self._console.is_terminal:
+        if self._stays:
             self._live.start()
         self._draw(in_log=True)
         return self
@@ -75,7 +79,7 @@ class BoardView:
             self._console.print(line, soft_wrap=not self._console.is_terminal)
 
     def _draw(self, in_log: bool) -> None:
-        if self._console.is_terminal:
+        if self._stays:
             self._live.update(self._board(), refresh=True)
         elif in_log:
             self._console.print(self._board())

@@ -26,12 +26,12 @@ def start_match(game_file: GameFile, autoplay: bool, watch: Watcher) -> Match:
 
 @contextmanager
 def watching(
-    game: Game, as_json: bool, styles: Mapping[str, str] | None = None
+    game: Game, as_json: bool, styles: Mapping[str, str] | None = None, *, typing: bool = False
 ) -> Iterator[Watcher]:
     if as_json:
         yield lambda game, events: None
     else:
-        with BoardView(game, styles) as view:
+        with BoardView(game, styles, typing=typing) as view:
             yield view.show
 
 

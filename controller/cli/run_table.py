@@ -59,7 +59,8 @@ def run_on_table(
                 async with rig.running():
                     await _brief_the_room(rig, keyboard, as_json)
                     styles = {p: "rgb({},{},{})".format(*rig.colours[n]) for p, n in cast.items()}
-                    show = stack.enter_context(watching(game, as_json, styles))
+                    typing = keyboard.present and bool(rig.stage.walkers)
+                    show = stack.enter_context(watching(game, as_json, styles, typing=typing))
 
                     def watch(game: Game, events: Sequence[Event]) -> None:
                         show(game, events)
