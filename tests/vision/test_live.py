@@ -101,7 +101,7 @@ def test_a_slow_tracker_skips_to_the_newest_frame():
 
     async def main():
         async with (
-            mjpeg_server(lambda: np.full_like(GREY, min(next(numbers), 20)), 50, 0) as server,
+            mjpeg_server(lambda: np.full_like(GREY, min(next(numbers), 255)), 50, 0) as server,
             watching(server.url, Onlooker(dawdle)) as next_snapshot,
         ):
             await asyncio.sleep(0.7)
