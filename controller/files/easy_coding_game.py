@@ -5,18 +5,30 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from controller.files.document import Document
-from controller.files.game_format import GameSection, Opening, PlayerSection, RulesSection
-from controller.files.schema import COMMAS, CellText, Section, SizeText, Versioned, one_of
+from controller.files.game_format import (
+    GameSection,
+    Opening,
+    PlayerSection,
+    RulesSection,
+    board_keys,
+    opening_of,
+)
+from controller.files.schema import (
+    Cells,
+    CellText,
+    PlaceText,
+    Section,
+    SizeText,
+    Versioned,
+    one_of,
+)
 from controller.games.easy_coding.board import BOARDS, STANDARD, Board, Mission
 from controller.games.easy_coding.computer import choose_cards
 from controller.games.easy_coding.game import EasyCoding
 from controller.games.easy_coding.pieces import Level
 from controller.games.easy_coding.presets import PRESETS
 from controller.games.easy_coding.setup import USUAL_PASS_THROUGH, HouseRules, Setup
-from controller.games.errors import unknown
 from controller.games.notation import as_json, folded
-
-_Cells = Annotated[tuple[CellText, ...], COMMAS]
 
 
 class _Rules(RulesSection):
@@ -29,20 +41,25 @@ class _Rules(RulesSection):
 
 class _Board(Versioned):
     size: SizeText = STANDARD.size
-    obstacles: _Cells = ()
+    obstacles: Cells = ()
 
 
 class _Mission(Section):
     start: CellText
     goal: CellText
-    via: _Cells = ()
+    via: Cells = ()
+
+
+class _Player(PlayerSection):
+    start: PlaceText | None = None
+    """Allowed, so that one list of players serves every game. Runs begin on the mission's start."""
 
 
 class _Game(GameSection):
     level: Annotated[Level, one_of(tuple(Level), "a level of Easy Coding")] = Level.BASIC
     rules: _Rules = _Rules()
     board: Any = None
-    players: tuple[PlayerSection, ...]
+    players: tuple[_Player, ...]
     missions: tuple[_Mission, ...] = ()
 
 
@@ -52,40 +69,23 @@ _BOARD = TypeAdapter(_Board)
 
 def read_easy_coding(document: Document) -> Opening:
     section = document.parse(_GAME)
-    board = STANDARD
-    rules: dict[str, Any] = {"pass_through": USUAL_PASS_THROUGH[section.level]}
-    if section.preset is not None:
-        board, rules["target"], rules["minutes"] = PRESETS[section.preset]
-    rules |= {key: value for key, value in section.rules if key in section.rules.model_fields_set}
-    if section.board is not None:
-        board = _read_board(document.at("board"))
+    preset = PRESETS[section.preset] if section.preset else None
+    rules = {"pass_through": USUAL_PASS_THROUGH[section.level], **section.rules.chosen(preset)}
+    board = _read_board(document.at("board"), preset.board if preset else STANDARD)
     names = tuple(player.name for player in section.players)
     missions = tuple(Mission(**dict(mission)) for mission in section.missions)
     with document.blamed():
         setup = Setup(section.level, section.seed, HouseRules(**rules), board, names, missions)
-
-    players = [as_json(dict(player)) for player in section.players]
-    return Opening(
-        EasyCoding.start(setup),
-        robots={player.name: player.robot for player in section.players},
-        setup={"game": "easy-coding", **as_json(setup), "players": players},
-        strategy=choose_cards,
-        computers={player.name: player.computer for player in section.players if player.computer},
-    )
+    stored = {"game": "easy-coding", **as_json(setup), "players": [{"name": it} for it in names]}
+    return opening_of(document, EasyCoding.start(setup), section.players, stored, choose_cards)
 
 
-def _read_board(part: Document) -> Board:
-    if isinstance(part.value, str):
-        if folded(part.value) in BOARDS:
-            return BOARDS[folded(part.value)]
-        path = part.path.parent / part.value
-        try:
-            found = path.is_file()
-        except OSError:
-            found = False
-        if not found:
-            part.fail(cause=unknown(part.value, "a built-in board or a file", BOARDS))
-        part = Document.read(path)
+def _read_board(part: Document, usual: Board) -> Board:
+    if part.value is None:
+        return usual
+    if isinstance(part.value, str) and folded(part.value) in BOARDS:
+        return BOARDS[folded(part.value)]
+    part = board_keys(part, BOARDS)
     section = part.parse(_BOARD)
     board = Board(section.size, section.obstacles)
     with part.blamed():

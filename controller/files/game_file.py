@@ -23,7 +23,7 @@ from controller.games.engine import (
     ScoreCorrection,
 )
 from controller.games.errors import Key, listed, unknown
-from controller.games.notation import folded, parse_word
+from controller.games.notation import find_name, folded, parse_word
 
 AUTOPLAY_ROUNDS = 200
 """After so many rounds of their own, computers give up a game that nobody can win."""
@@ -201,10 +201,7 @@ def _read_corrections(part: Document, players: Sequence[str]) -> list[tuple[Inpu
 
 
 def _player(written: str, players: Sequence[str], source: Document) -> str:
-    """Letter case matters only where it tells two players apart."""
-    if written in players:
-        return written
-    alike = [name for name in players if name.casefold() == written.strip().casefold()]
-    if len(alike) != 1:
+    player = find_name(written.strip(), players)
+    if player is None:
         source.fail(cause=unknown(written, "a player", players))
-    return alike[0]
+    return player

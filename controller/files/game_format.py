@@ -1,15 +1,18 @@
 """What the files of all games share, and what each game's own reader hands back."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from controller.files.document import Document
 from controller.files.schema import Name, Section, Versioned, from_text, one_of
 from controller.games.computer import Strategy, Strength
 from controller.games.engine import Game, Input
-from controller.games.notation import folded, parse_word
+from controller.games.errors import quoted, unknown
+from controller.games.notation import as_json, folded, parse_word
+from controller.games.preset import Preset
 
 MOST_ROUNDS = 1000
 """That one file may list."""
@@ -39,6 +42,11 @@ class RulesSection(Section):
     max_rounds: Annotated[Annotated[int, Field(ge=1)] | None, _OR_NONE] = None
     minutes: MinutesOrNone = None
 
+    def chosen(self, preset: Preset[Any] | None) -> dict[str, Any]:
+        """The rules that the file sets, and those of its preset that it does not."""
+        lesson = {"target": preset.target, "minutes": float(preset.minutes)} if preset else {}
+        return lesson | {key: value for key, value in self if key in self.model_fields_set}
+
 
 class PlayerSection(Section):
     name: Name
@@ -61,5 +69,48 @@ class Opening:
     strategy: Strategy
     computers: Mapping[str, Strength]
     """The seats that a computer fills."""
-    outcomes: Mapping[str, OutcomeReader] = field(default_factory=dict, kw_only=True)
+    outcomes: Mapping[str, OutcomeReader]
     """This game's own keys in a round, each holding what happened in the room, by player."""
+
+
+def opening_of(
+    document: Document,
+    game: Game,
+    players: Sequence[PlayerSection],
+    setup: Mapping[str, Any],
+    strategy: Strategy,
+    outcomes: Mapping[str, OutcomeReader] | None = None,
+) -> Opening:
+    """Adds each seat's robot and computer, of which the rules know nothing, to the `setup`."""
+    robots: dict[str, str | None] = {}
+    for seat, player in enumerate(players):
+        if player.robot is not None and player.robot in robots.values() and not game.one_at_a_time:
+            both = f"Two {game.seat_noun}s have the robot {quoted(player.robot)}."
+            document.fail("players", seat, "robot", cause=f"{both} Give each their own.")
+        robots[player.name] = player.robot
+    seats = [
+        stored | {"robot": player.robot, "computer": as_json(player.computer)}
+        for stored, player in zip(setup["players"], players, strict=True)
+    ]
+    computers = {player.name: player.computer for player in players if player.computer}
+    return Opening(game, robots, {**setup, "players": seats}, strategy, computers, outcomes or {})
+
+
+def board_keys(part: Document, built_in: Collection[str] = ()) -> Document:
+    """The keys of a `board:` that is not built in: its own, or those of the file that it names."""
+    name = part.value
+    if not isinstance(name, str):
+        return part
+    path = part.path.parent / name
+    try:
+        found = path.is_file()
+    except OSError:
+        found = False
+    if not found and built_in and not any(sign in name for sign in "./\\"):
+        part.fail(cause=unknown(name, "a built-in board or a file", built_in))
+    if not found:
+        part.fail(
+            cause=f"There is no board file {quoted(name)}. Give its path from this file, "
+            "or the board's own keys, as in 'board: {size: 12x12}'."
+        )
+    return Document.read(path)

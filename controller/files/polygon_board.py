@@ -5,8 +5,10 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from controller.files.document import Document
+from controller.files.game_format import board_keys
 from controller.files.schema import (
     COMMAS,
+    Cells,
     CellText,
     PlaceText,
     SizeText,
@@ -14,25 +16,24 @@ from controller.files.schema import (
     one_of,
     unique_keys,
 )
-from controller.games.errors import RuleError, quoted, unknown
+from controller.games.errors import RuleError
 from controller.games.notation import folded, parse_cell
 from controller.games.polygon.board import Board
 from controller.games.polygon.boards import BOARDS, LEVELS_OWN
 from controller.games.polygon.pieces import WASTE, Item
 from controller.games.polygon.text_map import parse_map
 
-_Cells = Annotated[tuple[CellText, ...], COMMAS]
 _Waste = Annotated[Item, one_of(WASTE, "a kind of bin")]
 _Pile = Annotated[tuple[Annotated[Item, one_of(tuple(Item), "an item")], ...], COMMAS]
 
 
 class _BoardSection(Versioned):
     size: SizeText | None = None
-    obstacles: _Cells = ()
-    chargers: _Cells = ()
+    obstacles: Cells = ()
+    chargers: Cells = ()
     bins: Annotated[dict[CellText, _Waste], unique_keys(parse_cell)] = Field(default_factory=dict)
     items: Annotated[dict[CellText, _Pile], unique_keys(parse_cell)] = Field(default_factory=dict)
-    spots: _Cells = ()
+    spots: Cells = ()
     starts: Annotated[tuple[PlaceText, ...], COMMAS] = ()
     map: str | None = None
 
@@ -56,20 +57,7 @@ def read_board(part: Document, level: int, usual: str) -> Board:
                 own = LEVELS_OWN[level]
                 part.fail(cause=f"The {name} board is not made for level {level}. Try {own}.")
             return board
-    return _from_file(part, part.value, level)
-
-
-def _from_file(part: Document, name: str, level: int) -> Board:
-    path = part.path.parent / name
-    try:
-        found = path.is_file()
-    except OSError:
-        found = False
-    if not found and any(sign in name for sign in "./\\"):
-        part.fail(cause=f"There is no board file {quoted(name)}. Give its path from this file.")
-    if not found:
-        part.fail(cause=unknown(name, "a built-in board or a file", BOARDS))
-    return _from_keys(Document.read(path), level)
+    return _from_keys(board_keys(part, BOARDS), level)
 
 
 def _from_keys(part: Document, level: int) -> Board:

@@ -1,15 +1,19 @@
 """The keys of a Polygon game file."""
 
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
 from controller.files.document import Document
-from controller.files.game_format import GameSection, Opening, PlayerSection, RulesSection
+from controller.files.game_format import (
+    GameSection,
+    Opening,
+    PlayerSection,
+    RulesSection,
+    opening_of,
+)
 from controller.files.polygon_board import read_board
 from controller.files.schema import COMMAS, PlaceText, Section, one_of, unique_keys
-from controller.games.errors import quoted
 from controller.games.grid import Place
 from controller.games.notation import as_json, folded
 from controller.games.polygon.boards import LEVELS_OWN
@@ -62,15 +66,11 @@ _GAME = TypeAdapter(_Game)
 def read_polygon(document: Document) -> Opening:
     section = document.parse(_GAME)
     level = section.level
-    if section.preset is None:
-        usual_board, usual_rules = LEVELS_OWN[level], HouseRules()
-    else:
-        preset = PRESETS[level, section.preset]
-        usual_board, usual_rules = preset.board, preset.rules
-    board = read_board(document.at("board"), level, usual_board)
-    written = {key: value for key, value in section.rules if key in section.rules.model_fields_set}
-    written["stock"] = {**STOCK, **section.rules.stock}
-    rules = replace(usual_rules, **written)
+    preset = PRESETS[level, section.preset] if section.preset else None
+    board = read_board(document.at("board"), level, preset.board if preset else LEVELS_OWN[level])
+    chosen = section.rules.chosen(preset)
+    chosen["stock"] = {**STOCK, **section.rules.stock}
+    rules = HouseRules(**chosen)
     with document.blamed():
         starts = seat_players(board, [player.start for player in section.players])
         players = tuple(
@@ -79,14 +79,5 @@ def read_polygon(document: Document) -> Opening:
         )
         setup = Setup(level, section.seed, rules, board, players)
         game = Polygon.start(setup)
-
-    robots: dict[str, str | None] = {}
     stored = {"game": "polygon", **as_json(setup)}
-    for seat, player in enumerate(section.players):
-        if player.robot is not None and player.robot in robots.values():
-            cause = f"Two players have the robot {quoted(player.robot)}. Give each their own."
-            document.fail("players", seat, "robot", cause=cause)
-        robots[player.name] = stored["players"][seat]["robot"] = player.robot
-        stored["players"][seat]["computer"] = as_json(player.computer)
-    computers = {player.name: player.computer for player in section.players if player.computer}
-    return Opening(game, robots, stored, choose_programme, computers)
+    return opening_of(document, game, section.players, stored, choose_programme)

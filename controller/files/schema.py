@@ -93,5 +93,6 @@ COMMAS = BeforeValidator(_split_commas)
 
 Name = Annotated[str, from_text(_parse_name, "Ada")]
 CellText = Annotated[Cell, from_text(parse_cell, "B3")]
+Cells = Annotated[tuple[CellText, ...], COMMAS]
 PlaceText = Annotated[Place, from_text(parse_place, "A1 north")]
 SizeText = Annotated[Size, from_text(parse_size, "6x6")]

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from controller.games.chance import Chance
-from controller.games.errors import RuleError as RuleError
 from controller.games.events import Event
 from controller.games.grid import Cell, Place, Size
 from controller.games.notation import as_json, type_name
@@ -99,6 +98,8 @@ class Game(ABC):
     """Whether its robots are usually children on floor tiles."""
     has_facing: ClassVar[bool] = True
     """If not, a facing only says which way a robot last drove."""
+    seat_noun: ClassVar[str] = "player"
+    """What messages call one of `players`."""
 
     chance: Chance
     round: int = 1

@@ -142,6 +142,17 @@ class TurnBegan(PlayerEvent):
 
 
 @dataclass(frozen=True)
+class CardTurnBegan(TurnBegan):
+    """In a game of cards. Only the words differ, so it is stored as any other turn."""
+
+    def sentence(self) -> str:
+        return f"{self.player}'s card {self.slot}: {self.block}"
+
+    def to_json(self) -> dict[str, Any]:
+        return TurnBegan(self.player, self.slot, self.block).to_json()
+
+
+@dataclass(frozen=True)
 class RoundEnded(Event):
     round: int
 

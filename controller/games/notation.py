@@ -2,17 +2,18 @@
 
 import dataclasses
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
 from typing import Any, TypeVar
 
-from controller.games.errors import RuleError, quoted, unknown
+from controller.games.errors import RuleError, quoted, unknown, within
 from controller.games.grid import Cell, Facing, Place, Size
 
 LONGEST_SIDE = 26
 """In cells: every column needs a letter."""
 
 _Word = TypeVar("_Word", bound=str)
+_Parsed = TypeVar("_Parsed")
 
 
 def folded(text: str) -> str:
@@ -26,6 +27,23 @@ def parse_word(text: str, choices: Collection[_Word], what: str) -> _Word:
         if folded(choice) == wanted:
             return choice
     raise RuleError(unknown(text, what, map(str, choices)))
+
+
+def parse_each(words: Iterable[str], parse: Callable[[str], _Parsed]) -> tuple[_Parsed, ...]:
+    """A refusal says which of the words it is about."""
+    parsed = []
+    for index, word in enumerate(words):
+        with within(index):
+            parsed.append(parse(word))
+    return tuple(parsed)
+
+
+def find_name(written: str, names: Collection[str]) -> str | None:
+    """Letter case matters only where it tells two names apart."""
+    if written in names:
+        return written
+    alike = [name for name in names if name.casefold() == written.casefold()]
+    return alike[0] if len(alike) == 1 else None
 
 
 def parse_cell(text: str) -> Cell:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from controller.games.checks import check_inside, check_open_cell
 from controller.games.easy_coding.pieces import Colour, Level
 from controller.games.errors import RuleError, within
 from controller.games.grid import Cell, Facing, Size
@@ -55,14 +56,12 @@ class Board:
     def check(self) -> None:
         for index, cell in enumerate(self.obstacles):
             with within("obstacles", index):
-                self._check_holds(cell)
+                check_inside(cell, self.size, "board")
         if not self.open_cells:
             raise RuleError("Every cell has an obstacle. Take some away.", "obstacles")
 
     def check_open(self, cell: Cell) -> None:
-        self._check_holds(cell)
-        if cell not in self.open_cells:
-            raise RuleError(f"There is an obstacle on {cell}. Choose another cell.")
+        check_open_cell(cell, self.size, self.obstacles)
 
     def check_mission(self, mission: Mission, level: Level) -> None:
         """Any cell in the start's region can be reached with plain arrows, in any order."""
@@ -87,11 +86,6 @@ class Board:
                 f"This mission is impossible: obstacles cut {cell} off from the start on {start}. "
                 "Choose another cell, or take an obstacle away."
             )
-
-    def _check_holds(self, cell: Cell) -> None:
-        if not self.size.holds(cell):
-            last = Cell(self.size.columns - 1, self.size.rows - 1)
-            raise RuleError(f"{cell} is off this {self.size} board. Choose from A1 to {last}.")
 
 
 STANDARD = Board(Size(6, 6), (Cell(0, 0), Cell(0, 5), Cell(5, 0), Cell(5, 5)))

@@ -25,28 +25,18 @@ from controller.games.engine import (
     AwaitingProgrammes,
     AwaitingTurn,
     Feature,
-    Game,
     Input,
-    NextTurn,
-    PlaceCorrection,
-    Programme,
-    ScoreCorrection,
-    TimeUp,
 )
-from controller.games.errors import RuleError, listed
+from controller.games.errors import RuleError
 from controller.games.events import (
-    Ending,
     Event,
-    GameEnded,
-    LastRound,
     Placed,
-    Ready,
     RoundBegan,
     RoundEnded,
-    ScoreCorrected,
 )
 from controller.games.grid import Cell, Place, Size
-from controller.games.notation import as_json, type_name
+from controller.games.notation import as_json
+from controller.games.referee import Limits, RefereedGame
 
 _Step = tuple["EasyCoding", tuple[Event, ...]]
 
@@ -68,7 +58,8 @@ class Attempt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class EasyCoding(Game):
+class EasyCoding(RefereedGame):
+    title = "Easy Coding"
     one_at_a_time = True
     has_facing = False
 
@@ -77,7 +68,6 @@ class EasyCoding(Game):
     deal: Deal
     placed_by_hand: bool = False
     programmes: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)
-    """Those handed in for this round."""
     turn: AwaitingTurn | None = None
     runs: Mapping[str, Run] = field(default_factory=dict)
     """This round's, as far as each has got."""
@@ -85,30 +75,11 @@ class EasyCoding(Game):
     """The one player on the board, or nobody."""
     attempts: Mapping[str, Attempt] = field(default_factory=dict)
     """Those of the last whole round."""
-    time_is_up: bool = False
 
     @classmethod
     def start(cls, setup: Setup) -> "EasyCoding":
         scores = dict.fromkeys(setup.players, 0)
         return cls(chance=Chance(setup.seed), setup=setup, scores=scores, deal=setup.deal(1))
-
-    def step(self, input: Input) -> _Step:
-        if self.finished:
-            raise RuleError("The game is over. Start a new one.")
-        match input:
-            case PlaceMission(start, goal, via):
-                return self._place_mission(Mission(start, goal, via))
-            case Programme(player, blocks):
-                return self._take_programme(player, blocks)
-            case NextTurn():
-                return self._play_turn()
-            case TimeUp():
-                return self._call_time()
-            case PlaceCorrection(player, place):
-                return self._correct_place(player, place)
-            case ScoreCorrection(player, score):
-                return self._correct_score(player, score)
-        raise RuleError(f"Easy Coding has no use for a {type_name(type(input))}.")
 
     @property
     def awaiting(self) -> Awaiting | None:
@@ -142,10 +113,6 @@ class EasyCoding(Game):
     @property
     def places(self) -> Mapping[str, Place]:
         return self.showing
-
-    @property
-    def minutes(self) -> float | None:
-        return self.setup.rules.minutes
 
     def features(self) -> Mapping[Cell, Sequence[Feature]]:
         features: defaultdict[Cell, list[Feature]] = defaultdict(list)
@@ -182,11 +149,8 @@ class EasyCoding(Game):
                 )
         return view | {
             "level": self.setup.level.value,
-            "round": self.round,
             "rules": as_json(self.setup.rules),
-            "size": str(self.size),
-            "features": as_json(self.features()),
-            "awaiting": as_json(self.awaiting),
+            **self._common_view(),
             "drawer": self.drawer,
             **as_json(self.deal),
             "mission": None if self._placing else as_json(self.mission),
@@ -202,13 +166,29 @@ class EasyCoding(Game):
         return {"finished": self.finished, "winners": list(self.winners), "players": players}
 
     @property
-    def _unready(self) -> tuple[str, ...]:
-        return tuple(name for name in self.players if name not in self.programmes)
+    def _limits(self) -> Limits:
+        return self.setup.rules
+
+    @property
+    def _target(self) -> int:
+        return self.setup.rules.target
+
+    def _score(self, name: str) -> int:
+        return self.scores[name]
+
+    @property
+    def _round_has_begun(self) -> bool:
+        return self.placed_by_hand or super()._round_has_begun
 
     @property
     def _placing(self) -> bool:
         drawn = self.round > len(self.setup.missions)
         return self.setup.rules.placed_by_players and drawn and not self.placed_by_hand
+
+    def _take_other(self, input: Input) -> _Step:
+        if isinstance(input, PlaceMission):
+            return self._place_mission(Mission(input.start, input.goal, input.via))
+        return super()._take_other(input)
 
     def _place_mission(self, mission: Mission) -> _Step:
         if not self._placing:
@@ -218,15 +198,10 @@ class EasyCoding(Game):
         game = replace(self, deal=replace(self.deal, mission=mission), placed_by_hand=True)
         return game, (MissionPlaced(self.drawer),)
 
-    def _take_programme(self, name: str, words: Sequence[str]) -> _Step:
-        self.setup.check_player(name)
+    def _read_programme(self, name: str, words: Sequence[str]) -> tuple[Card, ...]:
         if self._placing:
             raise RuleError(f"There is no mission yet. Let {self.drawer} place it first.")
-        if self.turn:
-            raise RuleError("The robots are running. Programmes can change in the next round.")
-        cards = parse_cards(words, self.setup.level)
-        game = replace(self, programmes={**self.programmes, name: cards})
-        return (game, (Ready(name),)) if game._unready else game._begin_round(Ready(name))
+        return parse_cards(words, self.setup.level)
 
     def _begin_round(self, *before: Event) -> _Step:
         programmes = {name: written(self.programmes[name]) for name in self.players}
@@ -245,8 +220,7 @@ class EasyCoding(Game):
         return replace(self, turn=None)._award_rosettes(*before)
 
     def _play_turn(self) -> _Step:
-        if not self.turn:
-            raise RuleError(f"The round cannot begin without {listed(self._unready)}'s programme.")
+        assert self.turn, "Once everyone is ready, there is a turn until the round ends"
         name, slot = self.turn.player, self.turn.slot
         turn = Turn(self.setup, self.mission, name, self.runs[name], self.showing)
         turn.play(self.programmes[name], slot)
@@ -275,50 +249,24 @@ class EasyCoding(Game):
         game = replace(self, attempts=attempts, scores={**self.scores, **earned})
         return game._end_round(*before, *verdict, RoundEnded(self.round))
 
-    def _end_round(self, *events: Event) -> _Step:
-        if max(self.scores.values()) >= self.setup.rules.target:
-            return self._end(Ending.TARGET, *events)
-        if self.round == self.setup.rules.max_rounds:
-            return self._end(Ending.ROUNDS, *events)
-        if self.time_is_up:
-            return self._end(Ending.TIME, *events)
-        game = replace(self, programmes={}, runs={}, placed_by_hand=False, corrections=0)
-        return replace(game, round=self.round + 1, deal=self.setup.deal(self.round + 1)), events
+    def _end_round(self, *before: Event) -> _Step:
+        game, events = self._next_round_or_end(*before)
+        if not game.finished:
+            game = replace(game, runs={}, placed_by_hand=False, deal=self.setup.deal(game.round))
+        return game, events
 
-    def _end(self, why: Ending, *before: Event) -> _Step:
-        best = max(self.scores.values())
-        winners = tuple(name for name, score in self.scores.items() if score == best)
-        return replace(self, winners=winners, turn=None), (*before, GameEnded(winners, why))
-
-    def _call_time(self) -> _Step:
-        if self.time_is_up:
-            return self, ()
-        game = replace(self, time_is_up=True)
-        # Round 1 begins with the game, and a later round with the first thing that a player does.
-        if self.round == 1 or self.programmes or self.placed_by_hand:
-            return game, (LastRound(),)
-        return replace(game, round=self.round - 1)._end(Ending.TIME)
-
-    def _correct_place(self, name: str, place: Place) -> _Step:
-        self.setup.check_player(name)
+    def _put(self, name: str, place: Place) -> _Step:
         if name not in self.showing:
             raise RuleError(
                 f"{name} is not on the board, so cannot be moved. Correct the score instead."
             )
         self.setup.board.check_open(place.cell)
-        game = replace(self, showing={name: place}, corrections=self.corrections + 1)
+        game = replace(self, showing={name: place})
         if self.turn and self.turn.player == name and self.turn.slot > 1:
             game = replace(
                 game, runs={**self.runs, name: replace(self.runs[name], cell=place.cell)}
             )
         return game, (Placed(name, place.cell, place.facing),)
 
-    def _correct_score(self, name: str, score: int) -> _Step:
-        self.setup.check_player(name)
-        if score < 0:
-            raise RuleError(f"A score cannot be {score}. Give 0 or more.")
-        game = replace(self, scores={**self.scores, name: score}, corrections=self.corrections + 1)
-        event = ScoreCorrected(name, score)
-        if score >= self.setup.rules.target:
-            return game._end(Ending.TARGET, event)
-        return game, (event,)
+    def _with_score(self, name: str, score: int) -> "EasyCoding":
+        return replace(self, scores={**self.scores, name: score})

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from controller.games.errors import RuleError, quoted, within
+from controller.games.errors import RuleError, quoted
 from controller.games.grid import Facing
-from controller.games.notation import parse_word
+from controller.games.notation import parse_each, parse_word
 
 NUMBERS = range(2, 10)
 
@@ -84,11 +84,7 @@ def written(cards: Iterable[Card]) -> tuple[str, ...]:
 
 
 def parse_cards(words: Iterable[str], level: Level) -> tuple[Card, ...]:
-    cards = []
-    for index, word in enumerate(words):
-        with within(index):
-            cards.append(_parse_card(word, level))
-    return tuple(cards)
+    return parse_each(words, lambda word: _parse_card(word, level))
 
 
 def _parse_card(text: str, level: Level) -> Card:

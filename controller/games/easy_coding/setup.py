@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from controller.games.chance import Chance
+from controller.games.checks import check_new_name
 from controller.games.easy_coding.board import Board, Mission
 from controller.games.easy_coding.dealing import Deal, deal, deal_given
 from controller.games.easy_coding.pieces import Level
 from controller.games.easy_coding.solver import Solver, solver_for
-from controller.games.errors import RuleError, quoted, unknown, within
+from controller.games.errors import RuleError, within
 
 USUAL_PASS_THROUGH = {Level.BASIC: 0, Level.CHALLENGE: 2}
 
@@ -51,10 +52,6 @@ class Setup:
             with within("missions", index):
                 self.board.check_mission(mission, self.level)
 
-    def check_player(self, name: str) -> None:
-        if name not in self.players:
-            raise RuleError(unknown(name, "a player", self.players))
-
     def deal(self, round: int) -> Deal:
         if round <= len(self.missions):
             return deal_given(self.board, self.missions[round - 1], round, Chance(self.seed))
@@ -66,9 +63,6 @@ class Setup:
     def _check_players(self) -> None:
         if not self.players:
             raise RuleError("Easy Coding needs a player. List one or more.", "players")
-        seen = set()
         for seat, name in enumerate(self.players):
-            if name in seen:
-                reason = f"Two players are called {quoted(name)}. Rename one."
-                raise RuleError(reason, "players", seat, "name")
-            seen.add(name)
+            with within("players", seat):
+                check_new_name(name, self.players[:seat], "player")

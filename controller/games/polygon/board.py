@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 
 from controller.games.chance import Chance
+from controller.games.checks import check_inside, check_open_cell
 from controller.games.errors import RuleError, within
 from controller.games.grid import Cell, Place, Size
 from controller.games.polygon.pieces import WASTE, Item
@@ -29,7 +30,7 @@ class Board:
         """Refuse a board that cannot be played at this level."""
         for index, cell in enumerate(self.obstacles):
             with within("obstacles", index):
-                self._check_holds(cell)
+                check_inside(cell, self.size, "board")
         start_cells = tuple(start.cell for start in self.starts)
         lists = {"chargers": self.chargers, "spots": self.spots, "starts": start_cells}
         for key, cells in lists.items():
@@ -43,9 +44,7 @@ class Board:
         self._check_items(level)
 
     def check_open(self, cell: Cell) -> None:
-        self._check_holds(cell)
-        if cell in self.obstacles:
-            raise RuleError(f"There is an obstacle on {cell}. Choose another cell.")
+        check_open_cell(cell, self.size, self.obstacles)
 
     def deal(self, level: int, chance: Chance) -> tuple[Piles, Chance]:
         """Flowers, or shuffled waste in equal shares of the kinds that have a bin here."""
@@ -57,11 +56,6 @@ class Board:
         for cell, item in zip(self.spots, deck, strict=True):
             piles[cell] = (*piles.get(cell, ()), item)
         return piles, chance
-
-    def _check_holds(self, cell: Cell) -> None:
-        if not self.size.holds(cell):
-            last = Cell(self.size.columns - 1, self.size.rows - 1)
-            raise RuleError(f"{cell} is off this {self.size} board. Choose from A1 to {last}.")
 
     def _check_items(self, level: int) -> None:
         if self.spots and self.items:

@@ -11,29 +11,16 @@ from controller.games.engine import (
     AwaitingProgrammes,
     AwaitingTurn,
     Feature,
-    Game,
-    Input,
-    NextTurn,
-    PlaceCorrection,
-    Programme,
-    ScoreCorrection,
-    TimeUp,
 )
-from controller.games.errors import RuleError, listed
 from controller.games.events import (
-    Ending,
     Event,
-    GameEnded,
-    LastRound,
     Placed,
-    Ready,
     RoundBegan,
     RoundEnded,
-    ScoreCorrected,
     TurnBegan,
 )
 from controller.games.grid import Cell, Place, Size
-from controller.games.notation import as_json, type_name
+from controller.games.notation import as_json
 from controller.games.polygon.board import Piles
 from controller.games.polygon.events import EnergySpent, ProgrammeCut, Rested
 from controller.games.polygon.pieces import (
@@ -47,20 +34,21 @@ from controller.games.polygon.pieces import (
 )
 from controller.games.polygon.setup import Player, Setup
 from controller.games.polygon.turn import Turn
+from controller.games.referee import Limits, RefereedGame
 
 _Step = tuple["Polygon", tuple[Event, ...]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Polygon(Game):
+class Polygon(RefereedGame):
+    title = "Polygon"
+
     setup: Setup
     robots: Mapping[str, Robot]
     items: Piles
     programmes: Mapping[str, tuple[Block, ...]] = field(default_factory=dict)
-    """Those handed in for this round."""
     turns: tuple[AwaitingTurn, ...] = ()
     """Those still to be played in this round."""
-    time_is_up: bool = False
 
     @classmethod
     def start(cls, setup: Setup) -> "Polygon":
@@ -70,22 +58,6 @@ class Polygon(Game):
         energy = None if setup.level == 1 else FULL_ENERGY
         robots = {player.name: Robot(player.start, energy) for player in setup.players}
         return cls(chance=chance, setup=setup, robots=robots, items=items)
-
-    def step(self, input: Input) -> _Step:
-        if self.finished:
-            raise RuleError("The game is over. Start a new one.")
-        match input:
-            case Programme(player, blocks):
-                return self._take_programme(player, blocks)
-            case NextTurn():
-                return self._play_turn()
-            case TimeUp():
-                return self._call_time()
-            case PlaceCorrection(player, place):
-                return self._correct_place(player, place)
-            case ScoreCorrection(player, score):
-                return self._correct_score(player, score)
-        raise RuleError(f"Polygon has no use for a {type_name(type(input))}.")
 
     @property
     def awaiting(self) -> Awaiting | None:
@@ -108,10 +80,6 @@ class Polygon(Game):
     @property
     def places(self) -> Mapping[str, Place]:
         return {name: robot.place for name, robot in self.robots.items()}
-
-    @property
-    def minutes(self) -> float | None:
-        return self.setup.rules.minutes
 
     def features(self) -> Mapping[Cell, Sequence[Feature]]:
         board = self.setup.board
@@ -163,11 +131,8 @@ class Polygon(Game):
             shown["slots_that_run"] = self.slots_that_run(name)
         return view | {
             "level": self.setup.level,
-            "round": self.round,
             "rules": as_json(self.setup.rules),
-            "size": str(self.size),
-            "features": as_json(self.features()),
-            "awaiting": as_json(self.awaiting),
+            **self._common_view(),
         }
 
     def result(self) -> dict[str, Any]:
@@ -189,11 +154,18 @@ class Polygon(Game):
         }
 
     @property
-    def _unready(self) -> tuple[str, ...]:
-        return tuple(name for name in self.players if name not in self.programmes)
+    def _limits(self) -> Limits:
+        return self.setup.rules
+
+    @property
+    def _target(self) -> int:
+        return self.setup.rules.target
+
+    def _score(self, name: str) -> int:
+        return self.robots[name].score
 
     def _shows_programme(self, name: str, seat: str | None) -> bool:
-        return name == seat or len(self.programmes) == len(self.robots)
+        return name == seat or not self._unready
 
     def _shows_functions(self, name: str, seat: str | None) -> bool:
         return self.round > 1 or self._shows_programme(name, seat)
@@ -201,14 +173,10 @@ class Polygon(Game):
     def slots_that_run(self, name: str) -> int:
         return FREE_SLOTS if self.robots[name].energy == 0 else SLOTS
 
-    def _take_programme(self, name: str, words: Sequence[str]) -> _Step:
-        player = self.setup.player(name)
-        if self.turns:
-            raise RuleError("The robots are running. Programmes can change in the next round.")
+    def _read_programme(self, name: str, words: Sequence[str]) -> tuple[Block, ...]:
         blocks = parse_blocks(words)
-        self.setup.check_programme(player, blocks)
-        game = replace(self, programmes={**self.programmes, name: blocks})
-        return (game, (Ready(name),)) if game._unready else game._begin_round(Ready(name))
+        self.setup.check_programme(self.setup.player(name), blocks)
+        return blocks
 
     def _begin_round(self, *before: Event) -> _Step:
         first = (self.round - 1) % len(self.players) if self.setup.rules.rotate_start else 0
@@ -238,8 +206,6 @@ class Polygon(Game):
         return replace(self, robots=robots, turns=turns)._carry_on(*events)
 
     def _play_turn(self) -> _Step:
-        if not self.turns:
-            raise RuleError(f"The round cannot begin without {listed(self._unready)}'s programme.")
         name, slot = self.turns[0].player, self.turns[0].slot
         block = self.programmes[name][slot - 1]
         turn = Turn(self.setup, self.robots, self.items, name)
@@ -252,45 +218,13 @@ class Polygon(Game):
         """To the next turn if there is one, else to the next round or the end."""
         if self.turns:
             return self, before
-        events = (*before, RoundEnded(self.round))
-        if self.round == self.setup.rules.max_rounds:
-            return self._end(Ending.ROUNDS, *events)
-        if self.time_is_up:
-            return self._end(Ending.TIME, *events)
-        return replace(self, round=self.round + 1, programmes={}, corrections=0), events
+        return self._next_round_or_end(*before, RoundEnded(self.round))
 
-    def _end(self, why: Ending, *before: Event) -> _Step:
-        best = max(robot.score for robot in self.robots.values())
-        winners = tuple(name for name, robot in self.robots.items() if robot.score == best)
-        return replace(self, winners=winners, turns=()), (*before, GameEnded(winners, why))
-
-    def _call_time(self) -> _Step:
-        if self.time_is_up:
-            return self, ()
-        game = replace(self, time_is_up=True)
-        # Round 1 begins with the game, and a later round with its first programme.
-        if self.round == 1 or self.programmes:
-            return game, (LastRound(),)
-        return replace(game, round=self.round - 1)._end(Ending.TIME)
-
-    def _correct_place(self, name: str, place: Place) -> _Step:
-        self.setup.player(name)
+    def _put(self, name: str, place: Place) -> _Step:
         self.setup.board.check_open(place.cell)
-        for other, robot in self.robots.items():
-            if other != name and robot.place.cell == place.cell:
-                raise RuleError(f"{other} is on {place.cell}. Move {other} away first.")
-        game = self._corrected(name, replace(self.robots[name], place=place))
-        return game, (Placed(name, place.cell, place.facing),)
+        self._check_vacant(place.cell, name)
+        robots = {**self.robots, name: replace(self.robots[name], place=place)}
+        return replace(self, robots=robots), (Placed(name, place.cell, place.facing),)
 
-    def _correct_score(self, name: str, score: int) -> _Step:
-        self.setup.player(name)
-        if score < 0:
-            raise RuleError(f"A score cannot be {score}. Give 0 or more.")
-        game = self._corrected(name, replace(self.robots[name], score=score))
-        event = ScoreCorrected(name, score)
-        if score >= self.setup.rules.target:
-            return game._end(Ending.TARGET, event)
-        return game, (event,)
-
-    def _corrected(self, name: str, robot: Robot) -> "Polygon":
-        return replace(self, robots={**self.robots, name: robot}, corrections=self.corrections + 1)
+    def _with_score(self, name: str, score: int) -> "Polygon":
+        return replace(self, robots={**self.robots, name: replace(self.robots[name], score=score)})

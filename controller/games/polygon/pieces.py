@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from controller.games.errors import within
 from controller.games.grid import Place
-from controller.games.notation import parse_word
+from controller.games.notation import parse_each, parse_word
 
 SLOTS = 4
 FREE_SLOTS = 2
@@ -48,11 +47,7 @@ STOCK: Mapping[str, int] = {
 
 
 def parse_blocks(words: Sequence[str]) -> tuple[Block, ...]:
-    blocks = []
-    for index, word in enumerate(words):
-        with within(index):
-            blocks.append(parse_word(word, tuple(Block), "a block"))
-    return tuple(blocks)
+    return parse_each(words, lambda word: parse_word(word, tuple(Block), "a block"))
 
 
 class Sensor(StrEnum):

@@ -1,24 +1,9 @@
 """Games that fit a lesson, sized by autoplay with weak computer players in the children's seats."""
 
-from dataclasses import dataclass
-
-from controller.games.polygon.setup import HouseRules
+from controller.games.preset import Preset
 
 ROUND_MINUTES = 3
 """A guess: two minutes to write the programmes and one to watch four robots run them."""
-
-
-@dataclass(frozen=True)
-class Preset:
-    board: str
-    target: int
-    minutes: int
-    """The clock. It stops short of the lesson, since a round that has begun is finished."""
-
-    @property
-    def rules(self) -> HouseRules:
-        return HouseRules(target=self.target, minutes=float(self.minutes))
-
 
 PRESETS = {
     (1, 15): Preset("meadow", target=2, minutes=14),
@@ -31,4 +16,4 @@ PRESETS = {
     (3, 30): Preset("scrapyard", target=4, minutes=29),
     (3, 45): Preset("scrapyard", target=5, minutes=44),
 }
-"""By level and the lesson's minutes."""
+"""By level and the lesson's minutes. Each names a built-in board."""

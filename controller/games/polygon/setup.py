@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from controller.games.errors import Key, RuleError, quoted, unknown, within
+from controller.games.checks import check_new_name, check_new_start
+from controller.games.errors import Key, RuleError, within
 from controller.games.grid import Place
 from controller.games.polygon.board import Board
 from controller.games.polygon.pieces import FUNCTIONS, SLOTS, STOCK, Block, Sensor
@@ -72,10 +73,7 @@ class Setup:
                 self._check_fixed_lists(player)
 
     def player(self, name: str) -> Player:
-        for player in self.players:
-            if player.name == name:
-                return player
-        raise RuleError(unknown(name, "a player", (player.name for player in self.players)))
+        return next(player for player in self.players if player.name == name)
 
     def stock(self, player: Player) -> dict[str, int]:
         """The blocks that this player has for a main programme."""
@@ -123,15 +121,9 @@ class Setup:
     def _check_seat(self, player: Player, earlier: Sequence[Player]) -> None:
         with within("start"):
             self.board.check_open(player.start.cell)
-        for other in earlier:
-            if other.name == player.name:
-                raise RuleError(f"Two players are called {quoted(other.name)}. Rename one.", "name")
-            if other.start.cell == player.start.cell:
-                raise RuleError(
-                    f"{other.name} already starts on {other.start.cell}. "
-                    f"Give {player.name} another cell.",
-                    "start",
-                )
+        starts = {other.name: other.start for other in earlier}
+        check_new_name(player.name, starts, "player")
+        check_new_start(player.name, player.start, starts, "cell")
 
     def _check_fixed_lists(self, player: Player) -> None:
         taken: Counter[str] = Counter()

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from controller.games.chance import Chance
-from controller.games.errors import within
 from controller.games.grid import Facing
-from controller.games.notation import parse_word
+from controller.games.notation import parse_each, parse_word
 
 SLOTS = 5
 HAND = 9
@@ -51,11 +50,7 @@ def turned(facing: Facing, card: Card) -> Facing:
 
 
 def parse_cards(words: Sequence[str]) -> tuple[Card, ...]:
-    cards = []
-    for index, word in enumerate(words):
-        with within(index):
-            cards.append(parse_word(word, tuple(Card), "a card"))
-    return tuple(cards)
+    return parse_each(words, lambda word: parse_word(word, tuple(Card), "a card"))
 
 
 def without(hand: Iterable[Card], cards: Iterable[Card]) -> tuple[Card, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from controller.games.chance import Chance
+from controller.games.checks import check_inside
 from controller.games.errors import RuleError, within
 from controller.games.grid import Cell, Facing, Place, Size
 
@@ -41,10 +42,10 @@ class Floor:
             )
         for index, cell in enumerate(self.chairs):
             with within("obstacles", index):
-                self.check_holds(cell)
+                check_inside(cell, self.size, "floor")
         for index, cell in enumerate(self.platforms):
             with within("platforms", index):
-                self.check_holds(cell)
+                check_inside(cell, self.size, "floor")
                 if cell in self.chairs or cell in self.platforms[:index]:
                     raise RuleError(
                         f"There is already a {self.barrier(cell)} on {cell}. Choose another tile."
@@ -57,13 +58,8 @@ class Floor:
             return Barrier.CHAIR
         return Barrier.PLATFORM if cell in self.platforms else None
 
-    def check_holds(self, cell: Cell) -> None:
-        if not self.size.holds(cell):
-            last = Cell(self.size.columns - 1, self.size.rows - 1)
-            raise RuleError(f"{cell} is off this {self.size} floor. Choose from A1 to {last}.")
-
     def check_open(self, cell: Cell) -> None:
-        self.check_holds(cell)
+        check_inside(cell, self.size, "floor")
         if barrier := self.barrier(cell):
             raise RuleError(f"There is a {barrier} on {cell}. Choose another tile.")
 

@@ -12,29 +12,19 @@ from controller.games.engine import (
     AwaitingProgrammes,
     AwaitingTurn,
     Feature,
-    Game,
     Input,
-    NextTurn,
-    PlaceCorrection,
-    Programme,
-    ScoreCorrection,
-    TimeUp,
 )
-from controller.games.errors import RuleError, listed
+from controller.games.errors import RuleError
 from controller.games.events import (
+    CardTurnBegan,
     Ending,
     Event,
-    GameEnded,
     HandedOver,
-    LastRound,
-    Ready,
     RoundBegan,
     RoundEnded,
-    ScoreCorrected,
-    TurnBegan,
 )
 from controller.games.grid import Cell, Place, Size
-from controller.games.notation import as_json, type_name
+from controller.games.notation import as_json
 from controller.games.program_people.cards import SLOTS, Card, Deck, parse_cards, without
 from controller.games.program_people.events import HandRefilled, SatOut
 from controller.games.program_people.floor import tiles_apart
@@ -43,13 +33,16 @@ from controller.games.program_people.paths import check_throw, ruled_throw
 from controller.games.program_people.setup import Setup
 from controller.games.program_people.team import Cube, Team
 from controller.games.program_people.turn import Turn
+from controller.games.referee import Limits, RefereedGame
 
 _Step = tuple["ProgramPeople", tuple[Event, ...]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProgramPeople(Game):
+class ProgramPeople(RefereedGame):
+    title = "Program People"
     played_on_foot = True
+    seat_noun = "team"
 
     setup: Setup
     teams: Mapping[str, Team]
@@ -59,7 +52,6 @@ class ProgramPeople(Game):
     turns: tuple[AwaitingTurn, ...] = ()
     """Those still to be played in this round."""
     thrower: str | None = None
-    time_is_up: bool = False
 
     @classmethod
     def start(cls, setup: Setup, seed: int) -> "ProgramPeople":
@@ -67,35 +59,13 @@ class ProgramPeople(Game):
         game = cls(chance=Chance(seed), setup=setup, teams=teams, deck=Deck.of(setup.rules.deck))
         return game._deal()[0]
 
-    def step(self, input: Input) -> _Step:
-        if self.finished:
-            raise RuleError("The game is over. Start a new one.")
-        match input:
-            case Programme(player, blocks):
-                return self._take_programme(player, blocks)
-            case EndProgramming():
-                self._check_programming()
-                return self._begin_round(*map(SatOut, self._unready))
-            case NextTurn():
-                return self._play_turn()
-            case Throw():
-                return self._take_throw(input)
-            case TimeUp():
-                return self._call_time()
-            case PlaceCorrection(player, place):
-                return self._correct_place(player, place)
-            case ScoreCorrection(player, score):
-                return self._correct_score(player, score)
-        raise RuleError(f"Program People has no use for a {type_name(type(input))}.")
-
     @property
     def awaiting(self) -> Awaiting | None:
         if self.finished:
             return None
         if name := self.thrower:
-            return AwaitingOutcome(
-                name, ruled_throw(self.setup, name, self.places[name], self._robots)
-            )
+            robots = {place.cell: team for team, place in self.places.items()}
+            return AwaitingOutcome(name, ruled_throw(self.setup, name, self.places[name], robots))
         return self.turns[0] if self.turns else AwaitingProgrammes(self._unready)
 
     @property
@@ -113,15 +83,6 @@ class ProgramPeople(Game):
     @property
     def places(self) -> Mapping[str, Place]:
         return {name: team.place for name, team in self.teams.items() if team.place}
-
-    @property
-    def minutes(self) -> float | None:
-        return self.setup.rules.minutes
-
-    @property
-    def programming_minutes(self) -> float | None:
-        """For each round's programming. Whoever runs the game sends EndProgramming."""
-        return self.setup.rules.programming_minutes
 
     def features(self) -> Mapping[Cell, Sequence[Feature]]:
         features: defaultdict[Cell, list[Feature]] = defaultdict(list)
@@ -169,11 +130,8 @@ class ProgramPeople(Game):
             if name == seat:
                 view["players"][name]["hand"] = as_json(team.hand)
         return view | {
-            "round": self.round,
             "rules": as_json(replace(self.setup.rules, target=self.setup.target)),
-            "size": str(self.size),
-            "features": as_json(self.features()),
-            "awaiting": as_json(self.awaiting),
+            **self._common_view(),
         }
 
     def result(self) -> dict[str, Any]:
@@ -189,24 +147,36 @@ class ProgramPeople(Game):
         return {"finished": self.finished, "winners": list(self.winners), "players": players}
 
     @property
-    def _unready(self) -> tuple[str, ...]:
-        return tuple(name for name in self.teams if name not in self.programmes)
+    def _limits(self) -> Limits:
+        return self.setup.rules
 
     @property
-    def _robots(self) -> dict[Cell, str]:
-        return {place.cell: name for name, place in self.places.items()}
+    def _target(self) -> int:
+        return self.setup.target
 
-    def _check_programming(self) -> None:
-        if not self._unready:
-            raise RuleError("The robots are running. Programmes can change in the next round.")
+    @property
+    def _most_score(self) -> int:
+        return len(self.setup.floor.platforms)
 
-    def _take_programme(self, name: str, words: Sequence[str]) -> _Step:
-        self.setup.player(name)
-        self._check_programming()
+    def _score(self, name: str) -> int:
+        return len(self.teams[name].tokens)
+
+    def _rank(self, name: str) -> tuple[int, ...]:
+        return self._score(name), self.teams[name].cube is Cube.HELD
+
+    def _take_other(self, input: Input) -> _Step:
+        match input:
+            case EndProgramming():
+                self._check_programming()
+                return self._begin_round(*map(SatOut, self._unready))
+            case Throw():
+                return self._take_throw(input)
+        return super()._take_other(input)
+
+    def _read_programme(self, name: str, words: Sequence[str]) -> tuple[Card, ...]:
         cards = parse_cards(words)
         self.setup.check_programme(name, cards, self.teams[name].hand)
-        game = replace(self, programmes={**self.programmes, name: cards})
-        return (game, (Ready(name),)) if game._unready else game._begin_round(Ready(name))
+        return cards
 
     def _begin_round(self, *before: Event) -> _Step:
         programmes = {name: self.programmes.get(name, ()) for name in self.teams}
@@ -218,19 +188,18 @@ class ProgramPeople(Game):
     def _play_turn(self) -> _Step:
         if self.thrower:
             raise RuleError(f"{self.thrower} is throwing. Say first where the cube lies.")
-        if not self.turns:
-            raise RuleError(f"The round cannot begin without {listed(self._unready)}'s programme.")
         name, slot = self.turns[0].player, self.turns[0].slot
         card = self.programmes[name][slot - 1]
         turn = Turn(self.setup, self.teams)
         turn.play(name, card)
-        return self._after(turn, self.turns[1:], TurnBegan(name, slot, card))
+        return self._after(turn, self.turns[1:], CardTurnBegan(name, slot, card))
 
     def _take_throw(self, throw: Throw) -> _Step:
+        self._check_player(throw.player)
         if throw.player != self.thrower:
-            raise RuleError(f"It is not {self.setup.player(throw.player).name}'s throw just now.")
+            raise RuleError(f"It is not {throw.player}'s throw just now.")
         if throw.hit is not None:
-            self.setup.player(throw.hit)
+            self._check_player(throw.hit)
         check_throw(self.setup.floor, throw, self.places)
         turn = Turn(self.setup, self.teams)
         turn.throw(throw)
@@ -242,21 +211,12 @@ class ProgramPeople(Game):
         events = (*before, *turn.events)
         return game._end(Ending.TARGET, *events) if game._is_won else game._carry_on(*events)
 
-    @property
-    def _is_won(self) -> bool:
-        return max(len(team.tokens) for team in self.teams.values()) >= self.setup.target
-
     def _carry_on(self, *before: Event) -> _Step:
         """To the next turn if there is one, else through the reboot to the next round or end."""
         if self.turns or self.thrower:
             return self, before
         game, rebooted = self._reboot()
-        events = (*before, RoundEnded(self.round), *rebooted)
-        if self.round == self.setup.rules.max_rounds:
-            return game._end(Ending.ROUNDS, *events)
-        if self.time_is_up:
-            return game._end(Ending.TIME, *events)
-        return replace(game, round=self.round + 1, corrections=0), events
+        return game._next_round_or_end(*before, RoundEnded(self.round), *rebooted)
 
     def _reboot(self) -> _Step:
         deck, teams = self.deck, {}
@@ -281,39 +241,18 @@ class ProgramPeople(Game):
                 events.append(HandRefilled(name, hand))
         return replace(self, teams=teams, deck=deck, chance=chance), tuple(events)
 
-    def _end(self, why: Ending, *before: Event) -> _Step:
-        ranks = {name: (len(it.tokens), it.cube is Cube.HELD) for name, it in self.teams.items()}
-        winners = tuple(name for name, rank in ranks.items() if rank == max(ranks.values()))
-        game = replace(self, winners=winners, turns=(), thrower=None)
-        return game, (*before, GameEnded(winners, why))
-
-    def _call_time(self) -> _Step:
-        if self.time_is_up:
-            return self, ()
-        game = replace(self, time_is_up=True)
-        # Round 1 begins with the game, and a later round with its first programme.
-        if self.round == 1 or self.programmes:
-            return game, (LastRound(),)
-        return replace(game, round=self.round - 1)._end(Ending.TIME)
-
-    def _correct_place(self, name: str, place: Place) -> _Step:
-        self.setup.player(name)
+    def _put(self, name: str, place: Place) -> _Step:
         self.setup.floor.check_open(place.cell)
-        if (other := self._robots.get(place.cell, name)) != name:
-            raise RuleError(f"{other} is on {place.cell}. Move {other} away first.")
+        self._check_vacant(place.cell, name)
         turn = Turn(self.setup, self.teams)
         turn.put(name, place)
-        return replace(self, teams=turn.teams, corrections=self.corrections + 1), (*turn.events,)
+        return replace(self, teams=turn.teams), tuple(turn.events)
 
-    def _correct_score(self, name: str, score: int) -> _Step:
+    def _with_score(self, name: str, score: int) -> "ProgramPeople":
         """Takes back the latest tokens, or adds some on the platforms nearest to the robot."""
         start, platforms = self.setup.player(name).start, self.setup.floor.platforms
-        if not 0 <= score <= len(platforms):
-            raise RuleError(f"A score cannot be {score}. Give 0 to {len(platforms)}.")
         team = self.teams[name]
         here = (team.place or start).cell
         bare = sorted(set(platforms) - set(team.tokens), key=lambda it: (tiles_apart(it, here), it))
         teams = {**self.teams, name: replace(team, tokens=(*team.tokens, *bare)[:score])}
-        game = replace(self, teams=teams, corrections=self.corrections + 1)
-        event = ScoreCorrected(name, score)
-        return game._end(Ending.TARGET, event) if game._is_won else (game, (event,))
+        return replace(self, teams=teams)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from controller.games.engine import AwaitingOutcome, Game, Input
 from controller.games.errors import RuleError, quoted
 from controller.games.grid import Cell
-from controller.games.notation import parse_cell
+from controller.games.notation import find_name, parse_cell
 
 _LANDING = re.compile(r"(?:(?P<team>.*?)[ ,]+)?(?P<lands>out|[a-z][1-9][0-9]?)", re.IGNORECASE)
 _LONGEST_THROW = 200  # characters; far more than a team's name and a tile
@@ -57,9 +57,4 @@ def _tile(word: str) -> Cell | None:
 
 
 def _team(words: str, teams: Sequence[str]) -> str | None:
-    """Letter case matters only where it tells two teams apart."""
-    for written in (words, re.sub(r"(?i)^hit +", "", words)):
-        alike = [name for name in teams if name.casefold() == written.casefold()]
-        if written in alike or len(alike) == 1:
-            return written if written in alike else alike[0]
-    return None
+    return find_name(words, teams) or find_name(re.sub(r"(?i)^hit +", "", words), teams)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from controller.games.errors import RuleError, quoted, unknown, within
+from controller.games.checks import check_new_name, check_new_start
+from controller.games.errors import RuleError, within
 from controller.games.grid import Place
 from controller.games.program_people.cards import DECK, HAND, SLOTS, SPECIALS, Card
 from controller.games.program_people.floor import Floor
@@ -18,6 +19,7 @@ class HouseRules:
     max_rounds: int | None = None
     minutes: float | None = None
     programming_minutes: float | None = 3.0  # the rulebook suggests 3 to 4
+    """Whoever runs the game sends EndProgramming."""
     deck: Mapping[Card, int] = field(default_factory=lambda: DECK)
     free_cards: bool = False
     partial_moves: bool = False
@@ -73,10 +75,7 @@ class Setup:
         return min(self.rules.target or platforms, platforms)
 
     def player(self, name: str) -> Player:
-        for player in self.players:
-            if player.name == name:
-                return player
-        raise RuleError(unknown(name, "a team", (player.name for player in self.players)))
+        return next(player for player in self.players if player.name == name)
 
     def check_programme(self, name: str, cards: Sequence[Card], hand: Sequence[Card]) -> None:
         if len(cards) not in (0, SLOTS):
@@ -100,15 +99,9 @@ class Setup:
     def _check_seat(self, player: Player, earlier: Sequence[Player]) -> None:
         with within("start"):
             self.floor.check_open(player.start.cell)
-        for other in earlier:
-            if other.name == player.name:
-                raise RuleError(f"Two teams are called {quoted(other.name)}. Rename one.", "name")
-            if other.start.cell == player.start.cell:
-                raise RuleError(
-                    f"{other.name} already starts on {other.start.cell}. "
-                    f"Give {player.name} another tile.",
-                    "start",
-                )
+        starts = {other.name: other.start for other in earlier}
+        check_new_name(player.name, starts, "team")
+        check_new_start(player.name, player.start, starts, "tile")
 
 
 def check_team_count(count: int) -> None:

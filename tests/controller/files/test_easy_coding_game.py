@@ -84,6 +84,11 @@ def test_a_board_may_be_named_or_have_a_file_of_its_own(tmp_path):
     assert (error.path.name, error.line) == ("pond.yaml", 2)
 
 
+def test_a_players_start_is_allowed_and_the_run_still_begins_on_the_missions(tmp_path):
+    file = load(tmp_path, changed(GAME, "name: Ada,", "name: Ada, start: B3 south,"))
+    assert last_state(file) == last_state(load(tmp_path, GAME))
+
+
 def test_a_whole_class_may_play(tmp_path):
     players = ", ".join(f"name: Child {number}" for number in range(30))
     assert len(load(tmp_path, f"game: easy-coding\nplayers: [{players}]").game.players) == 30

@@ -9,7 +9,8 @@ from controller.games.easy_coding.board import STANDARD
 from controller.games.easy_coding.dealing import check_placing, deal
 from controller.games.easy_coding.game import PlaceMission
 from controller.games.easy_coding.pieces import ANIMALS, Colour, Level
-from controller.games.engine import AwaitingProgrammes, Feature, Programme, RuleError, TimeUp
+from controller.games.engine import AwaitingProgrammes, Feature, Programme, TimeUp
+from controller.games.errors import RuleError
 from controller.games.events import LastRound
 from tests.controller.games.easy_coding.missions import boards, cells, easy_coding
 from tests.controller.games.playing import after

@@ -9,10 +9,10 @@ from controller.games.engine import (
     NextTurn,
     PlaceCorrection,
     Programme,
-    RuleError,
     ScoreCorrection,
     TimeUp,
 )
+from controller.games.errors import RuleError
 from controller.games.events import Ending, GameEnded, LastRound
 from controller.games.notation import parse_place
 from tests.controller.games.easy_coding.missions import easy_coding, outcome

@@ -7,8 +7,9 @@ from controller.games.easy_coding.events import (
     PassedThrough,
     Stepped,
 )
-from controller.games.engine import AwaitingTurn, NextTurn, Programme, RuleError
-from controller.games.events import Cue, Entered, Left, TurnBegan
+from controller.games.engine import AwaitingTurn, NextTurn, Programme
+from controller.games.errors import RuleError
+from controller.games.events import CardTurnBegan, Cue, Entered, Left, TurnBegan
 from controller.games.grid import Facing
 from tests.controller.games.easy_coding.missions import cells, easy_coding, outcome
 from tests.controller.games.playing import after, hand_in, only, places, play, said, scores
@@ -134,7 +135,8 @@ def test_each_player_runs_alone_and_to_the_end_before_the_next():
     [start] = cells("B2")
     assert (game.places, game.awaiting) == ({}, AwaitingTurn("Ada", 1))
     game, events = game.step(NextTurn())
-    assert events[:2] == (TurnBegan("Ada", 1, "up"), Entered("Ada", start, Facing.NORTH))
+    assert events[:2] == (CardTurnBegan("Ada", 1, "up"), Entered("Ada", start, Facing.NORTH))
+    assert events[0].sentence() == "Ada's card 1: up"
     game, _ = game.step(NextTurn())
     assert (list(game.places), game.awaiting) == (["Ada"], AwaitingTurn("Cleo", 1))
     game, events = game.step(NextTurn())

@@ -146,7 +146,7 @@ def test_these_games_meet_every_kind_of_event_and_each_has_a_sentence_and_a_json
         if isinstance(kind, type) and issubclass(kind, common.Event)
     }
     met = {type(e): e for _, steps in each_history() for _, _, events in steps for e in events}
-    other_games = {common.Entered, common.Left, common.HandedOver}
+    other_games = {common.Entered, common.Left, common.HandedOver, common.CardTurnBegan}
     assert set(met) == kinds - other_games - {common.Event, common.PlayerEvent}
     for event in met.values():
         assert event.sentence()[0].isupper()

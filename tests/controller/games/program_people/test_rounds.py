@@ -11,10 +11,10 @@ from controller.games.engine import (
     NextTurn,
     PlaceCorrection,
     Programme,
-    RuleError,
     ScoreCorrection,
     TimeUp,
 )
+from controller.games.errors import RuleError
 from controller.games.events import Entered, GameEnded, HandedOver, LastRound, Placed, TurnBegan
 from controller.games.notation import parse_cell, parse_place
 from controller.games.program_people.cards import DECK, Card, parse_cards
@@ -127,7 +127,7 @@ def test_a_programme_can_be_changed_until_everyone_is_ready():
 
 
 def test_when_the_timer_ends_programming_the_unready_sit_out():
-    assert room().programming_minutes == 3
+    assert room().setup.rules.programming_minutes == 3
     game, events = room().step(Programme("Ben", five("place")))[0].step(EndProgramming())
     assert only(SatOut, events) == [SatOut("Ada")]
     assert scores(run_on(game)[0]) == [0, 1]

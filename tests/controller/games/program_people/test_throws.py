@@ -2,7 +2,8 @@
 
 import pytest
 
-from controller.games.engine import AwaitingOutcome, NextTurn, PlaceCorrection, RuleError
+from controller.games.engine import AwaitingOutcome, NextTurn, PlaceCorrection
+from controller.games.errors import RuleError
 from controller.games.events import Cue, PlayerEvent, RoundEnded, TurnBegan
 from controller.games.notation import parse_cell, parse_place
 from controller.games.program_people.events import CubePickedUp, Hit, NoCube, NoTarget, Threw
