@@ -151,7 +151,7 @@ def test_a_caller_can_blame_a_line(load):
     ("old", "new", "line", "cause"),
     [
         ("game: polygon", "game: polgon", 1, "Did you mean 'polygon'"),
-        ("game: polygon", "game: easy-coding", 1, "not a game in this version"),
+        ("game: polygon", "game: chess", 1, "Choose from polygon, easy-coding or program-people"),
         ("game: polygon", "version: 1", 1, "'game' is missing"),
         ("level: 3", "version: 2\nflavour: mint", 2, "Update floorbots"),
         ("level: 3", "version: 0", 2, "no version 0"),

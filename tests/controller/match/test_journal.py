@@ -9,11 +9,14 @@ import pytest
 
 from controller.files.errors import FileError
 from controller.files.game_file import load_game
+from controller.files.registry import GAMES
 from controller.games.engine import Input, NextTurn
+from controller.games.events import TurnBegan
 from controller.match.journal import Journal, read_journal
 from tests.controller.files.writing import EXAMPLES, last_state, refusal, steps, write
 
-VERSION_1 = Path(__file__).with_name("journal-version-1.jsonl")
+JOURNALS = {game: Path(__file__).with_name(f"journal-version-1-{game}.jsonl") for game in GAMES}
+VERSION_1 = JOURNALS["polygon"]
 NOON = datetime(2026, 3, 4, 12, 0, tzinfo=UTC)
 
 
@@ -66,23 +69,45 @@ def test_a_folder_that_cannot_be_made_or_a_full_disk_gives_a_message(tmp_path, f
             journal.append(NextTurn(), ())
 
 
-def test_a_version_1_journal_still_reads_and_replays():
-    saved = read_journal(VERSION_1)
-    assert {type(step.input) for step in saved.steps} == {
-        kind for kind in Input.__subclasses__() if kind.__module__ == Input.__module__
-    }
-    assert replayed(saved).winners == ("Zoë",)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_version_1_journal_still_reads_and_replays(game):
+    assert replayed(read_journal(JOURNALS[game])).winners == ("Zoë",)
 
 
-def test_version_1_is_still_what_is_written(tmp_path):
-    saved = read_journal(VERSION_1)
+def test_the_version_1_journals_hold_every_kind_of_input():
+    held = {type(step.input) for path in JOURNALS.values() for step in read_journal(path).steps}
+    assert held == {it for it in Input.__subclasses__() if it.__module__.startswith("controller.")}
+
+
+@pytest.mark.parametrize(
+    ("game", "sentence"),
+    [
+        ("polygon", "Zoë's block 1: alpha"),
+        ("easy-coding", "Zoë's card 1: down 2"),
+        ("program-people", "Zoë's card 1: shoot"),
+    ],
+)
+def test_a_turn_is_worded_for_its_game_and_stored_alike_in_all(game, sentence):
+    saved = read_journal(JOURNALS[game])
+    state, events = saved.game, []
+    for step in saved.steps:
+        state, more = state.step(step.input)
+        events += more
+    turn = next(event for event in events if isinstance(event, TurnBegan))
+    assert turn.sentence() == sentence
+    assert turn.to_json() == {"type": "turn-began", "player": "Zoë", "slot": 1, "block": turn.block}
+
+
+@pytest.mark.parametrize("path", JOURNALS.values(), ids=JOURNALS)
+def test_version_1_is_still_what_is_written(tmp_path, path):
+    saved = read_journal(path)
     game = saved.game
     setup = load_game(write(tmp_path, json.dumps(saved.setup))).setup
     with Journal.create(tmp_path, setup, NOON) as journal:
         for step in saved.steps:
             game, events = game.step(step.input)
             journal.append(step.input, events)
-    assert journal.path.read_bytes() == VERSION_1.read_bytes()
+    assert journal.path.read_bytes() == path.read_bytes()
 
 
 def test_stored_events_are_given_back_even_if_the_rules_now_say_otherwise(tmp_path):
