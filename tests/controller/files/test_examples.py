@@ -40,11 +40,20 @@ def test_the_example_tables_fit_the_example_games(name, simulated):
     assert table.simulated is simulated
 
 
+def yaml_in(page):
+    manual = (EXAMPLES.parent / "docs" / page).read_text("utf-8")
+    return re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+
+
 def test_the_manuals_examples_load(tmp_path):
-    manual = (EXAMPLES.parent / "docs" / "files.md").read_text("utf-8")
-    game, board, drawn, table = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    game, *tables = yaml_in("files.md")
     assert last_state(load_game(write(tmp_path, game))).round == 3
-    assert load_table(write(tmp_path, table)).robots
+    assert [len(load_table(write(tmp_path, table)).robots) for table in tables] == [3, 4]
+
+
+def test_polygons_examples_in_the_manual_load(tmp_path):
+    game, board, drawn = yaml_in("polygon.md")
+    assert last_state(load_game(write(tmp_path, game))).round == 2
     for text in (board, drawn):
         write(tmp_path, text, "board.yaml")
         path = write(tmp_path, "{game: polygon, level: 2, board: board.yaml, players: [name: Ada]}")
