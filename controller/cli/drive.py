@@ -13,8 +13,9 @@ from controller.files.home import home
 from controller.files.table_file import Table, load_table
 from controller.files.table_robots import RobotEntry
 from controller.games.errors import quoted, unknown
+from controller.games.notation import find_name
 from controller.match import simulation
-from controller.match.cast import colours_of, find_robot
+from controller.match.cast import colours_of
 from controller.match.rig import connected, real_link
 from controller.motion.course import Drive, Leg, Turn
 from controller.motion.faults import NeedsPerson
@@ -32,7 +33,7 @@ _COMMAND = re.compile(r"([^\s\d+-]+)\s*([-+\d][^\s,]*)?(?:\s(mm|degrees)\b)?[\s,
 def drive_robot(written: str, commands: Sequence[str], table_path: Path) -> None:
     legs = parse_commands(commands)
     table = load_table(table_path)
-    name = find_robot(written, table)
+    name = find_name(written, table.robots)
     if name is None:
         if not table.robots:
             table.fail("robots", cause="This table has no robots. Add one.")

@@ -11,6 +11,7 @@ from controller.files.table_robots import PERSON
 from controller.games.engine import Game
 from controller.games.errors import unknown
 from controller.games.grid import Facing, Place
+from controller.games.notation import find_name
 from drivers.base import Colour, Profile
 from drivers.registry import MODELS
 
@@ -54,18 +55,6 @@ def cast_robots(game_file: GameFile, table: Table) -> dict[str, str]:
     Players who are on the board one at a time share robots when there are too few.
     """
     game = game_file.game
-    chosen: dict[str, str] = {}
-    for index, player in enumerate(game.players):
-        if (wanted := game_file.robots[player]) is None:
-            continue
-        name = find_robot(wanted, table)
-        if name is None:
-            cause = unknown(wanted, "a robot on this table", table.robots or ["(none)"])
-            game_file.fail("players", index, "robot", cause=cause)
-        if name in chosen.values() and not game.one_at_a_time:
-            cause = f"Another player already has {name}. Give {player} a different robot."
-            game_file.fail("players", index, "robot", cause=cause)
-        chosen[player] = name
     needed = 1 if game.one_at_a_time else len(game.players)
     if len(table.robots) < needed:
         table.fail(
@@ -73,6 +62,18 @@ def cast_robots(game_file: GameFile, table: Table) -> dict[str, str]:
             cause=f"The game needs {needed} robot{'s' * (needed > 1)}, and this table has "
             f"{len(table.robots)}. Add more; with 'simulated: true' they need no hardware.",
         )
+    chosen: dict[str, str] = {}
+    for index, player in enumerate(game.players):
+        if (wanted := game_file.robots[player]) is None:
+            continue
+        name = find_name(wanted, table.robots)
+        if name is None:
+            cause = unknown(wanted, "a robot on this table", table.robots)
+            game_file.fail("players", index, "robot", cause=cause)
+        if name in chosen.values() and not game.one_at_a_time:
+            cause = f"Another player already has {name}. Give {player} a different robot."
+            game_file.fail("players", index, "robot", cause=cause)
+        chosen[player] = name
     spare = chain((it for it in table.robots if it not in chosen.values()), cycle(table.robots))
     cast = {player: chosen.get(player) or next(spare) for player in game.players}
     _check_mat(game, table, cast)
@@ -94,12 +95,6 @@ def profiles(table: Table, cast: Mapping[str, str]) -> list[Profile]:
     """Of the playing robots that drive by themselves."""
     models = (table.robots[name].model for name in dict.fromkeys(cast.values()))
     return [MODELS[model].profile for model in models if model in MODELS]
-
-
-def find_robot(written: str, table: Table) -> str | None:
-    """Letter case matters only where it tells two robots apart."""
-    alike = [name for name in table.robots if name.casefold() == written.casefold()]
-    return written if written in alike else alike[0] if len(alike) == 1 else None
 
 
 def colours_of(table: Table) -> dict[str, Colour]:

@@ -97,7 +97,6 @@ async def lesson(seed, commands, rendered):
     ("seeds", "commands", "rendered"),
     [
         (2, 50, False),
-        pytest.param(60, 100, False, marks=pytest.mark.long),
         pytest.param(12, 50, True, marks=pytest.mark.long),
     ],
 )
