@@ -16,7 +16,7 @@ from simulators.optics.viewpoint import Points, Viewpoint
 # All are somewhat worse than in rendered runs; a test holds them no kinder.
 _NARROWEST_PX = (13.0, 18.0)  # a tag is never read below the first, and always above the second
 _MOST_SMEAR_BITS = 1.0
-_RANGE_BIAS = 0.006  # of the distance
+_RANGE_BIAS = 0.0075  # of the distance
 _RANGE_NOISE_PX = 0.1  # in the tag's side
 _ASIDE_BIAS = 0.0015  # of the distance
 _ASIDE_NOISE_MM = 2.0
