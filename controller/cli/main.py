@@ -62,7 +62,7 @@ def run(
 @click.argument("game", type=_FILE)
 @_JSON
 def solve(game: Path, as_json: bool) -> None:
-    """Find the best programme for each Easy Coding mission, and give hints."""
+    """Solve Easy Coding missions, and give hints."""
     from controller.cli.solve import solve_missions
 
     solve_missions(game, as_json)
@@ -83,7 +83,7 @@ def detect(image: Path, as_json: bool) -> None:
 @_TABLE
 @_JSON
 def locate(image_or_video: Path, table: Path, as_json: bool) -> None:
-    """Say where the robots are in a picture, or in each frame of a video."""
+    """Say where the robots are in a picture or a video."""
     from controller.cli.look import locate_robots
 
     locate_robots(image_or_video, table, as_json)

@@ -81,15 +81,18 @@ class Simulation:
     def cameras(
         self, entries: Mapping[str, Entry], wanted: int, first_index: int, *, rendered: bool
     ) -> list[Camera]:
-        """Children get up to two of the `wanted` cameras; whatever is on the mat gets its own."""
+        """Crowns get up to two of the `wanted` cameras. Caps get their own, and so does the mat."""
         tags = {name: entry.tag for name, entry in entries.items() if entry.tag}
-        heads = {name: tag for name, tag in tags.items() if entries[name].model == PERSON}
-        low = {name: tag for name, tag in tags.items() if name not in heads}
         views: list[tuple[Viewpoint, Mapping[str, Marker]]] = [(it, tags) for it in self.viewpoints]
         if not views:
             rng = self.world.chance("tripods")
-            corners = (0, 2)[: max(1, wanted)] if heads else ()
-            views = [(Viewpoint.corner(self.mat, rng, corner), heads) for corner in corners]
+            low = {name: tag for name, tag in tags.items() if entries[name].model != PERSON}
+            crowns = {name: tag for name, tag in tags.items() if isinstance(tag, Crown)}
+            caps = {name: tag for name, tag in tags.items() if name not in {*low, *crowns}}
+            for corner in (0, 2)[: max(1, wanted)] if crowns else ():
+                views.append((Viewpoint.corner(self.mat, rng, corner), crowns))
+            if caps:
+                views.append((Viewpoint.ceiling(self.mat, rng), caps))
             if low:
                 views.append((Viewpoint.tidy(self.mat, min(t.size_mm for t in low.values())), low))
         cameras: list[Camera] = []

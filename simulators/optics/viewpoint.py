@@ -140,6 +140,12 @@ class Viewpoint:
         x_mm, y_mm, _ = foot.advanced(rng.uniform(1000, 1600))
         return rough.watching(mat, (x_mm, y_mm, rng.uniform(2100, 2500)), rng.gauss(0, 1.5))
 
+    @classmethod
+    def ceiling(cls, mat: Mat, rng: Random) -> "Viewpoint":
+        """The same webcam about three metres up, over the southern edge, to see flat caps."""
+        position_mm = rng.uniform(0.4, 0.6) * mat.width_mm, -100.0, rng.uniform(2900, 3200)
+        return cls.corner(mat, rng).watching(mat, position_mm)
+
     def watching(
         self, mat: Mat, position_mm: tuple[float, float, float], crooked_deg: float = 0.0
     ) -> "Viewpoint":

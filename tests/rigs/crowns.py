@@ -89,9 +89,7 @@ def any_side(mat, rng):
 
 
 def ceiling(mat, rng):
-    """One camera under a ceiling of about three metres, over the southern edge."""
-    position_mm = rng.uniform(0.4, 0.6) * mat.width_mm, -100.0, rng.uniform(2900, 3200)
-    return [Viewpoint.corner(mat, rng).watching(mat, position_mm)]
+    return [Viewpoint.ceiling(mat, rng)]
 
 
 def standing_tallies(mat, tags, place_cameras, seeds, scenes=20):

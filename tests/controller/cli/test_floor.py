@@ -44,6 +44,32 @@ def test_five_teams_of_simulated_children_through_rendered_frames(capfd):
     assert result.out.count("The camera cannot see") <= 5  # of some sixty commands
 
 
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("wears", "cameras"), [({"tag": 60}, 1), ({}, 2)], ids=["a cap", "a crown and two cameras"]
+)
+def test_on_a_small_floor_the_camera_sees_every_move(capfd, tmp_path, wears, cameras):
+    game = write_yaml(
+        tmp_path / "game.yaml",
+        game="easy-coding",
+        board={"size": "5x4"},
+        players=[{"name": "Ada"}],
+        missions=[{"start": "A1", "goal": "C4"}],
+        rounds=[{"Ada": "up, up, right, right, up"}],
+    )
+    table = write_yaml(
+        tmp_path / "table.yaml",
+        simulated=True,
+        mat={"size": "5x4", "cell_mm": 305},
+        cameras=[{"source": index} for index in range(cameras)],
+        robots={"gold": {"model": "person"} | wears},
+    )
+    out = floorbots(capfd, "run", game, "--table", table).out
+    assert [line.split()[-1] for line in out.splitlines() if ">>" in line] == [
+        "A1.", "A2.", "A3.", "B3.", "C3.", "C4."
+    ]  # fmt: skip
+
+
 @pytest.mark.parametrize("game", ["polygon", "easy-coding", "program-people"])
 def test_autoplay_finishes_a_game_that_has_no_rounds(capfd, tmp_path, game):
     path = write_yaml(tmp_path / "game.yaml", game=game, players=[{"name": "Ada"}, {"name": "Ben"}])
