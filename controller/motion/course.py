@@ -13,6 +13,7 @@ from controller.motion.space import Tolerance
 STEERABLE_MM = 120.0
 """Shorter drives are over before the camera has shown much of them."""
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _STEER_OUT_DEG = 8.0  # bends a 250 mm drive by 5 mm at most
 _LINE_UP_DEG = 20.0
 _FINEST_TURN_SHARE = 0.5  # of the tolerance

@@ -10,6 +10,7 @@ from controller.motion.gait import MOVED_MM, Gait, Observed, nudged_delay_s
 from controller.motion.mount import Mount
 from controller.motion.safety import Leash
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _PROBE_TURN_DEG = 15.0
 _PROBE_STEP_MM = 12.0
 _PROBE_TRIES = 3

@@ -19,6 +19,7 @@ from vision.sightings import Sighting
 MOVED_MM = 2.5
 """Wheel travel that camera noise does not explain."""
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _LONGEST_DELAY_S = 0.9  # a phone's stream over school Wi-Fi, and a slow link; a guess
 _OTHER_MOVED_MM = 5.0
 _DELAY_TRUST = 0.3

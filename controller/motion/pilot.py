@@ -23,6 +23,7 @@ from drivers.errors import LinkLost, RobotError
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _RECONNECTS = 3
 _RECONNECT_PAUSE_S = 1.0
 # The pilot aims well inside the tolerance, since the camera has errors of its own, and grows

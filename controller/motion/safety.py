@@ -21,6 +21,7 @@ from drivers.base import WHEEL_COMMAND_LIFE_S, Alarm, DistanceDriver, Driver, Pr
 
 DRIVE_MM_S = 150.0
 TURN_DEG_S = 120.0
+"""Our choice: slow enough for children to follow, and for a webcam not to smear the tag."""
 MOST_EFFORT = 0.85
 """Above the PWM 190 that the weakest reported mBot wheel needed. Only such wheels get near it."""
 
@@ -29,8 +30,8 @@ MOST_EFFORT = 0.85
 _STOP_WITHIN_S = 0.47
 _LEAST_BLIND_S = 0.16
 _LEAST_BLIND_FRAMES = 1.5
-_SPIN_UP_S = 0.25
-_PROGRESS_MM = 1.5
+_SPIN_UP_S = 0.25  # twice the simulator's slowest
+_PROGRESS_MM = 1.5  # both are about three times a poor camera's noise, in simulation
 _PROGRESS_DEG = 1.2
 _BRAKING_MM = DRIVE_MM_S * _STOP_WITHIN_S
 _WATCH_S = 0.03

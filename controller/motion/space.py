@@ -9,6 +9,7 @@ from calibration.pose import Pose
 from controller.games.grid import Cell
 from drivers.base import Profile
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _LEAST_TOLERANCE_MM = 6.0  # what a camera and a pulse of the motors can still resolve
 _TOLERANCE_DEG = 5.0
 _PATH_STEP_MM = 5.0

@@ -13,6 +13,7 @@ from controller.motion.course import STEERABLE_MM, Drive, Leg, Turn
 from controller.motion.safety import DRIVE_MM_S, MOST_EFFORT, TURN_DEG_S
 from vision.sightings import Sighting
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _SHORT_LEG_S = 0.4  # short legs go slower, so that link jitter costs less distance
 _SHORTEST_PULSE_S = 0.02
 _SPIN_UP_S = 0.12  # pictures of a robot that is still gathering speed predict badly

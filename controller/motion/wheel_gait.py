@@ -18,6 +18,7 @@ from controller.motion.safety import MOST_EFFORT, Leash
 from controller.motion.steering import Run
 from controller.motion.track import PATIENCE_S
 
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _PROBE_S = 0.15
 _FIRST_EFFORT = 0.24  # PWM 61: an mBot "only hums" at 50
 _EFFORT_STEP = 0.05
