@@ -27,7 +27,8 @@ T = TypeVar("T")
 _PUT_DOWN_SHARE = 0.3  # of the gap between neighbours' turning circles, each way
 _PUT_DOWN_DEG = 30.0
 _GLANCE_S = 0.5
-_STEPS_IN_AFTER_S = 20.0
+_STEPS_IN_AFTER_S = 20.0  # since the last call that the child deserved
+_QUESTIONS = (Occasion.CORRECTION, Occasion.REMINDER)
 
 
 def run(main: Coroutine[Any, Any, T], *, virtual_time: bool) -> T:
@@ -117,10 +118,16 @@ class _Minder:
         self._room = room
         self._watched = watched
         self._call: Call | None = None
+        self._clock = asyncio.get_running_loop().time
+        self._steps_in_s = 0.0
 
     def announce(self, call: Call) -> None:
         self._room.announce(call)
         self._call, walker = call, self._walker
+        if call.occasion is Occasion.UNSEEN or not self._watched:
+            self._steps_in_s = self._clock()
+        elif call.place and (call.occasion not in _QUESTIONS or not self._is_right()):
+            self._steps_in_s = self._clock() + _STEPS_IN_AFTER_S
         if call.place is None:
             walker.leave()
         elif call.steps and isinstance(walker, Child):
@@ -133,12 +140,9 @@ class _Minder:
             walker.go_to(self._target())
 
     async def vouch(self) -> None:
-        clock = asyncio.get_running_loop().time
-        steps_in_s = clock() + (_STEPS_IN_AFTER_S if self._watched else 0.0)
         while True:
             await asyncio.sleep(_GLANCE_S)
-            asked = self._call is not None and self._call.occasion is Occasion.UNSEEN
-            if not self._walker.busy and (asked or clock() >= steps_in_s):
+            if not self._walker.busy and self._clock() >= self._steps_in_s:
                 if self._is_right():
                     return
                 self._walker.go_to(self._target())
