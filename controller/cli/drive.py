@@ -18,7 +18,7 @@ from controller.match import simulation
 from controller.match.cast import colours_of
 from controller.match.rig import connected, real_link
 from controller.motion.course import Drive, Leg, Turn
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import Disconnected, NeedsPerson
 from controller.motion.pilot import COAST_S, gait_for
 from controller.motion.safety import Guard, Leash
 from drivers.errors import RobotError
@@ -93,7 +93,7 @@ async def _drive(
     except NeedsPerson as fault:
         raise Failure(NEEDS_PERSON, str(fault)) from fault
     except RobotError as fault:
-        raise Failure(NEEDS_PERSON, f"The link to {name} is lost. {fault}") from fault
+        raise Failure(NEEDS_PERSON, str(Disconnected(name, fault))) from fault
     if entry.simulated:
         x_mm, y_mm, heading_deg = pretend.world.robots[name].pose
         say(

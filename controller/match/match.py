@@ -40,6 +40,8 @@ class Match:
         pace: Pace,
         consult: Consult | None = None,
     ) -> None:
+        if stage.walkers:
+            pace = Pace.TURNS  # children listen to one command at a time
         shown, acted = self.game, len(self.events)
 
         async def catch_up() -> None:
@@ -66,8 +68,7 @@ class Match:
                 break
             self._step(input, journal)
             # At pace `together` a whole round is decided first, so that its moves can overlap.
-            overlapping = pace is Pace.TOGETHER and not stage.walkers
-            if not (overlapping and isinstance(self.game.awaiting, AwaitingTurn)):
+            if not (pace is Pace.TOGETHER and isinstance(self.game.awaiting, AwaitingTurn)):
                 await catch_up()
 
     def _step(self, input: Input, journal: Journal | None = None) -> None:

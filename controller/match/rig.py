@@ -20,7 +20,7 @@ from controller.motion.faults import NeedsPerson
 from controller.motion.mover import Mover
 from controller.motion.pilot import BlindPilot, Pilot
 from controller.motion.safety import Guard, Leash
-from controller.motion.space import Tolerance
+from controller.motion.space import Tolerance, pose_of
 from controller.motion.stage import Stage
 from controller.motion.tasks import run_all
 from controller.motion.walker import Role, Walker
@@ -125,8 +125,7 @@ class Rig:
 
     def _robot(self, name: str, entry: RobotEntry) -> Mover:
         track, colour = self.lookout.tracks.get(name), self.colours[name]
-        cell, facing = self._homes[name]
-        home = self.table.mat.centre(*cell, facing.heading_deg)
+        home = pose_of(self.table.mat, self._homes[name])
         if entry.simulated:
             assert self.simulation is not None
             put = self.simulation.put_down_carelessly(name, entry, home) if track else home

@@ -10,6 +10,7 @@ from calibration.pose import Pose
 from calibration.tags import Cap, Crown, Marker
 from controller.files.table_robots import PERSON, Entry, RobotEntry, WalkerEntry
 from controller.motion.facilitator import Call, Facilitator, Occasion
+from controller.motion.space import pose_of
 from drivers.base import Colour
 from drivers.links.base import Link
 from drivers.registry import MODELS
@@ -152,7 +153,7 @@ class _Minder:
 
     def _target(self) -> Pose:
         assert self._call and self._call.place
-        return self._mat.centre(*self._call.place.cell, self._call.place.facing.heading_deg)
+        return pose_of(self._mat, self._call.place)
 
     def _is_right(self) -> bool:
         pose, target = self._walker.tile_pose, self._target()

@@ -7,3 +7,8 @@ class NeedsPerson(Exception):
 
 class InTheWay(NeedsPerson):
     """A path is not clear. Putting every robot back on its cell may mend it."""
+
+
+class Disconnected(NeedsPerson):
+    def __init__(self, name: str, cause: Exception) -> None:
+        super().__init__(f"The link to {name} is lost. {cause}")

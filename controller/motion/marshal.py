@@ -11,7 +11,7 @@ from controller.motion.faults import NeedsPerson
 from controller.motion.mover import Mover
 from controller.motion.safety import Guard
 from controller.motion.schedule import Pace, run_actions
-from controller.motion.space import Tolerance, path
+from controller.motion.space import Tolerance, cell_under, path, pose_of
 
 _SETTLE_WITHIN_CELLS = 1.6
 
@@ -115,11 +115,11 @@ class Marshal:
 
     def _is_clear(self, name: str, cell: Cell, pose: Pose) -> bool:
         centre = self._mat.centre(*cell)
-        crossed = {Cell(*self._mat.cell_under(point)) for point in path(pose, centre)}
-        crossed.discard(Cell(*self._mat.cell_under(pose)))
+        crossed = {cell_under(self._mat, point) for point in path(pose, centre)}
+        crossed.discard(cell_under(self._mat, pose))
         return crossed.isdisjoint(self._obstacles) and self.movers[name].can_reach(pose, centre)
 
     async def _ask_to_put(self, places: Mapping[str, Place]) -> None:
         await self._facilitator.ask(put_request(places))
-        for name, (cell, facing) in places.items():
-            self.movers[name].was_put(self._mat.centre(*cell, facing.heading_deg))
+        for name, place in places.items():
+            self.movers[name].was_put(pose_of(self._mat, place))

@@ -11,7 +11,7 @@ from controller.games.events import Cue
 from controller.motion import cues
 from controller.motion.course import Drive, Turn, next_leg, travel_heading_deg
 from controller.motion.distance_gait import DistanceGait
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import Disconnected, NeedsPerson
 from controller.motion.gait import Gait
 from controller.motion.safety import Leash
 from controller.motion.space import Tolerance
@@ -78,7 +78,7 @@ class Robot:
             except RobotError as error:
                 failures += 1
                 if failures > _RECONNECTS:
-                    raise NeedsPerson(f"The link to {self.name} is lost. {error}") from error
+                    raise Disconnected(self.name, error) from error
                 if not isinstance(error, LinkLost):
                     await asyncio.sleep(_RECONNECT_PAUSE_S)
 
@@ -227,7 +227,7 @@ class BlindPilot(Robot):
                 target = target._replace(heading_deg=pose.heading_deg)
             await self._turn(pose, target.heading_deg)
         except RobotError as error:
-            raise NeedsPerson(f"The link to {self.name} is lost. {error}") from error
+            raise Disconnected(self.name, error) from error
         self._pose = target
 
     async def _turn(self, pose: Pose, heading_deg: float) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from calibration.mat import Mat
 from calibration.pose import Pose
-from controller.games.grid import Cell
+from controller.games.grid import Cell, Place
 from drivers.base import Profile
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
@@ -108,6 +108,14 @@ class Surroundings:
             for centre in centres
         )
         return min([self.mat.inside_mm(pose), *to_obstacles_mm])
+
+
+def pose_of(mat: Mat, place: Place) -> Pose:
+    return mat.centre(*place.cell, place.facing.heading_deg)
+
+
+def cell_under(mat: Mat, pose: Pose) -> Cell:
+    return Cell(*mat.cell_under(pose))
 
 
 def path(start: Pose, end: Pose) -> Iterator[Pose]:

@@ -11,7 +11,7 @@ from controller.motion.marshal import Marshal
 from controller.motion.mover import Mover
 from controller.motion.safety import Guard
 from controller.motion.schedule import Pace, run_actions
-from controller.motion.space import Tolerance
+from controller.motion.space import Tolerance, cell_under, pose_of
 from controller.motion.walker import Walker
 
 _SELF_HELP_TRIES = 3
@@ -55,7 +55,7 @@ class Stage:
         }
 
     def pose_of(self, place: Place) -> Pose:
-        return self._guard.mat.centre(*place.cell, place.facing.heading_deg)
+        return pose_of(self._guard.mat, place)
 
     async def warm_up(self) -> None:
         async def job() -> None:
@@ -76,8 +76,6 @@ class Stage:
         for name, walker in self.walkers.items():
             if name in scene.handed_over and name in self.places:
                 walker.hand_over(self.places[name])
-        if self.walkers:
-            pace = Pace.TURNS  # children listen to one command at a time
 
         async def act(action: Action) -> None:
             await self._act(action)
@@ -152,11 +150,12 @@ class Stage:
 
     async def _reconcile_robots(self, waiting: Sequence[Action], later: Set[Cell]) -> None:
         now = {action.to for action in waiting}
-        avoid = [self._board, now | later, now, {action.to for action in waiting[:1]}]
+        needed = now | later
+        avoid = [self._board, needed, now, {action.to for action in waiting[:1]}]
         for simulated, floor in self._floors.items():
             idle = floor.movers.keys() - self.places.keys()
             in_the_way = any(
-                name not in self.parked or self.parked[name] in avoid[1] for name in idle
+                name not in self.parked or self.parked[name] in needed for name in idle
             )
             if in_the_way or await self._any_astray(floor.movers):
                 parked = await floor.arrange(self.places, self._taken(simulated), avoid)
@@ -176,5 +175,5 @@ class Stage:
             if name in self.places and walker.simulated == simulated
         }
         if not simulated:
-            taken |= {Cell(*self._guard.mat.cell_under(it.pose)) for it in self._guard.bystanders}
+            taken |= {cell_under(self._guard.mat, it.pose) for it in self._guard.bystanders}
         return taken
