@@ -27,6 +27,8 @@ class Action:
     to: Cell
     facing: Facing | None
     cue: Cue | None = None
+    event: int | None = field(default=None, compare=False)
+    """The index of the event that it acts; of the last, if it acts several."""
 
     def waits_for(self, earlier: "Action") -> bool:
         """The edges of the action dependency graph (Hoenig et al. 2019)."""
@@ -56,7 +58,7 @@ def choreograph(
     now = {cast[player]: place for player, place in places.items()}
     scenes = [Scene(dict(now))]
     walking = None  # who is in the middle of a straight walk, and which way
-    for event in events:
+    for index, event in enumerate(events):
         if not isinstance(event, PlayerEvent):
             continue
         mover, scene = cast[event.player], scenes[-1]
@@ -75,20 +77,22 @@ def choreograph(
             was, facing = now[mover], way if event.faces_the_way else now[mover].facing
             now[mover] = Place(event.to, facing)
             if mover not in walkers:
-                scene.actions += _drive(mover, was, way, facing)
+                scene.actions += (
+                    replace(it, event=index) for it in _drive(mover, was, way, facing)
+                )
             elif walking == (mover, way):  # "forward 2" is one command to a child
-                scene.actions[-1] = replace(scene.actions[-1], to=event.to)
+                scene.actions[-1] = replace(scene.actions[-1], to=event.to, event=index)
             else:
-                scene.actions.append(Action(mover, was.cell, event.to, facing))
+                scene.actions.append(Action(mover, was.cell, event.to, facing, event=index))
             walking = mover, way
         elif isinstance(event, Turned):
             cell, _ = now[mover] = now[mover]._replace(facing=event.facing)
-            scene.actions.append(Action(mover, cell, cell, event.facing))
+            scene.actions.append(Action(mover, cell, cell, event.facing, event=index))
         if isinstance(event, TurnBegan | Turned | Entered | Placed | Left | HandedOver):
             walking = None
         if event.cue and mover in now and mover not in walkers:
             cell, facing = now[mover]
-            scene.actions.append(Action(mover, cell, cell, facing, event.cue))
+            scene.actions.append(Action(mover, cell, cell, facing, event.cue, index))
             walking = None
     return scenes
 

@@ -1,0 +1,46 @@
+// The English template is the key into each language's catalogue, here as in games/phrase.py.
+
+import { recall, remember } from "./remembered.js";
+
+export const LANGUAGES = {
+  en: "English",
+  de: "Deutsch",
+  fr: "Français",
+  it: "Italiano",
+  es: "Español",
+};
+
+let catalogue = {};
+
+export const language = () => document.documentElement.lang;
+
+/** Translate a template, which must be a literal in double quotes, and fill in its values. */
+export function t(template, values = {}) {
+  return fill(template, values);
+}
+
+/** A phrase from the server, in this device's language. */
+export function say(phrase) {
+  if (Array.isArray(phrase)) return phrase.map(say).join(", ");
+  if (phrase?.template) return fill(phrase.template, phrase.values);
+  return String(phrase?.text ?? phrase ?? "");
+}
+
+export function listed(names) {
+  return new Intl.ListFormat(language()).format(names);
+}
+
+/** Without a code: the one chosen before on this device, or else the browser's. */
+export async function chooseLanguage(code) {
+  if (code) remember("language", code);
+  const wishes = [recall("language"), ...navigator.languages.map((it) => it.slice(0, 2)), "en"];
+  const chosen = wishes.find((it) => it in LANGUAGES);
+  catalogue = chosen === "en" ? {} : await (await fetch(`/static/languages/${chosen}.json`)).json();
+  document.documentElement.lang = chosen;
+  document.dispatchEvent(new Event("language"));
+}
+
+function fill(template, values) {
+  const words = catalogue[template] ?? template.split("|").at(-1);
+  return words.replace(/\{(\w+)\}/g, (_, name) => say(values[name]));
+}

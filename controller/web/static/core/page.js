@@ -1,0 +1,65 @@
+// What every page has: a live component, commands that report their refusals, and a notice.
+
+import { Component, h, render } from "./dom.js";
+import { LANGUAGES, chooseLanguage, language, say, t } from "./language.js";
+import { Refusal, send, state, watch } from "./link.js";
+
+const NOTICE_MS = 7000;
+
+/** A component that also draws itself when the state or the language changes. */
+export class Live extends Component {
+  #forget = null;
+  #redraw = () => this.update();
+
+  connectedCallback() {
+    super.connectedCallback();
+    document.addEventListener("language", this.#redraw);
+    this.#forget = watch((changed) => {
+      this.changed?.(changed);
+      this.update();
+    });
+  }
+
+  disconnectedCallback() {
+    document.removeEventListener("language", this.#redraw);
+    this.#forget();
+  }
+}
+
+/** Send a command, and show why if it is refused. Resolves to whether it was done. */
+export async function act(command, args) {
+  try {
+    await send(command, args);
+    return true;
+  } catch (refusal) {
+    if (!(refusal instanceof Refusal)) throw refusal;
+    notify(say(refusal.say));
+    return false;
+  }
+}
+
+let noticeTimer = 0;
+
+export function notify(text) {
+  const notice = document.querySelector("#notice");
+  render(notice, h("p", { onclick: () => render(notice) }, text));
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => render(notice), NOTICE_MS);
+}
+
+export function languagePicker() {
+  return h(
+    "select.language",
+    {
+      "aria-label": t("Language"),
+      value: language(),
+      onchange: (event) => chooseLanguage(event.target.value),
+    },
+    Object.entries(LANGUAGES).map(([code, name]) => h("option", { value: code, lang: code }, name)),
+  );
+}
+
+export function offlineBanner() {
+  const lost = !state.online && state.me && !state.refusal;
+  return lost && h("p.offline", { role: "alert" }, t("The connection is lost. Trying again…"));
+}
