@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import SequenceMatcher
+from typing import Literal
+
+from controller.games.phrase import Phrase
 
 Key = str | int
 """One step into nested data: a name, or a position in a list."""
@@ -37,15 +40,28 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
 
 
-def listed(words: Iterable[str], last: str = "and") -> str:
+def listed(words: Iterable[str], last: Literal["and", "or"] = "and") -> Phrase:
+    """Words that are Phrases stay so."""
     *most, final = words
-    return f"{', '.join(most)} {last} {final}" if most else final
+    if not most:
+        return Phrase("{only}", only=final)
+    if last == "or":
+        return Phrase("{most} or {last}", most=most, last=final)
+    return Phrase("{most} and {last}", most=most, last=final)
 
 
-def unknown(text: str, what: str, choices: Iterable[str]) -> str:
-    """The reason for refusing `text`, with the nearest choice if it looks like a slip."""
-    written = text[:_LONGEST_QUOTE].casefold()
-    likeness = {word: SequenceMatcher(a=word.casefold(), b=written).ratio() for word in choices}
+def unknown(text: str, what: str, choices: Iterable[str], aliases: Iterable[str] = ()) -> Phrase:
+    """The reason for refusing `text`, with the nearest choice or alias if it looks like a slip."""
+    choices, written = list(choices), text[:_LONGEST_QUOTE].casefold()
+    likeness = {
+        word: SequenceMatcher(a=word.casefold(), b=written).ratio() for word in (*choices, *aliases)
+    }
     nearest = max(likeness, key=likeness.__getitem__)
-    guess = f" Did you mean {quoted(nearest)}?" if likeness[nearest] >= _LIKE_ENOUGH else ""
-    return f"{quoted(text)} is not {what}.{guess} Choose from {listed(likeness, 'or')}."
+    values = {"text": quoted(text), "what": what, "choices": listed(choices, "or")}
+    if likeness[nearest] < _LIKE_ENOUGH:
+        return Phrase("{text} is not {what}. Choose from {choices}.", **values)
+    return Phrase(
+        "{text} is not {what}. Did you mean {guess}? Choose from {choices}.",
+        guess=quoted(nearest),
+        **values,
+    )
