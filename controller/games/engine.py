@@ -10,7 +10,7 @@ state and resuming is stepping through the journal.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from controller.games.chance import Chance
@@ -36,6 +36,13 @@ class Programme(Input):
 
 
 @dataclass(frozen=True)
+class Withdraw(Input):
+    """Takes a programme back, to change it before the round begins."""
+
+    player: str
+
+
+@dataclass(frozen=True)
 class NextTurn(Input):
     pass
 
@@ -43,6 +50,11 @@ class NextTurn(Input):
 @dataclass(frozen=True)
 class TimeUp(Input):
     """The house rule's minutes have passed. A round that has begun is still finished."""
+
+
+@dataclass(frozen=True)
+class EndNow(Input):
+    """The best so far win, even in mid-round."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +100,20 @@ class Feature:
 
     kind: str
     detail: str | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A programme as far as it is written, and what its writer needs to go on."""
+
+    blocks: tuple[str, ...]
+    slots: int
+    palette: Mapping[str, int | None]
+    """The blocks that this seat has, and how many of each are left. None is no limit."""
+    problem: str | None = None
+    """Why it cannot be handed in yet."""
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    """This game's own keys of `you` in docs/api.md."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,6 +179,14 @@ class Game(ABC):
     @abstractmethod
     def status(self, player: str) -> str:
         """How a player stands, in a few words."""
+
+    @abstractmethod
+    def draft(self, seat: str, words: Sequence[str]) -> Draft:
+        """Raises RuleError if no programme could begin with these blocks."""
+
+    @abstractmethod
+    def practise(self, seat: str, words: Sequence[str]) -> tuple[Event, ...]:
+        """What a draft would do while everyone else stands still. It gives away no secret."""
 
     @abstractmethod
     def as_seen_by(self, seat: str) -> Self:

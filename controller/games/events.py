@@ -173,6 +173,7 @@ class Ending(StrEnum):
     CLEARED = "cleared"
     ROUNDS = "rounds"
     TIME = "time"
+    STOPPED = "stopped"
 
 
 @dataclass(frozen=True)
@@ -186,5 +187,6 @@ class GameEnded(Event):
             Ending.CLEARED: "Nothing is left to collect",
             Ending.ROUNDS: "That was the last round",
             Ending.TIME: "Time is up",
+            Ending.STOPPED: "The game ends here",
         }[self.why]
         return f"{why}: {listed(self.winners)} {'wins' if len(self.winners) == 1 else 'win'}"

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 from controller.games.checks import check_known
 from controller.games.engine import (
+    EndNow,
     Game,
     Input,
     NextTurn,
@@ -14,9 +15,17 @@ from controller.games.engine import (
     Programme,
     ScoreCorrection,
     TimeUp,
+    Withdraw,
 )
 from controller.games.errors import RuleError, listed
-from controller.games.events import Ending, Event, GameEnded, LastRound, Ready, ScoreCorrected
+from controller.games.events import (
+    Ending,
+    Event,
+    GameEnded,
+    LastRound,
+    Ready,
+    ScoreCorrected,
+)
 from controller.games.grid import Cell, Place
 from controller.games.notation import as_json, type_name
 
@@ -49,6 +58,8 @@ class RefereedGame(Game):
         match input:
             case Programme(player, blocks):
                 return self._take_programme(player, blocks)
+            case Withdraw(player):
+                return self._withdraw(player), ()
             case NextTurn():
                 if self._unready:
                     late = listed(self._unready)
@@ -56,6 +67,8 @@ class RefereedGame(Game):
                 return self._play_turn()
             case TimeUp():
                 return self._call_time()
+            case EndNow():
+                return self._end(Ending.STOPPED)
             case PlaceCorrection(player, place):
                 return self._correct_place(player, place)
             case ScoreCorrection(player, score):
