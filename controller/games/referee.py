@@ -3,9 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, ClassVar, Protocol, Self
 
 from controller.games.checks import check_known
+from controller.games.computer import unattended_input
 from controller.games.engine import (
     EndNow,
     Game,
@@ -23,7 +25,9 @@ from controller.games.events import (
     Event,
     GameEnded,
     LastRound,
+    PlayerEvent,
     Ready,
+    RoundEnded,
     ScoreCorrected,
 )
 from controller.games.grid import Cell, Place
@@ -75,6 +79,16 @@ class RefereedGame(Game):
                 return self._correct_score(player, score)
         return self._take_other(input)
 
+    def practise(self, seat: str, words: Sequence[str]) -> Events:
+        self._check_programming()
+        programmes = dict.fromkeys(self.players, ()) | {seat: self._read_draft(seat, words)}
+        game, events = replace(self, programmes=programmes)._begin_round()
+        while RoundEnded(self.round) not in events and (input := unattended_input(game)):
+            game, more = game.step(input)
+            events += more
+        played = takewhile(lambda event: not isinstance(event, RoundEnded), events)
+        return tuple(it for it in played if isinstance(it, PlayerEvent) and it.player == seat)
+
     @property
     def minutes(self) -> float | None:
         return self._limits.minutes
@@ -106,6 +120,10 @@ class RefereedGame(Game):
 
     @abstractmethod
     def _with_score(self, name: str, score: int) -> Self: ...
+
+    def _read_draft(self, name: str, words: Sequence[str]) -> tuple[Any, ...]:
+        """A game whose programmes can be too short lets them be so here."""
+        return self._read_programme(name, words)
 
     def _take_other(self, input: Input) -> tuple[Self, Events]:
         """A game with inputs of its own takes them here."""
@@ -150,6 +168,11 @@ class RefereedGame(Game):
         programme = self._read_programme(name, words)
         game = replace(self, programmes={**self.programmes, name: programme})
         return (game, (Ready(name),)) if game._unready else game._begin_round(Ready(name))
+
+    def _withdraw(self, name: str) -> Self:
+        self._check_player(name)
+        self._check_programming()
+        return replace(self, programmes={k: v for k, v in self.programmes.items() if k != name})
 
     def _correct_place(self, name: str, place: Place) -> tuple[Self, Events]:
         self._check_player(name)

@@ -15,7 +15,7 @@ from controller.games.easy_coding.events import (
     NoRosette,
     RosetteEarned,
 )
-from controller.games.easy_coding.pieces import Card, cost_of, parse_cards, written
+from controller.games.easy_coding.pieces import Arrow, Card, cost_of, parse_cards, written
 from controller.games.easy_coding.run import Run
 from controller.games.easy_coding.setup import Setup
 from controller.games.easy_coding.turn import Turn
@@ -24,6 +24,7 @@ from controller.games.engine import (
     AwaitingOutcome,
     AwaitingProgrammes,
     AwaitingTurn,
+    Draft,
     Feature,
     Input,
 )
@@ -36,7 +37,10 @@ from controller.games.events import (
 )
 from controller.games.grid import Cell, Place, Size
 from controller.games.notation import as_json
+from controller.games.phrase import Phrase
 from controller.games.referee import Limits, RefereedGame
+
+_DRAFT_SLOTS = 40  # the rules set no limit; this is more than four pass-through cells need
 
 _Step = tuple["EasyCoding", tuple[Event, ...]]
 
@@ -130,6 +134,17 @@ class EasyCoding(RefereedGame):
     def status(self, player: str) -> str:
         return f"{self.scores[player]} of {self.setup.rules.target} rosettes"
 
+    def draft(self, seat: str, words: Sequence[str]) -> Draft:
+        slots = max(_DRAFT_SLOTS, 2 * sum(self.size))
+        if len(words) > slots:
+            raise RuleError(Phrase("The panel is full. Take a card out."), slots)
+        cards = parse_cards(words, self.setup.level)
+        extras = {
+            "numbers": list(range(2, self.setup.level.most_repeats + 1)),
+            "cost": cost_of(cards, self.setup.rules.count_numbers),
+        }
+        return Draft(written(cards), slots, dict.fromkeys(Arrow), extras=extras)
+
     def as_seen_by(self, seat: str) -> "EasyCoding":
         programmes = {
             name: cards if name == seat or not self._unready else ()
@@ -143,6 +158,7 @@ class EasyCoding(RefereedGame):
         screens_down = not self._unready
         for name, shown in view["players"].items():
             shown["ready"] = name in self.programmes
+            shown["success"] = self._has_arrived(name)
             if screens_down or name == seat:
                 shown["programme"] = (
                     list(written(self.programmes[name])) if shown["ready"] else None
@@ -184,6 +200,11 @@ class EasyCoding(RefereedGame):
     def _placing(self) -> bool:
         drawn = self.round > len(self.setup.missions)
         return self.setup.rules.placed_by_players and drawn and not self.placed_by_hand
+
+    def _has_arrived(self, name: str) -> bool | None:
+        """None until this round's run is over."""
+        over = self.players[: self.players.index(self.turn.player)] if self.turn else self.runs
+        return self.runs[name].mishap(self.mission.goal) is None if name in over else None
 
     def _take_other(self, input: Input) -> _Step:
         if isinstance(input, PlaceMission):

@@ -10,8 +10,11 @@ from controller.games.engine import (
     Awaiting,
     AwaitingProgrammes,
     AwaitingTurn,
+    Draft,
     Feature,
+    Input,
 )
+from controller.games.errors import RuleError
 from controller.games.events import (
     Event,
     Placed,
@@ -21,16 +24,19 @@ from controller.games.events import (
 )
 from controller.games.grid import Cell, Place, Size
 from controller.games.notation import as_json
+from controller.games.phrase import Phrase
 from controller.games.polygon.board import Piles
+from controller.games.polygon.drafting import Equip, draft_of
 from controller.games.polygon.events import EnergySpent, ProgrammeCut, Rested
 from controller.games.polygon.pieces import (
     BAYS,
-    FREE_SLOTS,
     FULL_ENERGY,
     SLOTS,
     Block,
     Robot,
+    energy_change,
     parse_blocks,
+    slots_that_run,
 )
 from controller.games.polygon.setup import Player, Setup
 from controller.games.polygon.turn import Turn
@@ -104,6 +110,10 @@ class Polygon(RefereedGame):
         loads = [f"{bay}: {item}" for bay, item in zip(BAYS, robot.bays, strict=True) if item]
         return ", ".join([f"score {robot.score}", *energy, *(loads or ["bays empty"])])
 
+    def draft(self, seat: str, words: Sequence[str]) -> Draft:
+        blocks, energy = self._read_programme(seat, words), self.robots[seat].energy
+        return draft_of(self.setup, self.setup.player(seat), blocks, energy, self._may_equip)
+
     def as_seen_by(self, seat: str) -> "Polygon":
         players = tuple(
             player
@@ -171,7 +181,21 @@ class Polygon(RefereedGame):
         return self.round > 1 or self._shows_programme(name, seat)
 
     def slots_that_run(self, name: str) -> int:
-        return FREE_SLOTS if self.robots[name].energy == 0 else SLOTS
+        return slots_that_run(self.robots[name].energy)
+
+    @property
+    def _may_equip(self) -> bool:
+        return self.setup.level == 3 and self.round == 1 and bool(self._unready)
+
+    def _take_other(self, input: Input) -> _Step:
+        if not isinstance(input, Equip):
+            return super()._take_other(input)
+        if not self._may_equip:
+            raise RuleError(
+                Phrase("Functions and the event are chosen at level 3, before round 1.")
+            )
+        game = self._withdraw(input.player)
+        return replace(game, setup=input.applied_to(self.setup)), ()
 
     def _read_programme(self, name: str, words: Sequence[str]) -> tuple[Block, ...]:
         blocks = parse_blocks(words)
@@ -188,14 +212,12 @@ class Polygon(RefereedGame):
             energy = robots[name].energy
             if energy is None:
                 continue
+            change = energy_change(energy, len(blocks))
+            energy += change
             if len(blocks) > self.slots_that_run(name):
                 events.append(ProgrammeCut(name))
-            elif len(blocks) > FREE_SLOTS:
-                energy -= 1
-                events.append(EnergySpent(name, energy))
-            elif not blocks and energy < FULL_ENERGY:
-                energy += 1
-                events.append(Rested(name, energy))
+            elif change:
+                events.append(Rested(name, energy) if change > 0 else EnergySpent(name, energy))
             robots[name] = replace(robots[name], energy=energy)
         turns = tuple(
             AwaitingTurn(name, slot)

@@ -50,6 +50,17 @@ def parse_blocks(words: Sequence[str]) -> tuple[Block, ...]:
     return parse_each(words, lambda word: parse_word(word, tuple(Block), "a block"))
 
 
+def energy_change(energy: int, blocks: int) -> int:
+    """What a main programme of so many blocks costs or gains, before its first slot."""
+    if blocks > FREE_SLOTS:
+        return -1 if energy else 0
+    return 1 if not blocks and energy < FULL_ENERGY else 0
+
+
+def slots_that_run(energy: int | None) -> int:
+    return FREE_SLOTS if energy == 0 else SLOTS
+
+
 class Sensor(StrEnum):
     """The rulebook's events, renamed because here an event is anything that happened."""
 

@@ -11,6 +11,7 @@ from controller.games.engine import (
     AwaitingOutcome,
     AwaitingProgrammes,
     AwaitingTurn,
+    Draft,
     Feature,
     Input,
 )
@@ -25,6 +26,7 @@ from controller.games.events import (
 )
 from controller.games.grid import Cell, Place, Size
 from controller.games.notation import as_json
+from controller.games.phrase import Phrase
 from controller.games.program_people.cards import SLOTS, Card, Deck, parse_cards, without
 from controller.games.program_people.events import HandRefilled, SatOut
 from controller.games.program_people.floor import tiles_apart
@@ -109,6 +111,11 @@ class ProgramPeople(RefereedGame):
             parts += [f"{robot} is the robot"] * bool(robot) + [f"hand: {cards}"] * bool(cards)
         return ", ".join(parts)
 
+    def draft(self, seat: str, words: Sequence[str]) -> Draft:
+        cards = self._read_draft(seat, words)
+        short = Phrase("Lay all five cards first.") if 0 < len(cards) < SLOTS else None
+        return Draft(cards, SLOTS, self.setup.cards_left(self.teams[seat].hand, cards), short)
+
     def as_seen_by(self, seat: str) -> "ProgramPeople":
         teams = {
             name: team if name == seat else replace(team, hand=())
@@ -122,6 +129,7 @@ class ProgramPeople(RefereedGame):
             name, team = player.name, self.teams[player.name]
             view["players"][name] |= as_json(player) | {
                 "robot": player.robot_in(self.round),
+                "next_robot": player.robot_in(self.round + 1),
                 "tokens": as_json(team.tokens),
                 "in_repair": team.in_repair,
                 "ready": name in self.programmes,
@@ -178,10 +186,21 @@ class ProgramPeople(RefereedGame):
         self.setup.check_programme(name, cards, self.teams[name].hand)
         return cards
 
+    def _read_draft(self, name: str, words: Sequence[str]) -> tuple[Card, ...]:
+        if len(words) >= SLOTS:
+            return self._read_programme(name, words)
+        cards = parse_cards(words)
+        self.setup.check_cards(name, cards, self.teams[name].hand)
+        return cards
+
     def _begin_round(self, *before: Event) -> _Step:
         programmes = {name: self.programmes.get(name, ()) for name in self.teams}
-        playing = [name for name in self.teams if programmes[name]]
-        turns = tuple(AwaitingTurn(name, slot + 1) for slot in range(SLOTS) for name in playing)
+        turns = tuple(
+            AwaitingTurn(name, slot + 1)
+            for slot in range(SLOTS)
+            for name in self.teams
+            if slot < len(programmes[name])
+        )
         game = replace(self, programmes=programmes, turns=turns)
         return game._carry_on(*before, RoundBegan(self.round, programmes))
 

@@ -83,6 +83,17 @@ class Setup:
                 f"{name}'s programme has {len(cards)} card{'s' * (len(cards) > 1)}. "
                 f"Lay exactly {SLOTS}, or none to sit the round out."
             )
+        self.check_cards(name, cards, hand)
+
+    def cards_left(self, hand: Sequence[Card], laid: Sequence[Card]) -> dict[str, int | None]:
+        """How many of each card a team could still lay. None is as many as it likes."""
+        if self.rules.free_cards:
+            moves = dict.fromkeys(card for card in DECK if DECK[card] or self.rules.deck[card])
+            return {**moves, **{card: 1 - laid.count(card) for card in SPECIALS}}
+        held = (*hand, *SPECIALS)
+        return {card: held.count(card) - laid.count(card) for card in held}
+
+    def check_cards(self, name: str, cards: Sequence[Card], hand: Sequence[Card]) -> None:
         for index, card in enumerate(cards):
             laid = cards[: index + 1].count(card)
             if card in SPECIALS:
