@@ -1,0 +1,86 @@
+// The control bar: the menu at one end, STOP at the other, and between them what fits the moment.
+
+import { h } from "../core/dom.js";
+import { language, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { act } from "../core/page.js";
+import { changeGame, playAgain } from "../home/home.js";
+import { icon } from "../pieces/pieces.js";
+import { humans } from "../show/scene.js";
+import { stopButton } from "../show/stop.js";
+import { openMenu, openUndo } from "./menu.js";
+import { robotsButton } from "./robots.js";
+import { openTablets } from "./settings.js";
+
+/** `middle` replaces all but STOP. */
+export function bar(actions, middle) {
+  return h(
+    "nav.bar",
+    { "aria-label": t("Controls") },
+    h("div.bar-controls", middle ?? [always(actions), h("span.bar-gap"), forThePhase(actions)]),
+    stopButton(),
+  );
+}
+
+export function barButton(picture, label, onclick, props = {}) {
+  return h("button", { key: picture, onclick, ...props }, icon(picture), h("span.label", label));
+}
+
+function always(actions) {
+  const { match, console: settings } = state;
+  const playing = match.phase !== "finished";
+  const withTablets = settings.lan || settings.entry === "devices";
+  return [
+    barButton("settings", t("Menu"), () => openMenu(actions)),
+    barButton("undo", t("Undo"), openUndo, { disabled: !match.can_undo }),
+    playing && robotsButton(),
+    playing && withTablets && barButton("qr", t("Tablets"), openTablets),
+  ];
+}
+
+function forThePhase({ replay, summary }) {
+  const { phase, paused } = state.match;
+  if (phase === "finished") {
+    return [
+      barButton("replay", t("Replay"), replay),
+      barButton("print", t("Certificates"), summary),
+      barButton("home", t("Change game"), () => changeGame()),
+      barButton("play", t("Play again"), () => playAgain(), { class: "go" }),
+    ];
+  }
+  const toggle = { key: "pause", class: paused && "go" };
+  return [
+    phase === "programming" && beginButton(),
+    speedPicker(),
+    paused
+      ? barButton("play", t("Play"), () => act("play"), toggle)
+      : barButton("pause", t("Pause"), () => act("pause"), toggle),
+    phase === "running" && barButton("step", t("One turn"), () => act("step")),
+  ];
+}
+
+function beginButton() {
+  const overdue = state.clock?.programming_s === 0;
+  if (!overdue && !humans(state).some((seat) => seat.ready)) return null;
+  return barButton("flag", t("Start without the others"), () => act("begin"));
+}
+
+function speedPicker() {
+  const { speed } = state.match;
+  const speeds = new Map([
+    [0.5, t("Slow")],
+    [1, t("Normal speed")],
+    [2, t("Fast")],
+    [4, t("Very fast")],
+  ]);
+  if (!speeds.has(speed)) speeds.set(speed, `× ${speed.toLocaleString(language())}`);
+  return h(
+    "select",
+    {
+      "aria-label": t("Speed"),
+      value: speed,
+      onchange: (event) => act("settings", { speed: Number(event.target.value) }),
+    },
+    [...speeds].map(([value, label]) => h("option", { key: value, value }, label)),
+  );
+}

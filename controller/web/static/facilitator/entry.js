@@ -1,0 +1,135 @@
+// Entering everyone's programmes on the one laptop: whose turn it is, and who may look.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { send, state } from "../core/link.js";
+import "../editor/editor.js";
+import { icon, nameTag, robot, seatStyle } from "../pieces/pieces.js";
+import { humans, seatOf } from "../show/scene.js";
+import { heading } from "../show/view.js";
+import { lead } from "./focus.js";
+
+export class Entry {
+  #redraw;
+  #occasion = null;
+  #player = null;
+  #wasReady = false;
+  #looking = false;
+  #asking = false;
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  /** Call after every change of state. It moves on when a programme has been handed in. */
+  follow() {
+    const { match, game, console: settings } = state;
+    const occasion = match && `${match.id} ${game.round} ${match.phase} ${settings.entry}`;
+    if (occasion !== this.#occasion) this.#turnTo(null);
+    this.#occasion = occasion;
+    if (match?.phase === "programming") {
+      const ready = seatOf(state, this.#player)?.ready;
+      if (!this.#player || (ready && !this.#wasReady)) this.#turnTo(this.#next());
+      else this.#wasReady = ready;
+    }
+    this.#sit();
+  }
+
+  /** What to add to the board view's data, or `page` to show in its place. */
+  layout() {
+    if (state.match.phase !== "programming") return {};
+    const seats = { pick: (player) => this.#pick(player), picked: this.#player };
+    const seat = seatOf(state, this.#player);
+    if (!seat) return { seats };
+    if (this.#isHidden()) return { seats, task: this.#lookAway(seat) };
+    if (state.console.entry === "pass") return { page: this.#wholePage(seat) };
+    return { seats, task: h("section.panel.task.entry", this.#editor(seat, "paper")) };
+  }
+
+  #pick(player) {
+    const putAway = player === this.#player && state.console.entry === "devices";
+    this.#go(putAway ? null : player);
+  }
+
+  #go(player, looking = false) {
+    this.#turnTo(player);
+    this.#looking = looking;
+    this.follow();
+    this.#redraw();
+  }
+
+  #turnTo(player) {
+    this.#player = player;
+    this.#wasReady = player && seatOf(state, player).ready;
+    this.#looking = false;
+  }
+
+  #next() {
+    if (state.console.entry === "devices") return null;
+    const seats = humans(state);
+    const after = seats.findIndex((seat) => seat.player === this.#player) + 1;
+    const inTurn = [...seats.slice(after), ...seats.slice(0, after)];
+    return inTurn.find((seat) => !seat.ready && !seat.online)?.player ?? null;
+  }
+
+  #isSecret() {
+    const faceUp = state.game.name === "program-people";
+    return state.console.entry === "pass" && humans(state).length > 1 && !faceUp;
+  }
+
+  #isHidden() {
+    return this.#isSecret() && !this.#looking;
+  }
+
+  /** A new connection sits nowhere, so this also sits down again after a lost one. */
+  async #sit() {
+    const wanted = () => (this.#player && !this.#isHidden() ? this.#player : null);
+    const player = wanted();
+    if (this.#asking || !state.online || state.me.seat === player) return;
+    this.#asking = true;
+    // A refusal means that the game has moved on, and the next state puts that right.
+    await send("sit", { player }).catch(() => {});
+    this.#asking = false;
+    if (wanted() !== player) this.#sit();
+  }
+
+  #editor({ player }, mode) {
+    return state.you?.player === player && h("fb-editor", { key: player, mode });
+  }
+
+  #wholePage(seat) {
+    const { player } = seat;
+    const others = humans(state).length > 1;
+    const hide = h("button", { onclick: () => this.#go(player) }, icon("eye-off"), t("Hide"));
+    const turnTo = (other) =>
+      h(
+        "button",
+        {
+          style: seatStyle(other),
+          "aria-label": t("Enter the programme of {player}", other),
+          "aria-pressed": other === seat,
+          onclick: () => this.#go(other.player),
+        },
+        nameTag(other),
+        other.ready && icon("check"),
+      );
+    const tools = this.#isSecret() ? hide : others && humans(state).map(turnTo);
+    return h("div.own-turn", heading(state, tools, true), this.#editor(seat, "own"));
+  }
+
+  #lookAway(seat) {
+    const { player } = seat;
+    return h(
+      "section.panel.task.look-away",
+      { key: `look away ${player}`, style: seatStyle(seat) },
+      h("div.look-away-faces", icon("eye-off"), robot(seat)),
+      h("h2", lead, t("Look away! It is {player}'s turn.", { player })),
+      h(
+        "button.go.big",
+        { onclick: () => this.#go(player, true) },
+        icon("eye"),
+        t("I am {player}", { player }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,127 @@
+// The facilitator's page: the way into a game, and then the board view with its controls.
+
+import { h } from "../core/dom.js";
+import { chooseLanguage, say } from "../core/language.js";
+import { connect, state } from "../core/link.js";
+import { Live, act, offlineBanner } from "../core/page.js";
+import "../home/home.js";
+import { cameraTool, voiceNote } from "../show/buttons.js";
+import { fit } from "../show/fit.js";
+import { narrate } from "../show/narrator.js";
+import { keepStopAtHand, stoppedSign } from "../show/stop.js";
+import "../show/view.js";
+import { bar } from "./bar.js";
+import { Correction } from "./correction.js";
+import { Entry } from "./entry.js";
+import { followLead } from "./focus.js";
+import { Replay } from "./replay.js";
+import { mayVouch, missionPage, reviewPanel, vouchPanel } from "./requests.js";
+import { Summary } from "./summary.js";
+import { Throw } from "./throw.js";
+import { Trouble } from "./trouble.js";
+
+/**
+ * Whatever needs the facilitator has a `layout()`, which gives data for fb-show, or a `page` to
+ * show in its place, and perhaps `controls` for the bar.
+ */
+class Console extends Live {
+  #redraw = () => this.update();
+  #entry = new Entry(this.#redraw);
+  #trouble = null;
+  #throw = null;
+  #errand = null; // What the facilitator chose to do: a correction, the replay or the summary.
+  #occasion = null;
+  #camera = false;
+
+  changed() {
+    const { match, table } = state;
+    const occasion = match && `${match.id} ${match.phase === "finished"}`;
+    if (occasion !== this.#occasion) this.#errand = null;
+    this.#occasion = occasion;
+    const throwing = match?.outcome?.kind === "throw";
+    this.#trouble = table?.trouble ? (this.#trouble ?? new Trouble(this.#redraw)) : null;
+    this.#throw = throwing ? (this.#throw ?? new Throw(this.#redraw)) : null;
+    this.#entry.follow();
+  }
+
+  onKey(event) {
+    if (!state.match || document.querySelector("dialog[open]")) return;
+    this.#errand?.onKey?.(event);
+    if (event.key === "Escape") this.#begin(null);
+    if (event.key !== "Enter" || !mayVouch()) return;
+    // A key that is held down would vouch for children who have not yet moved.
+    if (event.repeat) event.preventDefault();
+    else if (!event.target.closest("button, select, [role=button]")) act("vouch");
+  }
+
+  view() {
+    if (state.refusal) return h("main", h("p.warning", { role: "alert" }, say(state.refusal.say)));
+    if (!state.me) return null;
+    return [offlineBanner(), state.match ? this.#game() : h("fb-home")];
+  }
+
+  drawn() {
+    this.querySelectorAll(".certificate [data-fit]").forEach(fit);
+    queueMicrotask(() => followLead(this)); // After fb-show has drawn too.
+  }
+
+  #game() {
+    const { page, controls, ...data } = this.#layout();
+    const actions = {
+      correctPosition: () => this.#correctPosition(),
+      replay: () => this.#begin(Replay),
+      summary: () => this.#begin(Summary),
+    };
+    const camera = this.#camera && state.table.has_camera && !data.board && !data.scene;
+    const tools = !data.scene && [
+      voiceNote(),
+      cameraTool(this.#camera, () => this.#toggleCamera()),
+    ];
+    const sign = stoppedSign();
+    return h(
+      "div.console",
+      { class: sign && "is-stopped" },
+      h(
+        "main",
+        page
+          ? [page, sign]
+          : h("fb-show", { ".data": { scene: state, camera, tools, sign, ...data } }),
+      ),
+      bar(actions, controls),
+    );
+  }
+
+  #layout() {
+    const asking = this.#errand ?? this.#trouble;
+    if (asking) return asking.layout();
+    if (mayVouch()) return { panel: vouchPanel() };
+    if (this.#throw) return this.#throw.layout();
+    if (state.match.outcome?.kind === "mission") return { page: missionPage() };
+    if (state.match.phase === "review") return { panel: reviewPanel() };
+    return this.#entry.layout();
+  }
+
+  #begin(Errand) {
+    this.#errand = Errand && new Errand(this.#redraw, () => this.#begin(null));
+    this.update();
+  }
+
+  #correctPosition() {
+    if (state.match.phase === "running") act("pause");
+    this.#begin(Correction);
+  }
+
+  #toggleCamera() {
+    this.#camera = !this.#camera;
+    this.update();
+  }
+}
+
+await chooseLanguage();
+customElements.define("fb-console", Console);
+const page = document.querySelector("fb-console");
+addEventListener("keydown", (event) => page.onKey(event));
+globalThis.speechSynthesis?.addEventListener?.("voiceschanged", () => page.update());
+keepStopAtHand();
+narrate({ insists: true });
+connect(() => ({ facilitator: true }));

@@ -1,0 +1,67 @@
+// Stepping through a finished game.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { Refusal, send, state } from "../core/link.js";
+import { notify } from "../core/page.js";
+import { tool } from "../show/buttons.js";
+import { barButton } from "./bar.js";
+import { leadButton } from "./focus.js";
+
+export class Replay {
+  #redraw;
+  #finish;
+  #wanted = 0;
+  #shown = null;
+  #loading = false;
+
+  constructor(redraw, finish) {
+    this.#redraw = redraw;
+    this.#finish = finish;
+    this.#goTo(0);
+  }
+
+  onKey({ key, target }) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (by && !target.matches("input")) this.#goTo(this.#wanted + by);
+  }
+
+  layout() {
+    if (!this.#shown) return {};
+    const { steps, game, running, story, seats } = this.#shown;
+    const match = { id: "replay", phase: "running", speed: 1, running };
+    const step = this.#wanted;
+    const controls = [
+      barButton("close", t("Close the replay"), this.#finish),
+      tool("left", t("Step back"), () => this.#goTo(step - 1)),
+      h("input", {
+        type: "range",
+        max: steps,
+        value: step,
+        "aria-label": t("Replay"),
+        oninput: (event) => this.#goTo(Number(event.target.value)),
+        ...leadButton,
+      }),
+      tool("right", t("Step on"), () => this.#goTo(step + 1)),
+      h("span.bar-count", `${step} / ${steps}`),
+    ];
+    return { scene: { game, story, match, seats, everyEvent: true }, controls };
+  }
+
+  /** Asks for one step at a time, so that a dragged slider skips those it has passed. */
+  async #goTo(step) {
+    this.#wanted = Math.max(0, Math.min(step, this.#shown?.steps ?? 0));
+    if (this.#loading) return;
+    this.#loading = true;
+    const asked = this.#wanted;
+    try {
+      this.#shown = { seats: state.seats, ...(await send("replay", { step: asked })) };
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      notify(say(refusal.say));
+    }
+    this.#loading = false;
+    this.#redraw();
+    if (asked !== this.#wanted) this.#goTo(this.#wanted);
+  }
+}

@@ -1,0 +1,46 @@
+// Small things that the game waits for: a child's move, a mission, a choice after a mistake.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { act } from "../core/page.js";
+import "../editor/mission.js";
+import { featurePicture, icon } from "../pieces/pieces.js";
+import { commandPanel, currentCommand } from "../show/command.js";
+import { realCall } from "../show/scene.js";
+import { heading } from "../show/view.js";
+import { tile } from "./dialog.js";
+import { lead, leadButton } from "./focus.js";
+
+export const mayVouch = () => Boolean(realCall(state)) && !state.match.stopped;
+
+export function vouchPanel() {
+  const done = h(
+    "button.go.big.vouch",
+    {
+      key: realCall(state).seq,
+      "aria-keyshortcuts": "Enter",
+      onclick: () => act("vouch"),
+      ...leadButton,
+    },
+    icon("check"),
+    t("Done"),
+    h("kbd", { "aria-hidden": true }, "↵"),
+  );
+  return commandPanel(currentCommand(state), done);
+}
+
+export function reviewPanel() {
+  const animal = featurePicture({ kind: "animal", detail: state.game.animal }, state.seats);
+  return h(
+    "section.panel.review",
+    { key: "review", "aria-label": t("What now?"), ...lead },
+    h(
+      "div.tiles",
+      tile(icon("pencil"), t("Mend and try again"), () => act("mend"), { class: "go" }),
+      tile(h("span.tile-pair", animal, icon("right")), t("Next animal"), () => act("next")),
+    ),
+  );
+}
+
+export const missionPage = () => h("div.own-turn", heading(state), h("fb-mission"));

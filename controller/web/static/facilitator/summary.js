@@ -1,0 +1,105 @@
+// A certificate for each player, one to a printed page.
+
+import { h } from "../core/dom.js";
+import { language, say, t } from "../core/language.js";
+import { Refusal, send, state } from "../core/link.js";
+import { notify } from "../core/page.js";
+import { gamePoster, gameTitle, icon, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
+import { seatOf } from "../show/scene.js";
+import { card } from "../show/seats.js";
+import { barButton } from "./bar.js";
+import { leadButton } from "./focus.js";
+
+// The event that a round is best remembered by: the first of these that happened in it.
+const HIGHLIGHTS = ["scored", "token-placed", "arrived", "failed", "collected", "hit", "blocked"];
+
+export class Summary {
+  #finish;
+  #players = null;
+
+  constructor(redraw, finish) {
+    this.#finish = finish;
+    send("summary").then(
+      (players) => {
+        this.#players = players;
+        redraw();
+      },
+      (refusal) => {
+        if (!(refusal instanceof Refusal)) throw refusal;
+        notify(say(refusal.say));
+        finish();
+      },
+    );
+  }
+
+  layout() {
+    if (!this.#players) return {};
+    const people = this.#players.filter(({ player }) => !seatOf(state, player).computer);
+    return {
+      page: h(
+        "div.certificates",
+        { role: "region", tabindex: 0, "aria-label": t("Certificates") },
+        (people.length > 0 ? people : this.#players).map(certificate),
+      ),
+      controls: [
+        barButton("left", t("Back"), this.#finish),
+        h("span.bar-gap"),
+        barButton("print", t("Print"), () => print(), { class: "go", ...leadButton }),
+      ],
+    };
+  }
+}
+
+function certificate({ player, score, won, counts, rounds }) {
+  const { game } = state;
+  const seat = seatOf(state, player);
+  const date = new Date().toLocaleDateString(language(), { dateStyle: "long" });
+  const members = game.players[player].members ?? [];
+  return h(
+    "article.certificate",
+    { style: seatStyle(seat), "aria-label": player },
+    h(
+      "div.certificate-top",
+      h("span.certificate-robot", robot(seat)),
+      h("h1", t("Robot programmer's certificate")),
+      h("span.certificate-poster", gamePoster(game.name)),
+    ),
+    h("h2", player),
+    members.length > 0 && h("p", members.join(" · ")),
+    h(
+      "p.certificate-deed",
+      won && icon("trophy"),
+      won
+        ? t("You programmed a robot and won {game}!", { game: gameTitle(game.name) })
+        : t("You programmed a robot in {game}. Well done!", { game: gameTitle(game.name) }),
+    ),
+    h("div.certificate-score", scoreMarks(game, score)),
+    h(
+      "ul.certificate-counts.plain",
+      counts.map(({ say: what, count }) => h("li", h("strong", count), say(what))),
+    ),
+    h("h3", t("Your programmes")),
+    h(
+      "div.certificate-rounds",
+      { "data-fit": player },
+      h(
+        "ol.plain",
+        rounds.map((round) => roundLine(game, round)),
+      ),
+    ),
+    h("div.certificate-foot", h("span", date), h("span.certificate-signature", t("Signature"))),
+  );
+}
+
+function roundLine(game, { round, programme, story }) {
+  const highlight = HIGHLIGHTS.flatMap((type) => story.filter((it) => it.event.type === type))[0];
+  return h(
+    "li",
+    h("strong", t("Round {round}", { round })),
+    h(
+      "span.seat-cards",
+      programme.map((block) => card(game.name, block)),
+    ),
+    highlight && h("p", say(highlight.say)),
+  );
+}

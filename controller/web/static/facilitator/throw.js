@@ -1,0 +1,64 @@
+// A real throw of the laser cube, in two taps: who was hit, and where the cube lies.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { act } from "../core/page.js";
+import { icon, robot, seatStyle } from "../pieces/pieces.js";
+import { seatOf } from "../show/scene.js";
+import { tile } from "./dialog.js";
+import { lead } from "./focus.js";
+
+export class Throw {
+  #redraw;
+  #hit; // Null is nobody, and undefined is not yet said.
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  layout() {
+    return this.#hit === undefined ? this.#who() : this.#where();
+  }
+
+  #choose(hit) {
+    this.#hit = hit;
+    this.#redraw();
+  }
+
+  #who() {
+    const { targets, expected } = state.match.outcome;
+    const target = (player) => {
+      const seat = seatOf(state, player);
+      return tile(robot(seat), player, () => this.#choose(player), { style: seatStyle(seat) });
+    };
+    const task = h(
+      "section.panel.task",
+      { key: "who was hit" },
+      h("h2", lead, t("Who was hit?")),
+      h(
+        "div.tiles",
+        targets.map(target),
+        tile(icon("close"), t("Nobody"), () => this.#choose(null)),
+      ),
+      h("button", { onclick: () => act("throw", expected) }, icon("dice"), t("As the rules say")),
+    );
+    return { task };
+  }
+
+  #where() {
+    const land = (lands) => act("throw", { hit: this.#hit, lands });
+    const task = h(
+      "section.panel.task",
+      { key: "where it lies" },
+      h("h2", lead, t("Where is the cube now?")),
+      h("p", t("Tap its tile on the board.")),
+      h(
+        "div.tiles",
+        tile(icon("close"), t("Off the floor"), () => land(null)),
+      ),
+      h("button", { onclick: () => this.#choose(undefined) }, icon("left"), t("Back")),
+    );
+    return { task, board: { pick: land, pickable: () => true } };
+  }
+}

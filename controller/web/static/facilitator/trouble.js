@@ -1,0 +1,79 @@
+// When a robot is not where the rules put it, or does not answer.
+
+import { h } from "../core/dom.js";
+import { parsePlace } from "../core/grid.js";
+import { say, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { act } from "../core/page.js";
+import { facingName, icon } from "../pieces/pieces.js";
+import { tile } from "./dialog.js";
+import { lead } from "./focus.js";
+
+export const ARROWS = { north: "up", east: "right", south: "down", west: "left" };
+
+export class Trouble {
+  #redraw;
+  #puttingBack = false;
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  layout() {
+    const body = this.#puttingBack ? this.#putBack() : this.#choices();
+    const task = h("section.panel.task.trouble", { key: `trouble ${this.#puttingBack}` }, body);
+    return { task, camera: state.table.has_camera };
+  }
+
+  #putting(back) {
+    this.#puttingBack = back;
+    this.#redraw();
+  }
+
+  #choices() {
+    const { say: sentence, choices, expected, seen } = state.table.trouble;
+    const tiles = {
+      retry: tile(icon("replay"), t("Try again"), () => remedy("retry")),
+      "put-back": tile(icon("child"), t("I will put it back"), () => this.#putting(true)),
+      simulate: tile(icon("screen"), t("Carry on with this robot simulated"), () =>
+        remedy("simulate"),
+      ),
+    };
+    return [
+      h("h2", lead, say(sentence)),
+      expected && seen && h("p", t("The ring shows where it should be.")),
+      h(
+        "div.tiles",
+        choices.map((choice) => tiles[choice]),
+      ),
+    ];
+  }
+
+  #putBack() {
+    const { expected, player, robot } = state.table.trouble;
+    const place = expected && parsePlace(expected);
+    const words = place
+      ? t("Put the robot of {player} on {cell}, facing {facing}.", {
+          player: player ?? robot,
+          cell: place.cell,
+          facing: facingName(place.facing),
+        })
+      : t("Put the robots where the board shows them.");
+    return [
+      h("h2", lead, words),
+      place && h("p.place", { "aria-hidden": true }, place.cell, icon(ARROWS[place.facing])),
+      h(
+        "div.row",
+        h("button", { onclick: () => this.#putting(false) }, icon("left"), t("Back")),
+        h(
+          "button.go.big",
+          { onclick: () => remedy("put-back") },
+          icon("check"),
+          t("It is there now"),
+        ),
+      ),
+    ];
+  }
+}
+
+const remedy = (choice) => act("remedy", { choice });

@@ -1,0 +1,72 @@
+// Says aloud what children who cannot read, or are not looking, must know.
+
+import { say, t } from "../core/language.js";
+import { state, watch } from "../core/link.js";
+import { speak } from "../core/voice.js";
+import { currentCommand } from "./command.js";
+import { isCrowd } from "./scene.js";
+import { animalName, prompt, winnerWords } from "./words.js";
+
+const NEWS = new Set(["arrived", "failed", "laid-nothing", "token-placed", "hit"]);
+const AFTERTHOUGHTS = new Set(["rosette-earned", "no-rosette", "last-round", "handed-over"]);
+
+let hasTheWord = !navigator.locks; // Only another computer has none, and it is alone there.
+let heard = null;
+
+/**
+ * Call once. Of the pages open in one browser, only one speaks. The facilitator's `insists`,
+ * because a browser keeps a page silent until it has been clicked, and the projector's may not be.
+ */
+export function narrate({ insists }) {
+  if (!hasTheWord) askForTheWord(insists);
+  watch(() => {
+    const before = heard;
+    heard = state.match ? situation() : null;
+    if (heard && hasTheWord) tell(before?.match === heard.match ? before : { seq: heard.seq });
+  });
+}
+
+function askForTheWord(steal) {
+  const keep = () => new Promise(() => (hasTheWord = true));
+  navigator.locks.request("floorbots.voice", { steal }, keep).catch((error) => {
+    hasTheWord = error.name !== "AbortError"; // Any other means that locks are forbidden here.
+    if (!hasTheWord) askForTheWord(false);
+  });
+}
+
+function situation() {
+  const { match, game, story } = state;
+  return {
+    match: match.id,
+    seq: story.at(-1)?.seq ?? -1,
+    stopped: match.stopped,
+    command: currentCommand(state)?.id,
+    prompt: `${game.round} ${match.phase}`,
+    finished: game.finished,
+  };
+}
+
+function tell(before) {
+  const { game, story } = state;
+  if (heard.stopped) return before.stopped || speak(t("Stop!"));
+  const command = currentCommand(state);
+  if (game.name !== "polygon") story.filter(({ seq }) => seq > before.seq).forEach(tellEntry);
+  if (command && (command.id !== before.command || before.stopped)) speak(command.aloud);
+  if (game.name === "polygon") return;
+  if (heard.prompt !== before.prompt && !command) tellPrompt();
+  if (game.finished && !before.finished) speak(winnerWords(game.winners), { after: true });
+}
+
+function tellEntry({ event, say: phrase }) {
+  if (NEWS.has(event.type)) speak(say(phrase));
+  else if (AFTERTHOUGHTS.has(event.type) && !isCrowd(state)) speak(say(phrase), { after: true });
+}
+
+function tellPrompt() {
+  const words = prompt(state);
+  if (!words) return;
+  const { game, match } = state;
+  if (game.animal) speak(`${t("Who is lost?")} ${animalName(game)}!`, { after: true });
+  const editorSpeaks = game.animal && (match.outcome || state.console.entry === "pass");
+  if (!editorSpeaks) speak(words, { after: true });
+}

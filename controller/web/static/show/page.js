@@ -1,0 +1,117 @@
+// The projector's page: the board view alone.
+
+import { h } from "../core/dom.js";
+import { chooseLanguage, say, t } from "../core/language.js";
+import { connect, state } from "../core/link.js";
+import { Live, languagePicker, offlineBanner } from "../core/page.js";
+import { gamePoster } from "../pieces/pieces.js";
+import { cameraTool, tool, voiceNote } from "./buttons.js";
+import { narrate } from "./narrator.js";
+import { joinPanel } from "./panels.js";
+import { keepStopAtHand, stopButton, stoppedSign } from "./stop.js";
+import "./view.js";
+
+const GAMES = ["easy-coding", "polygon", "program-people"];
+
+let asFacilitator = true;
+const hashCode = () => decodeURIComponent(location.hash.slice(1)).replace(/^code=/, "");
+
+class Projector extends Live {
+  #camera = false;
+  #inviting = false;
+
+  changed({ refusal }) {
+    if (refusal && asFacilitator && hashCode()) {
+      asFacilitator = false;
+      connect();
+    }
+  }
+
+  view() {
+    return h("main", offlineBanner(), state.match ? this.#game() : this.#waiting());
+  }
+
+  #game() {
+    const { join } = state.console;
+    const tools = [
+      voiceNote(),
+      cameraTool(this.#camera, () => this.#toggleCamera()),
+      join?.qr && tool("qr", t("Join with a tablet"), () => this.#toggleInviting(), this.#inviting),
+      fullScreenTool(),
+      state.me.role === "facilitator" && stopButton(),
+    ];
+    return h("fb-show", {
+      ".data": {
+        scene: state,
+        camera: state.table.has_camera && (this.#camera || Boolean(state.table.trouble)),
+        panel: this.#inviting && join?.qr && joinPanel(join),
+        sign: stoppedSign(),
+        tools,
+      },
+    });
+  }
+
+  #waiting() {
+    const join = state.console?.join;
+    return h(
+      "div.waiting",
+      h("h1", state.refusal ? t("This screen needs the room's code") : t("The game starts soon")),
+      state.refusal && codeForm(),
+      join?.qr
+        ? joinPanel(join)
+        : h(
+            "div.waiting-posters",
+            GAMES.map((name) => h("span", gamePoster(name))),
+          ),
+      h("div.row", languagePicker(), fullScreenTool()),
+    );
+  }
+
+  #toggleCamera() {
+    this.#camera = !this.#camera;
+    this.update();
+  }
+
+  #toggleInviting() {
+    this.#inviting = !this.#inviting;
+    this.update();
+  }
+}
+
+function codeForm() {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    location.hash = event.target.elements.code.value.trim();
+    asFacilitator = false;
+    connect();
+  };
+  return h(
+    "form.stack",
+    { onsubmit },
+    h(
+      "div.row",
+      h("input", { name: "code", required: true, autocomplete: "off", "aria-label": t("Code") }),
+      h("button.go", t("Show the game")),
+    ),
+    !asFacilitator && h("p.warning", { role: "alert" }, say(state.refusal.say)),
+  );
+}
+
+function fullScreenTool() {
+  const toggle = () =>
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen();
+  return document.fullscreenEnabled && tool("projector", t("Full screen"), toggle);
+}
+
+await chooseLanguage();
+customElements.define("fb-projector", Projector);
+// The language is chosen in the facilitator's window.
+addEventListener("storage", ({ key }) => key === "floorbots.language" && chooseLanguage());
+globalThis.speechSynthesis?.addEventListener?.("voiceschanged", () =>
+  document.querySelector("fb-projector").update(),
+);
+keepStopAtHand();
+narrate({ insists: false });
+connect(() => (asFacilitator ? { facilitator: true } : { code: hashCode() }));

@@ -1,0 +1,124 @@
+// What takes the top of the column beside the board, when something needs the room's eyes.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { featurePicture, icon, robot, seatStyle } from "../pieces/pieces.js";
+import { commandPanel, currentCommand } from "./command.js";
+import { humans, seatOf } from "./scene.js";
+import { animalName, winnerWords } from "./words.js";
+
+const CONFETTI = ["red", "blue", "green", "gold", "purple", "orange", "pink"];
+const MOST_PORTRAITS = 6;
+const HURRY_S = 30;
+
+export function roomPanel(scene) {
+  const { game, match, clock, table } = scene;
+  if (game.finished) return winnerPanel(scene);
+  if (table?.trouble) return h("section.panel.trouble", h("h2", say(table.trouble.say)));
+  const command = currentCommand(scene);
+  if (command) return commandPanel(command);
+  if (awaitsDevices(scene)) return joinPanel(scene.console.join);
+  if (match.phase === "programming" && clock?.programming_s != null) {
+    return h("section.panel.countdown", { key: "countdown" }, programmingClock(clock));
+  }
+  return game.animal && missionPanel(scene);
+}
+
+function awaitsDevices(scene) {
+  const { console: settings, game, match } = scene;
+  const starting = match.phase === "programming" && game.round === 1;
+  const invited = settings?.entry === "devices" && settings.join?.qr;
+  return starting && invited && humans(scene).some((seat) => !seat.joined && !seat.ready);
+}
+
+export function joinPanel({ url, code, qr }) {
+  return h(
+    "section.panel.invitation",
+    { key: "invitation" },
+    h("img", { src: qr, alt: t("QR code for joining") }),
+    h(
+      "div",
+      h("h2", t("Scan to join")),
+      h("p", t("Or open this address:")),
+      h("p.invitation-address", url.split("#")[0].replace("http://", "")),
+      h("p", t("Then type this code:")),
+      h("p.invitation-code", code),
+    ),
+  );
+}
+
+function missionPanel({ game, seats }) {
+  const { mission } = game;
+  const stop = (kind, cell) =>
+    h("li", featurePicture({ kind, detail: kind === "animal" ? game.animal : null }, seats), cell);
+  return h(
+    "section.panel.lost",
+    { key: "lost" },
+    h("span.lost-animal", featurePicture({ kind: "animal", detail: game.animal }, seats)),
+    h(
+      "div",
+      h("p", t("Who is lost?")),
+      h("h2", animalName(game)),
+      mission &&
+        h(
+          "ol.lost-way.plain",
+          { "aria-label": t("The way") },
+          stop("start", mission.start),
+          mission.via.map((cell) => stop("via", cell)),
+          stop("animal", mission.goal),
+        ),
+    ),
+  );
+}
+
+function winnerPanel(scene) {
+  const { winners } = scene.game;
+  const portrait = (seat) => h("span", { style: seatStyle(seat) }, robot(seat));
+  const scrap = (_, index) =>
+    h("i", {
+      style: {
+        background: `var(--${CONFETTI[index % CONFETTI.length]})`,
+        left: `${(index * 37) % 100}%`,
+        top: `${(index * 53) % 100}%`,
+        "--turn": index % 9,
+      },
+    });
+  return h(
+    "section.panel.winner",
+    { key: "winner" },
+    h("div.confetti", Array.from({ length: 40 }, scrap)),
+    h(
+      "div.winner-box",
+      { "data-fit": winners.join() },
+      h(
+        "div.winner-lines",
+        h(
+          "div.winner-robots",
+          icon("trophy"),
+          winners.slice(0, MOST_PORTRAITS).map((player) => portrait(seatOf(scene, player))),
+        ),
+        h("h2", winnerWords(winners)),
+      ),
+    ),
+  );
+}
+
+export function programmingClock({ programming_s: left }) {
+  return h(
+    "p.clock",
+    { role: "timer", class: left <= HURRY_S && "hurry", "aria-label": t("Time to programme") },
+    icon("pencil"),
+    minutes(left),
+  );
+}
+
+export function gameClock({ game_s: left }) {
+  return h(
+    "p.clock",
+    { role: "timer", "aria-label": t("Time left in the game") },
+    icon("timer"),
+    minutes(left),
+  );
+}
+
+const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

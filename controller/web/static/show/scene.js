@@ -1,0 +1,15 @@
+// Questions that several views ask of a scene: the live state, or one step of a replay.
+
+const CROWD = 6; // More seats than this leave no room to show every programme.
+
+export const isCrowd = ({ seats }) => seats.length > CROWD;
+
+export const seatOf = ({ seats }, player) => seats.find((seat) => seat.player === player);
+
+export const humans = ({ seats }) => seats.filter((seat) => !seat.computer);
+
+/** What a real child or toy is being asked to do. */
+export const realCall = ({ table }) => (table?.call?.simulated ? null : (table?.call ?? null));
+
+export const lastEntry = ({ story }, ...types) =>
+  story.findLast(({ event }) => types.includes(event.type));

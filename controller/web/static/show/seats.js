@@ -1,0 +1,163 @@
+// Each seat's panel: who it is, how it stands, and its programme.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import {
+  bays,
+  blockBack,
+  blockFace,
+  blockName,
+  energyBar,
+  featurePicture,
+  icon,
+  nameTag,
+  robot,
+  scoreMarks,
+  seatStyle,
+  sensorFace,
+  sensorName,
+} from "../pieces/pieces.js";
+import { isCrowd, lastEntry, seatOf } from "./scene.js";
+
+/** With `pick`, human seats are buttons, of which `picked` is pressed. `brief` drops the cards. */
+export function seatList(scene, { pick, picked, brief } = {}) {
+  const { game, match, seats } = scene;
+  const crowd = isCrowd(scene);
+  const item = (seat) => {
+    const { player } = seat;
+    const active = match.running?.player === player;
+    return h(
+      "li.seat-card",
+      { key: player, style: seatStyle(seat), "aria-current": active && "step" },
+      !crowd && h("span.seat-face", robot(seat)),
+      h(
+        "div.seat-facts",
+        h(
+          "div.seat-title",
+          h("h2", nameTag(seat)),
+          crowd && score(game.players[player]),
+          status(scene, seat, crowd),
+        ),
+        !crowd && h("div.seat-standing", standing(scene, seat)),
+      ),
+      !crowd && !brief && [programme(scene, seat), equipment(game, game.players[player])],
+      pick &&
+        !seat.computer &&
+        h("button.seat-pick", {
+          "aria-label": t("Enter the programme of {player}", { player }),
+          "aria-pressed": picked === player,
+          onclick: () => pick(player),
+        }),
+    );
+  };
+  return h(
+    "div.seat-box",
+    { "data-fit": `${match.id} ${game.round} ${match.phase === "programming"}` },
+    crowd && !brief && spotlight(scene),
+    h("ol.seat-list.plain", { class: [crowd && "crowd", brief && "brief"] }, seats.map(item)),
+  );
+}
+
+/** In a crowd, only the programme that runs, or has just gone wrong, is laid out. */
+function spotlight(scene) {
+  const player = scene.match.running?.player ?? lastEntry(scene, "failed", "arrived")?.event.player;
+  const seat = seatOf(scene, player);
+  if (!seat?.blocks || scene.match.phase === "programming") return null;
+  return h(
+    "div.seat-card.spotlight",
+    { style: seatStyle(seat) },
+    h("span.seat-face", robot(seat)),
+    h("div.seat-title", h("h2", nameTag(seat))),
+    programme(scene, seat),
+  );
+}
+
+const score = (own) => h("span.seat-score", icon("trophy"), own.score);
+
+function standing({ game, seats }, { player }) {
+  const own = game.players[player];
+  return [
+    scoreMarks(game, own.score),
+    own.energy != null && energyBar(own.energy),
+    own.bays && bays(own.bays),
+    own.cube &&
+      h(
+        "span.seat-note",
+        { class: own.cube !== "held" && "gone" },
+        featurePicture({ kind: "cube", detail: player }, seats),
+        cubeWords(own.cube),
+      ),
+    own.robot && h("span.seat-note", icon("child"), t("Robot: {child}", { child: own.robot })),
+    own.next_robot && h("span.seat-note", t("Next: {child}", { child: own.next_robot })),
+  ];
+}
+
+function cubeWords(cube) {
+  if (cube === "held") return t("cube|In hand");
+  return cube === "lost" ? t("cube|Lost") : cube;
+}
+
+function status({ game, match }, seat, short) {
+  const own = game.players[seat.player];
+  const badge = (tone, picture, words) =>
+    h(
+      "span.seat-status",
+      { class: tone },
+      icon(picture),
+      h("span", { class: short && "unseen" }, words),
+    );
+  if (match.phase === "programming") {
+    if (seat.ready) return badge("good", "check", t("Ready"));
+    if (seat.joined && !seat.online) return badge("bad", "tablet", t("Not connected"));
+    return badge("", "pencil", t("Thinking"));
+  }
+  if (own.in_repair) return badge("bad", "warning", t("In repair"));
+  if (own.success) return badge("good", "check", t("Found it!"));
+  if (own.success === false) return badge("bad", "close", t("Not there yet"));
+  return match.running?.player === seat.player && badge("turn", "play", t("My turn"));
+}
+
+function programme({ game, match }, { player, blocks, laid }) {
+  if (!blocks) {
+    const label =
+      laid === 1 ? t("1 card face down") : t("{count} cards face down", { count: laid });
+    const backs = Array.from({ length: laid }, () => h("span.laid", blockBack()));
+    return h("div.seat-cards", laid > 0 && { role: "img", "aria-label": label }, backs);
+  }
+  const running = match.running?.player === player ? match.running.slot : null;
+  const wrong = match.phase === "programming" ? null : game.players[player].failed_slot;
+  return h(
+    "div.seat-cards",
+    blocks.map((block, index) =>
+      card(game.name, block, { lit: index + 1 === running, wrong: index + 1 === wrong }),
+    ),
+  );
+}
+
+export function card(gameName, block, { lit, wrong } = {}) {
+  const name = blockName(gameName, block);
+  return h(
+    "span.laid",
+    {
+      role: "img",
+      class: wrong && "wrong",
+      "aria-current": Boolean(lit) && "step",
+      "aria-label": wrong ? t("{card}: it went wrong here", { card: name }) : name,
+    },
+    blockFace(gameName, block),
+    wrong && h("span.laid-cross", icon("close")),
+  );
+}
+
+function equipment(game, { alpha, beta, event }) {
+  const cards = (blocks) => blocks.map((block) => card(game.name, block));
+  const line = (head, blocks) => h("span.seat-function", head, icon("right"), cards(blocks));
+  const sensor = (when) =>
+    h("span.laid", { role: "img", "aria-label": sensorName(when) }, sensorFace(when));
+  const lines = [
+    alpha?.length > 0 && line(cards(["alpha"]), alpha),
+    beta?.length > 0 && line(cards(["beta"]), beta),
+    event && line(sensor(event.when), event.do),
+  ];
+  return lines.some(Boolean) && h("div.seat-functions", lines);
+}

@@ -1,0 +1,115 @@
+// The screen that the class looks at: the board, the seats, and what has just happened.
+
+import { Component, h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import "../pieces/board.js";
+import "../pieces/camera.js";
+import { gameTitle, icon } from "../pieces/pieces.js";
+import { fit } from "./fit.js";
+import { gameClock, programmingClock, roomPanel } from "./panels.js";
+import { realCall, seatOf } from "./scene.js";
+import { seatList } from "./seats.js";
+import { lastSentences, prompt } from "./words.js";
+
+/**
+ * Its data is a `scene`, which has the keys of the API's state, and optionally:
+ * `board` (more data for fb-board), `camera` (show its picture), `tools` (for the heading),
+ * `task` (a panel that takes most of the side), `panel` (one in place of the room's own),
+ * `seats` (options for `seatList`) and `sign` (shown in place of the sentence).
+ */
+class Show extends Component {
+  #resizing = new ResizeObserver(() => this.drawn());
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.#resizing.observe(this);
+  }
+
+  disconnectedCallback() {
+    this.#resizing.disconnect();
+  }
+
+  view() {
+    const { scene, board, camera, tools, task, panel, seats, sign } = this.data;
+    const both = camera && scene.table?.trouble;
+    return h(
+      "div.show",
+      { class: task && "has-task" },
+      h(
+        "div.show-board",
+        (both || !camera) && h("fb-board", { ".data": { ...boardData(scene), ...board } }),
+        camera && h("fb-camera"),
+      ),
+      h(
+        "div.show-side",
+        heading(scene, tools, Boolean(task)),
+        !task && (panel || roomPanel(scene)),
+        seatList(scene, { ...seats, brief: Boolean(task) }),
+        task,
+      ),
+      h("div.show-foot", sign || caption(scene)),
+    );
+  }
+
+  drawn() {
+    this.querySelectorAll("[data-fit]").forEach(fit);
+  }
+}
+
+customElements.define("fb-show", Show);
+
+function boardData(scene) {
+  const { game, seats, story, match, table } = scene;
+  const trouble = table?.trouble;
+  const wanted = trouble?.expected ?? realCall(scene)?.place;
+  const lost = trouble?.seen && seatOf(scene, trouble.player);
+  return {
+    game,
+    seats,
+    story,
+    speed: match.speed,
+    active: match.running?.player,
+    marks: wanted ? [wanted.split(" ")[0]] : [],
+    stray: lost ? { seat: lost, ...trouble.seen } : null,
+  };
+}
+
+export function heading({ game, clock }, tools, withCountdown) {
+  const rounds = game.rules.max_rounds;
+  const round = Math.min(game.round, rounds ?? Infinity);
+  return h(
+    "div.show-heading",
+    h("h1", gameTitle(game.name)),
+    h(
+      "p.round",
+      rounds ? t("Round {round} of {rounds}", { round, rounds }) : t("Round {round}", { round }),
+    ),
+    withCountdown && clock?.programming_s != null && programmingClock(clock),
+    !game.finished && clock?.game_s != null && gameClock(clock),
+    tools,
+  );
+}
+
+function caption(scene) {
+  const { match, table } = scene;
+  const lines = [...lastSentences(scene), prompt(scene)].filter(Boolean);
+  const waiting = match.paused && match.phase === "running";
+  const unready = table?.ready === false && !table.trouble;
+  return h(
+    "div.caption",
+    h(
+      "div.caption-flags",
+      waiting && h("p", icon("pause"), t("Paused")),
+      unready && h("p", icon("robot"), t("The robots are getting ready…")),
+    ),
+    h(
+      "div.caption-box",
+      { "data-fit": lines.slice(-2).join() },
+      h(
+        "div.caption-lines",
+        h("p.caption-before", lines.at(-2)),
+        h("p.caption-now", { role: "status" }, lines.at(-1)),
+      ),
+    ),
+  );
+}
