@@ -1,0 +1,74 @@
+// What the editor has to tell a player. *Advice* is `{text}`, and may have a `tone` (good, bad or
+// hint), `marks` for the tray, `hinted` palette cards and a `path` for the board.
+
+import { say, t } from "../core/language.js";
+import { send, state } from "../core/link.js";
+import { isEasy } from "./cards.js";
+
+const MISHAPS = new Set([
+  "failed",
+  "blocked",
+  "nothing-to-collect",
+  "bays-full",
+  "bay-empty",
+  "laser-failed",
+  "programme-cut",
+  "no-platform",
+  "already-placed",
+  "no-cube",
+  "no-target",
+]);
+const SUCCESSES = new Set(["arrived", "scored", "token-placed"]);
+
+export const complaint = (text) => ({ text, tone: "bad" });
+
+/** Tries the draft, and tells of the first thing that goes wrong. */
+export async function practice() {
+  const { start, steps } = await send("preview");
+  const seat = state.seats.find((it) => it.player === state.you?.player);
+  const path = { seat, places: [start, ...steps.map((it) => it.place)].filter(Boolean) };
+  const wrong = steps.findIndex((it) => MISHAPS.has(it.event.type));
+  if (wrong >= 0) {
+    const turn = steps.slice(0, wrong + 1).findLast((it) => it.event.slot);
+    const marks = turn && { [turn.event.slot - 1]: "wrong" };
+    return { ...complaint(say(steps[wrong].say)), path, marks };
+  }
+  const success = steps.findLast((it) => SUCCESSES.has(it.event.type));
+  if (success) return { text: say(success.say), tone: "good", path };
+  return { text: t("This is what your robot does if nobody gets in its way."), path };
+}
+
+export async function hint() {
+  const { say: phrase, slot, block } = await send("hint");
+  return {
+    text: say(phrase),
+    tone: "hint",
+    marks: slot && { [slot - 1]: "hinted" },
+    hinted: block && (isEasy() ? block.split(" ") : [block]),
+  };
+}
+
+/** The Easy Coding card on which this player's last run failed, if nothing has happened since. */
+export function failure(player) {
+  const last = state.story?.findLast(
+    ({ event }) =>
+      ["round-began", "mission-began"].includes(event.type) ||
+      (event.player === player && ["failed", "laid-nothing"].includes(event.type)),
+  );
+  if (last?.event.player !== player) return null;
+  const { slot, card } = last.event;
+  return { ...complaint(say(last.say)), marks: slot && { [slot - 1]: "wrong" }, slot, card };
+}
+
+/** What there is to say about `blocks` when nobody has asked. */
+export function standingAdvice(blocks) {
+  const { you } = state;
+  if (you.ready) return { text: t("Your programme is ready!"), tone: "good" };
+  if (you.energy?.warning) return complaint(say(you.energy.warning));
+  const failed = failure(you.player);
+  if (failed?.card && failed.card === blocks[failed.slot - 1]) return failed;
+  if (isEasy()) return { text: t("Tap the arrows to show the robot the way to the lost animal.") };
+  if (you.problem && blocks.length) return { text: say(you.problem) };
+  if (blocks.length) return { text: t("Tap a card in your programme to take it back.") };
+  return { text: t("Tap the cards to write your programme.") };
+}

@@ -1,0 +1,101 @@
+// The two places where cards lie: the palette that they come from, and a tray of slots.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { blockFace, blockName, icon, numberFace } from "../pieces/pieces.js";
+import { keyCap, keyFor, keyShortcut } from "./keys.js";
+
+export const isEasy = () => state.game?.name === "easy-coding";
+
+/** Easy Coding's number cards are handled as blocks named "2" to "9". */
+export const isNumber = (block) => /^\d$/.test(block);
+
+export const faceOf = (block) =>
+  isNumber(block) ? numberFace(Number(block)) : blockFace(state.game.name, block);
+
+export const nameOf = (block) => (isNumber(block) ? block : blockName(state.game.name, block));
+
+/** A card to lay. `left` is how many there are, or null if nobody counts. */
+export function paletteCard({ block, left = null }, { drag, lay, hinted }) {
+  const key = keyFor(state.game.name, block);
+  const name = nameOf(block);
+  return h(
+    "button.block",
+    {
+      key: block,
+      class: [left === 0 && "spent", hinted?.includes(block) && "hinted"].filter(Boolean).join(" "),
+      "data-block": block,
+      title: name,
+      "aria-label": left === null ? name : t("{block}, {count} left", { block: name, count: left }),
+      "aria-keyshortcuts": keyShortcut(key),
+      ...drag.handle({ block }, () => lay(block)),
+    },
+    faceOf(block),
+    left !== null && h("span.left", String(left)),
+    !isNumber(block) && h("kbd", keyCap(key)),
+  );
+}
+
+/**
+ * A row of `slots`, holding `blocks`. They can be changed if there is a `drag` and a `take(index)`.
+ * `marks` gives some indexes one of: idle, wrong, hinted, running, done.
+ */
+export function tray({ name, label, blocks, slots = blocks.length, marks = {}, drag, take }) {
+  const here = (spot, index) => spot?.tray === name && spot.index === index;
+  const slot = (_, index) => {
+    const block = blocks[index];
+    const mark = marks[index];
+    const classes = [mark, drag && here(drag.over, index) && "over"];
+    if (drag && here(drag.held, index)) classes.push("lifted");
+    return h(
+      "li.slot",
+      {
+        "data-slot": index,
+        class: classes.filter(Boolean).join(" "),
+        "aria-current": mark === "running" ? "step" : null,
+      },
+      block ? laid(block, index, mark) : h("span.number", { "aria-hidden": true }, `${index + 1}`),
+      block && BADGES[mark] && h("span.badge", icon(BADGES[mark])),
+    );
+  };
+  const laid = (block, index, mark) => {
+    const title = describe(nameOf(block), mark);
+    if (!take) return h("span.laid", { role: "img", "aria-label": title, title }, faceOf(block));
+    return h(
+      "button.laid",
+      {
+        title,
+        "aria-label": t("Take back card {slot}: {block}", { slot: index + 1, block: title }),
+        ...drag.handle({ block, tray: name, index }, () => take(index)),
+      },
+      faceOf(block),
+    );
+  };
+  return h(
+    "ol.tray.plain",
+    {
+      "aria-label": label,
+      "data-tray": take && name,
+      "data-long": slots > SHORT_TRAY,
+      tabindex: !take && slots > SHORT_TRAY ? 0 : null,
+    },
+    Array.from({ length: slots }, slot),
+  );
+}
+
+const SHORT_TRAY = 5; // More cards than this do not fit across a phone at their full size.
+const BADGES = { idle: "battery", wrong: "close", hinted: "hint", running: "play" };
+
+function describe(block, mark) {
+  if (mark === "idle") return t("{block} (will not run)", { block });
+  if (mark === "wrong") return t("{block} (goes wrong)", { block });
+  return block;
+}
+
+/** Scrolls a long tray to the card that matters: a marked one, or else the last. */
+export function revealSlot(host) {
+  const tray = host.querySelector(".tray[data-long]");
+  const slot = tray?.querySelector(".running, .wrong, .hinted") ?? tray?.lastElementChild;
+  if (slot) tray.scrollTop = slot.offsetTop - (tray.clientHeight - slot.offsetHeight) / 2;
+}

@@ -1,0 +1,290 @@
+// <fb-editor mode="own|paper"> edits the programme of `state.you`, and fires `done` once it is
+// handed in. It fills its box, so give that a height.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { Refusal, send, state } from "../core/link.js";
+import { Live } from "../core/page.js";
+import { speak } from "../core/voice.js";
+import { icon, seatStyle } from "../pieces/pieces.js";
+import { complaint, hint, practice, standingAdvice } from "./advice.js";
+import { faceOf, isEasy, isNumber, revealSlot, tray } from "./cards.js";
+import { answerTo, openQuestion } from "./dialog.js";
+import { Draft, inserted, without } from "./draft.js";
+import { Drag } from "./drag.js";
+import { keyFor, keyOf } from "./keys.js";
+import { gauges, palette, smallBoard, speech } from "./panels.js";
+import { FUNCTIONS, isEquipped, openWorkshop, workshopDoor } from "./workshop.js";
+
+class Editor extends Live {
+  #draft = new Draft({
+    kept: () => state.you?.draft ?? [],
+    command: (blocks) => ["draft", { blocks }],
+    changed: () => this.update(),
+    refused: (refusal) => this.#tell(complaint(say(refusal.say))),
+  });
+  #drag = new Drag(this, (card, slot) => this.#drop(card, slot));
+  #advice = null;
+  #dialog = null;
+  #task = null;
+  #handingIn = false;
+  #onKey = (event) => this.#press(event);
+
+  get #paper() {
+    return this.getAttribute("mode") === "paper";
+  }
+
+  get #aloud() {
+    return isEasy() && !this.#paper;
+  }
+
+  get #open() {
+    return Boolean(state.you) && state.match.phase === "programming" && !this.#handingIn;
+  }
+
+  get #slots() {
+    return state.you.slots ?? Infinity;
+  }
+
+  connectedCallback() {
+    super.connectedCallback();
+    document.addEventListener("keydown", this.#onKey);
+    this.changed();
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    document.removeEventListener("keydown", this.#onKey);
+    this.#begin(null);
+  }
+
+  changed() {
+    const { you, match, game } = state;
+    const task = you && JSON.stringify([match.id, match.phase, game.round, you.player]);
+    if (task === this.#task) return;
+    this.#begin(task);
+    if (this.#open && this.#aloud) speak(standingAdvice(you.draft).text, { after: true });
+  }
+
+  #begin(task) {
+    this.#task = task;
+    this.#advice = null;
+    this.#draft.abandon();
+    this.#dialog?.close();
+  }
+
+  view() {
+    const { you } = state;
+    if (!you) return null;
+    const blocks = this.#draft.value;
+    const advice = this.#advice ?? standingAdvice(blocks);
+    const how = { drag: this.#drag, lay: (block) => this.#lay(block), hinted: advice.hinted };
+    return [
+      h(
+        "div.desk",
+        {
+          "data-game": state.game.name,
+          class: you.ready && "handed-in",
+          style: seatStyle(state.seats.find((it) => it.player === you.player)),
+        },
+        !this.#paper && smallBoard(advice.path),
+        h(
+          "div.work",
+          !this.#paper && gauges(),
+          workshopDoor(() => (this.#dialog = openWorkshop())),
+          this.#programme(blocks, advice),
+          you.ready ? h("div.seal", icon("check")) : palette(how),
+          speech(advice, this.#aloud),
+          this.#actions(),
+        ),
+      ),
+      this.#drag.ghost(faceOf),
+    ];
+  }
+
+  drawn() {
+    if (!this.#drag.held) revealSlot(this);
+  }
+
+  #programme(blocks, advice) {
+    const { energy, ready } = state.you;
+    const runs = energy?.warning && !this.#draft.pending ? energy.runs : Infinity;
+    const idle = blocks.map((_, index) => (index >= runs ? "idle" : null));
+    return tray({
+      name: "main",
+      label: t("Your programme"),
+      blocks,
+      slots: isEasy() ? Math.min(blocks.length + (ready ? 0 : 1), this.#slots) : this.#slots,
+      marks: { ...idle, ...advice.marks },
+      drag: this.#drag,
+      take: !ready && ((index) => this.#take(index)),
+    });
+  }
+
+  #actions() {
+    const { you, console: allowed } = state;
+    const helper = (name, label, ask) =>
+      h(
+        "button.helper",
+        { title: label, onclick: () => this.#ask(ask) },
+        icon(name),
+        h("span", label),
+      );
+    const helping = !you.ready && !this.#paper;
+    const stuck = you.problem && !this.#draft.pending;
+    return h(
+      "div.actions",
+      helping && allowed.preview && helper("practice", t("Try it"), practice),
+      helping && allowed.hints && helper("hint", t("Hint"), hint),
+      this.#paper && gauges(),
+      h(
+        "button.main",
+        {
+          key: "main",
+          class: !you.ready && !stuck && "go",
+          onclick: () => (state.you.ready ? this.#edit((it) => it) : this.#handIn()),
+        },
+        you.ready ? [icon("pencil"), t("Change my programme")] : [icon("check"), t("Ready")],
+        this.#paper && !you.ready && h("kbd", { "aria-hidden": true }, "↵"),
+      ),
+    );
+  }
+
+  #tell(advice) {
+    this.#advice = advice;
+    if (advice && this.#aloud) speak(advice.text);
+    this.update();
+  }
+
+  #edit(edit) {
+    if (!this.#open) return;
+    this.#advice = null;
+    this.#draft.edit(edit);
+  }
+
+  #take(index) {
+    this.#edit((it) => without(it, index));
+    // The card that had the focus may be gone.
+    if (index >= this.#draft.value.length) this.#focusMain();
+  }
+
+  #lay(block) {
+    const { you } = state;
+    const count = this.#draft.value.length;
+    // After a click, Enter is to mean Ready, and not the same card again.
+    if (!this.querySelector(".palette :focus-visible")) this.#focusMain();
+    if (isNumber(block)) return this.#repeat(count - 1, block);
+    if (FUNCTIONS.includes(block) && you.may_equip && !you[block]) {
+      this.#dialog = openWorkshop(block);
+    } else if (count >= this.#slots) {
+      this.#tell(complaint(t("Your programme is full. Tap a card in it to take it back.")));
+    } else this.#edit((it) => [...it, block]);
+  }
+
+  /** The number that an arrow already has comes off again. */
+  #repeat(index, number) {
+    if (index < 0) return this.#tell(complaint(t("First tap an arrow, then a number.")));
+    const numbered = (card) => {
+      const [arrow, had] = card.split(" ");
+      return had === number ? arrow : `${arrow} ${number}`;
+    };
+    this.#edit((it) => it.map((card, at) => (at === index ? numbered(card) : card)));
+  }
+
+  #drop({ block, tray, index }, slot) {
+    if (!slot) return tray && this.#take(index);
+    if (isNumber(block)) {
+      return this.#repeat(Math.min(slot.index, this.#draft.value.length - 1), block);
+    }
+    this.#edit((it) => inserted(tray ? without(it, index) : it, slot.index, block, this.#slots));
+  }
+
+  #press(event) {
+    const key = this.#open && keyOf(event, this);
+    const action = key && this.#actionFor(key, event.target);
+    if (!action) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    this.#focusMain();
+    action();
+  }
+
+  #actionFor(key, target) {
+    const { palette, numbers, ready } = state.you;
+    if (key === "Enter") {
+      const control = target.closest?.("button, a, summary, input, [role=button]");
+      const ours = !control || control === this.querySelector(".main");
+      return ours && !ready && (() => this.#handIn());
+    }
+    if (key === "Backspace") return () => this.#edit((it) => (ready ? it : it.slice(0, -1)));
+    const blocks = [...palette.map((it) => it.block), ...(numbers ?? []).map(String)];
+    const block = blocks.find((it) => keyFor(state.game.name, it) === key);
+    return block && !ready && (() => this.#lay(block));
+  }
+
+  #focusMain() {
+    this.querySelector(".main")?.focus({ preventScroll: true });
+  }
+
+  /** Shows the advice that `question()` resolves to, unless the programme has changed meanwhile. */
+  async #ask(question) {
+    await this.#draft.settled();
+    const about = () => JSON.stringify([this.#task, this.#draft.value]);
+    const asked = about();
+    const advice = await question().catch((refusal) => {
+      if (refusal instanceof Refusal) return complaint(say(refusal.say));
+      throw refusal;
+    });
+    if (about() === asked) this.#tell(advice);
+  }
+
+  async #handIn() {
+    if (!this.#open) return;
+    // The last programme starts the round, which may take this editor off the page.
+    const parent = this.parentElement;
+    this.#handingIn = true;
+    try {
+      if (!(await this.#draft.settled()) || !(this.#paper || (await this.#meantIt()))) return;
+      await send("ready");
+      this.#advice = null;
+      (this.isConnected ? this : parent).dispatchEvent(new Event("done", { bubbles: true }));
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      this.#tell(complaint(say(refusal.say)));
+    } finally {
+      this.#handingIn = false;
+      this.update();
+    }
+  }
+
+  async #meantIt() {
+    const { you } = state;
+    if (you.may_equip && !isEquipped(you)) {
+      const question = t("You can build functions only now. Do you want to?");
+      const answer = await this.#choose(
+        FUNCTIONS.map(faceOf),
+        question,
+        t("Build functions"),
+        t("Play without"),
+      );
+      if (answer === "back") this.#dialog = openWorkshop();
+      if (answer !== "on") return false;
+    }
+    if (you.draft.length || you.problem) return true;
+    const question = t("Your programme is empty, so your robot will stand still.");
+    return (await this.#choose(icon("robot"), question, t("Add cards"), t("Stand still"))) === "on";
+  }
+
+  #choose(picture, question, back, on) {
+    if (this.#aloud) speak(question);
+    this.#dialog = openQuestion(
+      picture,
+      question,
+      h("button.big.go", { value: "back" }, icon("pencil"), back),
+      h("button", { value: "on" }, on),
+    );
+    return answerTo(this.#dialog);
+  }
+}
+
+customElements.define("fb-editor", Editor);

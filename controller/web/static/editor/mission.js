@@ -1,0 +1,134 @@
+// <fb-mission> places an Easy Coding mission: the animal, the start, then cells to pass through.
+// It fills its box, so give that a height.
+
+import { h } from "../core/dom.js";
+import { cellName, parseSize } from "../core/grid.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { Live, act } from "../core/page.js";
+import { speak } from "../core/voice.js";
+import "../pieces/board.js";
+import { featurePicture, icon } from "../pieces/pieces.js";
+import { lostAnimal, speech } from "./panels.js";
+
+const MOST_VIA = { basic: 1, challenge: 4 };
+const PLACED = new Set(["animal", "start", "via"]);
+
+const featureOn = (cell, kind) => state.game.features[cell]?.find((it) => it.kind === kind);
+const bandOf = (cell) => featureOn(cell, "band")?.detail;
+
+class Mission extends Live {
+  /** The goal, the start, and then the pass-through cells. */
+  #cells = [];
+  #task = null;
+  #spoken = null;
+
+  get #expected() {
+    return state.match?.outcome?.kind === "mission" ? state.match.outcome.expected : null;
+  }
+
+  view() {
+    if (!this.#expected) return null;
+    const task = `${state.match.id} ${state.game.round}`;
+    if (task !== this.#task) [this.#task, this.#cells, this.#spoken] = [task, [], null];
+    const [goal, start, ...via] = this.#cells;
+    const { feature, text } = this.#step();
+    const data = {
+      game: { ...state.game, places: {}, features: this.#features() },
+      seats: state.seats,
+      marks: start ? [] : allCells().filter((cell) => this.#fits(cell)),
+      pick: (cell) => this.#pick(cell),
+      pickable: (cell) => this.#fits(cell),
+    };
+    const button = (props, picture, label) => h("button", props, icon(picture), h("span", label));
+    return h(
+      "div.desk",
+      h("div.view", h("fb-board", { ".data": data })),
+      h(
+        "div.work",
+        h("div.piece", featurePicture(feature, state.seats)),
+        speech({ text }, true),
+        h(
+          "div.actions",
+          button(
+            { disabled: !goal, onclick: () => this.#set(this.#cells.slice(0, -1)) },
+            "undo",
+            t("Take back"),
+          ),
+          button({ onclick: () => act("mission", this.#expected) }, "dice", t("Choose for me")),
+          button(
+            {
+              class: "main go",
+              disabled: !start,
+              onclick: () => act("mission", { goal, start, via }),
+            },
+            "check",
+            t("Done"),
+          ),
+        ),
+      ),
+    );
+  }
+
+  drawn() {
+    const text = this.#expected && this.#step().text;
+    if (text && text !== this.#spoken) speak(text, { after: !this.#spoken });
+    this.#spoken = text;
+  }
+
+  #step() {
+    const [goal, start, ...via] = this.#cells;
+    if (!goal) {
+      return {
+        feature: lostAnimal(),
+        text: t("Where is the lost animal? Tap a square with a ring."),
+      };
+    }
+    if (!start) {
+      const text = t("Where does the robot start? Tap a square with a ring.");
+      return { feature: { kind: "start" }, text };
+    }
+    if (via.length < this.#expected.via.length) {
+      const text = t("Tap a square that the robot must visit on its way.");
+      return { feature: { kind: "via" }, text };
+    }
+    return { feature: lostAnimal(), text: t("All set? Tap the green tick.") };
+  }
+
+  /** The game's own choice shows which band each card belongs on. */
+  #fits(cell) {
+    const [goal, start, ...via] = this.#cells;
+    if (featureOn(cell, "obstacle") || cell === goal || cell === start) return false;
+    if (start) return via.includes(cell) || via.length < MOST_VIA[state.game.level];
+    return bandOf(cell) === bandOf(goal ? this.#expected.start : this.#expected.goal);
+  }
+
+  #pick(cell) {
+    const cells = this.#cells;
+    this.#set(cells.includes(cell) ? cells.filter((it) => it !== cell) : [...cells, cell]);
+  }
+
+  #set(cells) {
+    this.#cells = cells;
+    this.update();
+  }
+
+  #features() {
+    const pieces = [lostAnimal(), { kind: "start" }];
+    const on = (cell) => {
+      const lying = (state.game.features[cell] ?? []).filter((it) => !PLACED.has(it.kind));
+      const index = this.#cells.indexOf(cell);
+      return index < 0 ? lying : [...lying, pieces[index] ?? { kind: "via" }];
+    };
+    return Object.fromEntries(allCells().map((cell) => [cell, on(cell)]));
+  }
+}
+
+function allCells() {
+  const { columns, rows } = parseSize(state.game.size);
+  return Array.from({ length: columns * rows }, (_, at) =>
+    cellName(at % columns, Math.floor(at / columns)),
+  );
+}
+
+customElements.define("fb-mission", Mission);

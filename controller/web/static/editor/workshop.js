@@ -1,0 +1,198 @@
+// Polygon level 3: the two functions and the event, which are built in round 1 and then fixed.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { Live } from "../core/page.js";
+import { SENSORS, icon, sensorFace, sensorName } from "../pieces/pieces.js";
+import { faceOf, nameOf, paletteCard, tray } from "./cards.js";
+import { openDialog } from "./dialog.js";
+import { Draft, inserted, without } from "./draft.js";
+import { Drag } from "./drag.js";
+import { keyFor, keyOf } from "./keys.js";
+
+export const FUNCTIONS = ["alpha", "beta"];
+const SLOTS = { alpha: 3, beta: 3, event: 2 };
+const PARTS = Object.keys(SLOTS);
+
+export const isEquipped = (you) => PARTS.some((part) => you[part]);
+
+export const openWorkshop = (part = "alpha") =>
+  openDialog("workshop", t("Functions and event"), h("fb-workshop", { ".part": part }));
+
+/** The button that opens the workshop, and shows what has been built. */
+export function workshopDoor(open) {
+  const { you } = state;
+  if (!you.may_equip && !isEquipped(you)) return null;
+  const built = (sign, blocks) => h("span.built", sign, "=", blocks.map(faceOf));
+  const inviting = !isEquipped(you);
+  return h(
+    "button.door",
+    {
+      class: inviting && "inviting",
+      "aria-label": inviting ? null : t("Functions and event"),
+      onclick: () => open(),
+    },
+    inviting && [FUNCTIONS.map(faceOf), h("span", t("First build your functions!"))],
+    FUNCTIONS.map((part) => you[part] && built(faceOf(part), you[part])),
+    you.event && built(sensorFace(you.event.when), you.event.do),
+    you.may_equip && icon("pencil"),
+  );
+}
+
+class Workshop extends Live {
+  /** Where a tapped card goes. */
+  part = "alpha";
+  #problem = null;
+  #drag = new Drag(this, (card, slot) => this.#drop(card, slot));
+  // The server keeps a sensor only once it has a reaction.
+  #when = state.you.event?.when ?? SENSORS[0];
+  #kit = new Draft({
+    kept: () => ({
+      alpha: state.you?.alpha ?? [],
+      beta: state.you?.beta ?? [],
+      event: state.you?.event?.do ?? [],
+    }),
+    command: ({ alpha, beta, event }) => [
+      "equip",
+      {
+        alpha: alpha.length ? alpha : null,
+        beta: beta.length ? beta : null,
+        event: event.length ? { when: this.#when, do: event } : null,
+      },
+    ],
+    changed: () => this.update(),
+    refused: (refusal) => (this.#problem = say(refusal.say)),
+  });
+  #player = state.you.player;
+  #onKey = (event) => this.#press(event);
+
+  connectedCallback() {
+    super.connectedCallback();
+    document.addEventListener("keydown", this.#onKey);
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    document.removeEventListener("keydown", this.#onKey);
+  }
+
+  changed() {
+    if (state.you?.player !== this.#player) this.#kit.abandon();
+  }
+
+  view() {
+    if (!state.you) return null;
+    const open = state.you.may_equip;
+    const note = open
+      ? t("Build them now. After round 1 they stay the same.")
+      : t("These stay the same for the whole game.");
+    return [
+      h("h2", t("Functions and event")),
+      PARTS.map((part) => this.#bench(part, open)),
+      open && this.#sensors(),
+      open && this.#palette(),
+      h(
+        "footer",
+        h("p", { role: "status", class: this.#problem && "warning" }, this.#problem ?? note),
+        h("button.go", { autofocus: true, onclick: () => this.#close() }, icon("check"), t("Done")),
+      ),
+      this.#drag.ghost(faceOf),
+    ];
+  }
+
+  #bench(part, open) {
+    const name = part === "event" ? t("Event") : nameOf(part);
+    const sign = [
+      part === "event" ? sensorFace(this.#when) : faceOf(part),
+      h("span", part === "event" ? [h("small", name), " ", sensorName(this.#when)] : name),
+    ];
+    const chosen = open && part === this.part;
+    return h(
+      "section.bench",
+      { class: chosen && "chosen", onclick: () => this.#choose(part) },
+      open ? h("button.sign", { "aria-pressed": chosen }, sign) : h("p.sign", sign),
+      tray({
+        name: part,
+        label: name,
+        blocks: this.#kit.value[part],
+        slots: SLOTS[part],
+        drag: this.#drag,
+        take: open && ((index) => this.#edit(part, (it) => without(it, index))),
+      }),
+    );
+  }
+
+  #sensors() {
+    const choose = (when) => {
+      this.#when = when;
+      this.#edit("event", (it) => it);
+    };
+    const button = (when) =>
+      h(
+        "button",
+        {
+          title: sensorName(when),
+          "aria-label": sensorName(when),
+          "aria-pressed": when === this.#when,
+          onclick: () => choose(when),
+        },
+        sensorFace(when),
+      );
+    const label = t("When does your robot react?");
+    return h("div.sensors", { role: "group", "aria-label": label }, SENSORS.map(button));
+  }
+
+  #palette() {
+    const how = { drag: this.#drag, lay: (block) => this.#lay(block) };
+    return h(
+      "div.palette",
+      { role: "group", "aria-label": t("Cards") },
+      this.#blocks().map((block) => paletteCard({ block }, how)),
+    );
+  }
+
+  #blocks() {
+    return state.you.palette.map((it) => it.block).filter((it) => !FUNCTIONS.includes(it));
+  }
+
+  #choose(part) {
+    this.part = part;
+    this.update();
+  }
+
+  #edit(part, edit) {
+    this.#problem = null;
+    this.part = part;
+    this.#kit.edit((kit) => ({ ...kit, [part]: edit(kit[part]) }));
+  }
+
+  #lay(block) {
+    if (this.#kit.value[this.part].length < SLOTS[this.part]) {
+      return this.#edit(this.part, (it) => [...it, block]);
+    }
+    this.#problem = t("This row is full. Choose another row, or take a card back.");
+    this.update();
+  }
+
+  #drop(card, slot) {
+    if (card.tray) this.#edit(card.tray, (it) => without(it, card.index));
+    if (slot) this.#edit(slot.tray, (it) => inserted(it, slot.index, card.block, SLOTS[slot.tray]));
+  }
+
+  #press(event) {
+    const key = state.you?.may_equip && keyOf(event, this);
+    const block = key && this.#blocks().find((it) => keyFor("polygon", it) === key);
+    if (!block && key !== "Backspace") return;
+    event.preventDefault();
+    if (event.repeat) return;
+    if (block) this.#lay(block);
+    else this.#edit(this.part, (it) => it.slice(0, -1));
+  }
+
+  async #close() {
+    if (await this.#kit.settled()) this.closest("dialog").close();
+  }
+}
+
+customElements.define("fb-workshop", Workshop);

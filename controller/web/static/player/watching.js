@@ -1,0 +1,95 @@
+// The page while there is nothing to write: the board, one's own programme, and what happens.
+
+import { h } from "../core/dom.js";
+import { listed, say, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { failure } from "../editor/advice.js";
+import { isEasy, tray } from "../editor/cards.js";
+import { gauges, speech } from "../editor/panels.js";
+import "../pieces/board.js";
+import { icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
+import { mySeat } from "./header.js";
+
+export function watchingScreen() {
+  const { game, seats, story, match, you } = state;
+  const data = { game, seats, story, speed: match.speed, active: match.running?.player };
+  return h(
+    "div.watching",
+    h("div.view", h("fb-board", { ".data": data })),
+    h(
+      "div.beside",
+      you ? [gauges(), ownProgramme()] : scores(seats),
+      speech(news(), isEasy() && Boolean(you)),
+    ),
+  );
+}
+
+function ownProgramme() {
+  const { running, phase } = state.match;
+  const { player, blocks } = mySeat();
+  if (!blocks?.length || phase === "programming") return null;
+  const lit = running?.player === player && { [running.slot - 1]: "running" };
+  const marks = { ...lit, ...failure(player)?.marks };
+  return tray({ name: "main", label: t("Your programme"), blocks, marks });
+}
+
+function news() {
+  const { match, you, story, table } = state;
+  const { kind, player } = match.outcome ?? {};
+  if (kind === "mission") return { text: t("{player} is hiding the animal.", { player }) };
+  if (kind === "throw") return { text: t("{player} throws the laser cube!", { player }) };
+  if (match.phase === "programming") return { text: t("Everyone is writing a programme.") };
+  if (you && state.game.players[you.player].success) {
+    return { text: t("You found the animal!"), tone: "good" };
+  }
+  return (you && failure(you.player)) ?? { text: say(table?.call?.say ?? story?.at(-1)?.say) };
+}
+
+/** Why the robots stand still, if they do. */
+export function sign() {
+  const { stopped, paused, phase } = state.match;
+  const board = (kind, picture, words) =>
+    h("p.halt", { class: kind, role: "alert" }, icon(picture), words);
+  if (stopped) return board("stopped", "stop", t("STOP! All robots stand still."));
+  if (phase !== "running") return null;
+  if (state.table?.trouble)
+    return board("paused", "warning", t("A robot needs help. Please wait."));
+  return paused && board("paused", "pause", t("The game is paused."));
+}
+
+export function verdict() {
+  const { winners } = state.game;
+  if (winners.includes(state.you?.player)) return t("You win!");
+  if (winners.length > 1) return t("{players} win!", { players: listed(winners) });
+  return winners.length ? t("{player} wins!", { player: winners[0] }) : t("The game is over.");
+}
+
+export function finishScreen() {
+  const { game, seats } = state;
+  const score = (seat) => game.players[seat.player].score;
+  const winners = seats.filter((it) => game.winners.includes(it.player));
+  return h(
+    "div.lobby.finish",
+    h(
+      "div.mascots",
+      { "aria-hidden": true },
+      h("span.cup", icon("trophy")),
+      winners.map((it) => robot(it)),
+    ),
+    h("h2", { role: "status" }, verdict()),
+    scores([...seats].sort((a, b) => score(b) - score(a))),
+    h("p.soft", t("Well played! Stay here for the next game.")),
+  );
+}
+
+function scores(seats) {
+  const { game } = state;
+  const row = (seat) =>
+    h(
+      "li",
+      { key: seat.player, style: seatStyle(seat) },
+      nameTag(seat),
+      scoreMarks(game, game.players[seat.player].score),
+    );
+  return h("ul.scores.plain", { "aria-label": t("Scores") }, seats.map(row));
+}
