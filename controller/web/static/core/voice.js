@@ -14,14 +14,16 @@ const voice = () =>
 export const hasVoice = () => Boolean(voice());
 export const isMuted = () => recall("muted", false);
 
+export const hush = () => synthesis?.cancel();
+
 export function mute(muted) {
   remember("muted", muted);
-  synthesis?.cancel();
+  hush();
 }
 
-/** Cuts off whatever is being said, unless `after` is true. */
-export function speak(text, { after = false } = {}) {
-  if (isMuted() || !hasVoice()) return;
+/** Cuts off whatever is being said, unless `after`. What was `asked` for is said even if muted. */
+export function speak(text, { after = false, asked = false } = {}) {
+  if ((isMuted() && !asked) || !hasVoice()) return;
   if (!after) synthesis.cancel();
   const words = new SpeechSynthesisUtterance(text);
   synthesis.speak(Object.assign(words, { voice: voice(), lang: voice().lang, rate: RATE }));

@@ -1,0 +1,120 @@
+// <fb-camera>: the camera's picture, with the grid and the game's virtual things drawn on the mat.
+
+import { h } from "../core/dom.js";
+import { parseCell } from "../core/grid.js";
+import { t } from "../core/language.js";
+import { Refusal, send, state } from "../core/link.js";
+import { Live } from "../core/page.js";
+import { drawCell, drawPeek } from "./features.js";
+import { drawName } from "./figures.js";
+import { icon } from "./pieces.js";
+
+const FRAME_MS = 1000 / 12;
+const IDLE_MS = 500;
+const COVERED_CELLS = 0.75; // From a robot's middle to that of a cell which it partly stands on.
+
+class Camera extends Live {
+  #picture = null;
+  #asking = false;
+
+  connectedCallback() {
+    super.connectedCallback();
+    if (!this.#asking) this.#keepAsking();
+  }
+
+  async #keepAsking() {
+    this.#asking = true;
+    while (this.isConnected) {
+      const beat = pause(FRAME_MS);
+      if (!document.hidden) {
+        this.#picture = await latestPicture();
+        this.update();
+      }
+      await (this.#picture && !document.hidden ? beat : pause(IDLE_MS));
+    }
+    this.#asking = false;
+  }
+
+  view() {
+    if (!this.#picture) {
+      return h("p.no-picture", icon("camera"), t("There is no picture from the camera yet."));
+    }
+    const { jpeg, width, height, grid, seen } = this.#picture;
+    return [
+      h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: t("What the camera sees") }),
+      grid &&
+        state.game &&
+        h(
+          "svg",
+          { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+          drawGrid(grid),
+          h("g.things", drawThings(grid, Object.values(seen))),
+          drawNames(seen, Math.max(width / 55, cellPx(grid, 0, 0) / 6), cellPx(grid, 0, 0)),
+        ),
+      !grid && h("p.no-mat", t("Looking for the mat. Can the camera see all of its corners?")),
+    ];
+  }
+}
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function latestPicture() {
+  try {
+    return await send("picture");
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return null;
+    throw refusal;
+  }
+}
+
+function drawGrid(grid) {
+  const columns = grid[0].map((_, column) => grid.map((row) => row[column]));
+  const d = [...grid, ...columns].map((line) => `M${line.join("L")}`).join("");
+  return [h("path.grid.under", { d }), h("path.grid", { d })];
+}
+
+function cellPx(grid, column, row) {
+  const [[x, y], [farX, farY]] = [grid[row][column], grid[row + 1][column + 1]];
+  return Math.hypot(farX - x, farY - y) / Math.SQRT2;
+}
+
+function drawThings(grid, robots) {
+  const { game, seats } = state;
+  return Object.entries(game.features).map(([cell, features]) => {
+    const { column, row } = parseCell(cell);
+    if (!grid[row + 1]?.[column + 1]) return null; // The picture is still of the last game's mat.
+    const { middle, matrix } = fit(grid, column, row);
+    const reach = COVERED_CELLS * cellPx(grid, column, row);
+    const covered = robots.some(({ x, y }) => Math.hypot(x - middle[0], y - middle[1]) < reach);
+    return h(
+      "g",
+      { key: cell, transform: `matrix(${matrix})` },
+      h("g.lying", { class: covered && "covered" }, drawCell(features, seats, game.name)),
+      covered && drawPeek(features, seats, game.name),
+    );
+  });
+}
+
+/** Over one cell, perspective is as good as a slant, which is all that SVG can do. */
+function fit(grid, column, row) {
+  const [southWest, southEast] = grid[row].slice(column);
+  const [northWest, northEast] = grid[row + 1].slice(column);
+  const mix = (sw, se, nw, ne) =>
+    [0, 1].map((i) => sw * southWest[i] + se * southEast[i] + nw * northWest[i] + ne * northEast[i]);
+  const across = mix(-0.005, 0.005, -0.005, 0.005);
+  const down = mix(0.005, 0.005, -0.005, -0.005);
+  const corner = mix(0.25, -0.25, 0.75, 0.25);
+  return { middle: mix(0.25, 0.25, 0.25, 0.25), matrix: [...across, ...down, ...corner] };
+}
+
+/** Players may share a robot. It then bears the name of whoever is on the board. */
+function drawNames(seen, size, cellSize) {
+  return Object.entries(seen).map(([robot, { x, y }]) => {
+    const drivers = state.seats.filter((it) => it.robot === robot);
+    const seat = drivers.find((it) => it.player in state.game.places);
+    const transform = `translate(${x} ${y + cellSize * 0.45 + size * 0.7})`;
+    return seat && h("g", { key: robot, transform }, drawName(seat, size));
+  });
+}
+
+customElements.define("fb-camera", Camera);

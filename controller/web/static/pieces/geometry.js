@@ -1,0 +1,70 @@
+// Where things are in a board's picture, in which a cell is 100 units and north is up.
+
+import { h } from "../core/dom.js";
+import { FACINGS, cellName, parseCell, parseSize } from "../core/grid.js";
+
+export const CELL = 100;
+
+/** The steps east and north that each facing, and each Easy Coding arrow, stands for. */
+export const STEPS = {
+  north: [0, 1],
+  east: [1, 0],
+  south: [0, -1],
+  west: [-1, 0],
+  up: [0, 1],
+  right: [1, 0],
+  down: [0, -1],
+  left: [-1, 0],
+};
+
+export class Layout {
+  constructor(size) {
+    Object.assign(this, parseSize(size));
+    this.width = this.columns * CELL;
+    this.height = this.rows * CELL;
+    // Lettering keeps its size on the screen as cells get smaller.
+    this.type = Math.max(22, 2.7 * Math.max(this.columns, this.rows));
+    this.rim = this.type * 1.7;
+  }
+
+  /** In reading order, from the top left. */
+  get cells() {
+    return Array.from({ length: this.columns * this.rows }, (_, index) =>
+      cellName(index % this.columns, this.rows - 1 - Math.floor(index / this.columns)),
+    );
+  }
+
+  /** The top left corner. A place, such as "A1 north", will do for its cell. */
+  corner(cell) {
+    const { column, row } = parseCell(cell);
+    return { x: column * CELL, y: (this.rows - 1 - row) * CELL };
+  }
+
+  middle(cell) {
+    const { x, y } = this.corner(cell);
+    return { x: x + CELL / 2, y: y + CELL / 2 };
+  }
+
+  /** Null beyond the edge. */
+  beside(cell, [east, north]) {
+    const { column, row } = parseCell(cell);
+    const [x, y] = [column + east, row + north];
+    return x >= 0 && y >= 0 && x < this.columns && y < this.rows ? cellName(x, y) : null;
+  }
+
+  /** Moves a drawing from the square at the origin onto a cell. */
+  on(cell, ...drawing) {
+    const { x, y } = this.corner(cell);
+    return h("g", { key: cell, transform: `translate(${x} ${y})` }, drawing);
+  }
+
+  points(cells) {
+    return cells.map((cell) => Object.values(this.middle(cell)).join(",")).join(" ");
+  }
+}
+
+/** The angle that shows `facing` and is nearest to `fromDeg`, so that a robot turns the short way. */
+export function nearestTurnDeg(facing, fromDeg = 0) {
+  const wantedDeg = 90 * Math.max(0, FACINGS.indexOf(facing));
+  return wantedDeg + 360 * Math.round((fromDeg - wantedDeg) / 360);
+}

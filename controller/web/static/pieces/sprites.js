@@ -1,0 +1,55 @@
+// The pictures in art/, named "sheet#symbol". Each is drawn in a square of 100 units.
+
+import { h } from "../core/dom.js";
+
+// Eleven, a prime: however many colours there are, the pairs do not repeat within a class.
+const EMBLEMS = [
+  "robots#star",
+  "robots#heart",
+  "robots#moon",
+  "robots#diamond",
+  "robots#clover",
+  "robots#fish",
+  "robots#crown",
+  "robots#ring",
+  "robots#note",
+  "robots#cloud",
+  "robots#paw",
+];
+
+/** For use inside an `svg`: `size` units wide, with its middle at `x`, `y`. */
+export function sprite(name, { x = 50, y = 50, size = 100, ...props } = {}) {
+  const href = `/static/art/${name.replace("#", ".svg#")}`;
+  return h("use", { href, x: x - size / 2, y: y - size / 2, width: size, height: size, ...props });
+}
+
+/** A decorative square picture that stands by itself in a page. */
+export function picture(classes, props, ...drawing) {
+  return h(`svg.${classes}`, { viewBox: "0 0 100 100", "aria-hidden": true, ...props }, drawing);
+}
+
+export const seatStyle = (seat) => ({ "--seat": `var(--${seat?.colour}, var(--ink-soft))` });
+
+/** Also turns whatever a sprite draws in `currentColor` into the seat's colour. */
+export const tint = (seat) => ({ ...seatStyle(seat), color: "var(--seat)" });
+
+export const seatOf = (player, seats = []) => seats.find((it) => it.player === player) ?? { player };
+
+export function emblem(seat, where) {
+  return seat?.emblem != null && sprite(EMBLEMS[seat.emblem % EMBLEMS.length], where);
+}
+
+export function portrait(seat) {
+  return h("g", { style: tint(seat) }, sprite("robots#portrait"), emblem(seat, { y: 78, size: 27 }));
+}
+
+/** Seen from above, turned clockwise from north. The emblem stays upright. */
+export function fromAbove(seat, turnDeg = 0) {
+  const upright = h("g.turning", { style: { rotate: `${-turnDeg}deg` } }, emblem(seat, { size: 33 }));
+  return h(
+    "g.turning",
+    { style: { ...tint(seat), rotate: `${turnDeg}deg` } },
+    sprite("robots#above"),
+    h("g", { transform: "translate(0 20)" }, upright),
+  );
+}
