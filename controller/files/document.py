@@ -13,6 +13,7 @@ from controller.files.errors import FileError, too_new
 from controller.files.yaml_reader import Node, read_yaml
 from controller.games.errors import Key, RuleError, quoted
 from controller.games.notation import folded
+from controller.games.phrase import Phrase, words_of
 
 VERSION = 1
 """Of game, board and table files."""
@@ -20,16 +21,17 @@ VERSION = 1
 _Parsed = TypeVar("_Parsed")
 _VERSION_NUMBER = TypeAdapter(int)
 _WANTED = {
-    "int": "a whole number",
-    "float": "a number, with a point for decimals",
-    "finite": "a number",
     "bool": "true or false",
     "string": "a word or a line of text",
     "list": "a list, such as [first, second]",
     "tuple": "a list, such as [first, second]",
     "dict": "entries of the form 'name: value'",
 }
-_BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most"}
+_NUMBER_CURES = {
+    "int": Phrase("Write a whole number."),
+    "float": Phrase("Write a number, with a point for decimals."),
+    "finite": Phrase("Write a number."),
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Document:
     node: Node
     name: str = "the file"
     """What messages call this part."""
+    where: tuple[Key, ...] = ()
+    """The keys that lead to it from the top of the file."""
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -75,10 +79,11 @@ class Document:
         for key in keys:
             node = _child(node, key)
             name = quoted(key) if isinstance(key, str) else f"entry {key + 1} of {name}"
-        return Document(self.path, node, name)
+        return Document(self.path, node, name, (*self.where, *keys))
 
     def fail(self, *keys: Key, cause: str) -> NoReturn:
-        raise FileError(self.path, self.at(*keys).node.line, cause) from None
+        part = self.at(*keys)
+        raise FileError(self.path, part.node.line, cause, part.where) from None
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -86,7 +91,7 @@ class Document:
         try:
             yield
         except RuleError as error:
-            self.fail(*error.where, cause=str(error))
+            self.fail(*error.where, cause=words_of(error))
 
     def parse(self, shape: TypeAdapter[_Parsed]) -> _Parsed:
         try:
@@ -98,7 +103,7 @@ class Document:
         keys = [key for key in error["loc"] if key != "[key]"]
         refusal = error.get("ctx", {}).get("error")
         if isinstance(refusal, RuleError):
-            self.fail(*keys, *refusal.where, cause=str(refusal))
+            self.fail(*keys, *refusal.where, cause=words_of(refusal))
         self.fail(*keys, cause=_in_plain_words(error, self.at(*keys).name))
 
 
@@ -116,15 +121,24 @@ def _child(node: Node, key: Key) -> Node:
 def _in_plain_words(error: ErrorDetails, name: str) -> str:
     name = name[0].upper() + name[1:]
     if error["type"] == "missing":
-        return f"{name} is missing. Add it."
+        return Phrase("{name} is missing. Add it.", name=name)
     given = error["input"]
     found = {list: "a list", dict: "a set of entries", type(None): "empty"}.get(type(given))
     found = found or quoted(str(given))
-    context = error.get("ctx", {})
-    if "keys" in context:
-        return f"{name} cannot be {found}. Write 'key: value', where a key is {context['keys']}."
-    for bound, words in _BOUNDS.items():
-        if bound in context:
-            return f"{name} cannot be {found}. Make it {words} {context[bound]:g}."
-    wanted = _WANTED.get(error["type"].partition("_")[0], f"something else ({error['msg']})")
-    return f"{name} cannot be {found}. Write {wanted}."
+    return Phrase("{name} cannot be {found}. {cure}", name=name, found=found, cure=_cure(error))
+
+
+def _cure(error: ErrorDetails) -> str:
+    """A form can get only numbers wrong, so only their cures are Phrases."""
+    match error.get("ctx", {}):
+        case {"keys": keys}:
+            return f"Write 'key: value', where a key is {keys}."
+        case {"ge": bound}:
+            return Phrase("Make it at least {bound}.", bound=f"{bound:g}")
+        case {"gt": bound}:
+            return Phrase("Make it more than {bound}.", bound=f"{bound:g}")
+        case {"le": bound}:
+            return Phrase("Make it at most {bound}.", bound=f"{bound:g}")
+    kind = error["type"].partition("_")[0]
+    wanted = _WANTED.get(kind, f"something else ({error['msg']})")
+    return _NUMBER_CURES.get(kind, f"Write {wanted}.")

@@ -1,5 +1,6 @@
 """The keys of an Easy Coding game file."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
@@ -25,7 +26,7 @@ from controller.files.schema import (
 from controller.games.easy_coding.board import BOARDS, STANDARD, Board, Mission
 from controller.games.easy_coding.computer import choose_cards
 from controller.games.easy_coding.game import EasyCoding
-from controller.games.easy_coding.pieces import Level
+from controller.games.easy_coding.pieces import Level, parse_cards
 from controller.games.easy_coding.presets import PRESETS
 from controller.games.easy_coding.setup import USUAL_PASS_THROUGH, HouseRules, Setup
 from controller.games.notation import as_json, folded
@@ -77,7 +78,8 @@ def read_easy_coding(document: Document) -> Opening:
     with document.blamed():
         setup = Setup(section.level, section.seed, HouseRules(**rules), board, names, missions)
     stored = {"game": "easy-coding", **as_json(setup), "players": [{"name": it} for it in names]}
-    return opening_of(document, EasyCoding.start(setup), section.players, stored, choose_cards)
+    game, read_cards = EasyCoding.start(setup), partial(parse_cards, level=setup.level)
+    return opening_of(document, game, section.players, stored, choose_cards, read_cards)
 
 
 def _read_board(part: Document, usual: Board) -> Board:

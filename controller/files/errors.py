@@ -2,15 +2,23 @@
 
 from pathlib import Path
 
+from controller.games.errors import Key
+
 
 class FileError(Exception):
-    """`cause` says what is wrong and how to mend it. `line` counts from 1; None means the file."""
+    """`cause` says what is wrong and how to mend it, as a Phrase if the console can meet it.
 
-    def __init__(self, path: Path, line: int | None, cause: str) -> None:
+    `line` counts from 1; None means the file. `where` is the keys that lead to the fault.
+    """
+
+    def __init__(
+        self, path: Path, line: int | None, cause: str, where: tuple[Key, ...] = ()
+    ) -> None:
         super().__init__(path, line, cause)
         self.path = path
         self.line = line
         self.cause = cause
+        self.where = where
 
     def __str__(self) -> str:
         where = self.path if self.line is None else f"{self.path}, line {self.line}"

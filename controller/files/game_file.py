@@ -177,7 +177,9 @@ def _read_round(part: Document, opening: Opening) -> _Round:
             player = _player(key, players, entry)
             if player in this.programmes:
                 entry.fail(cause=f"{player} has two programmes in this round. Remove one.")
-            this.programmes[player] = Programme(player, entry.parse(_WORDS))
+            with entry.blamed():
+                in_english = tuple(map(str, opening.read_blocks(entry.parse(_WORDS))))
+            this.programmes[player] = Programme(player, in_english)
             this.sources[this.programmes[player]] = entry
     return this
 

@@ -12,6 +12,7 @@ from controller.games.computer import Strategy, Strength
 from controller.games.engine import Game, Input
 from controller.games.errors import quoted, unknown
 from controller.games.notation import as_json, folded, parse_word
+from controller.games.phrase import Phrase
 from controller.games.preset import Preset
 
 MOST_ROUNDS = 1000
@@ -57,6 +58,9 @@ class PlayerSection(Section):
 OutcomeReader = Callable[[str, Game], Input]
 """Makes the outcome that a state awaits from a person's words. Raises RuleError."""
 
+BlockReader = Callable[[Sequence[str]], Sequence[object]]
+"""Makes blocks, whose `str` is their English name, from words in any language. Raises RuleError."""
+
 
 @dataclass(frozen=True)
 class Opening:
@@ -67,6 +71,7 @@ class Opening:
     setup: dict[str, Any]
     """The file as JSON: without its rounds, with its board inlined and no default left unsaid."""
     strategy: Strategy
+    read_blocks: BlockReader
     computers: Mapping[str, Strength]
     """The seats that a computer fills."""
     outcomes: Mapping[str, OutcomeReader]
@@ -79,21 +84,28 @@ def opening_of(
     players: Sequence[PlayerSection],
     setup: Mapping[str, Any],
     strategy: Strategy,
+    read_blocks: BlockReader,
     outcomes: Mapping[str, OutcomeReader] | None = None,
 ) -> Opening:
     """Adds each seat's robot and computer, of which the rules know nothing, to the `setup`."""
     robots: dict[str, str | None] = {}
     for seat, player in enumerate(players):
         if player.robot is not None and player.robot in robots.values() and not game.one_at_a_time:
-            both = f"Two {game.seat_noun}s have the robot {quoted(player.robot)}."
-            document.fail("players", seat, "robot", cause=f"{both} Give each their own.")
+            cause = Phrase(
+                "{first} and {second} both have the robot {robot}. Give each their own.",
+                first=next(name for name, robot in robots.items() if robot == player.robot),
+                second=player.name,
+                robot=quoted(player.robot),
+            )
+            document.fail("players", seat, "robot", cause=cause)
         robots[player.name] = player.robot
     seats = [
         stored | {"robot": player.robot, "computer": as_json(player.computer)}
         for stored, player in zip(setup["players"], players, strict=True)
     ]
     computers = {player.name: player.computer for player in players if player.computer}
-    return Opening(game, robots, {**setup, "players": seats}, strategy, computers, outcomes or {})
+    stored = {**setup, "players": seats}
+    return Opening(game, robots, stored, strategy, read_blocks, computers, outcomes or {})
 
 
 def board_keys(part: Document, built_in: Collection[str] = ()) -> Document:

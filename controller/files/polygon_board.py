@@ -18,6 +18,7 @@ from controller.files.schema import (
 )
 from controller.games.errors import RuleError
 from controller.games.notation import folded, parse_cell
+from controller.games.phrase import Phrase
 from controller.games.polygon.board import Board
 from controller.games.polygon.boards import BOARDS, LEVELS_OWN
 from controller.games.polygon.pieces import WASTE, Item
@@ -54,8 +55,13 @@ def read_board(part: Document, level: int, usual: str) -> Board:
             try:
                 board.check(level)
             except RuleError:
-                own = LEVELS_OWN[level]
-                part.fail(cause=f"The {name} board is not made for level {level}. Try {own}.")
+                cause = Phrase(
+                    "The {board} board is not made for level {level}. Try {other}.",
+                    board=name,
+                    level=level,
+                    other=LEVELS_OWN[level],
+                )
+                part.fail(cause=cause)
             return board
     return _from_keys(board_keys(part, BOARDS), level)
 

@@ -13,19 +13,27 @@ from controller.files.game_format import (
     opening_of,
 )
 from controller.files.polygon_board import read_board
-from controller.files.schema import COMMAS, PlaceText, Section, one_of, unique_keys
+from controller.files.schema import COMMAS, PlaceText, Section, named_in, unique_keys
 from controller.games.grid import Place
-from controller.games.notation import as_json, folded
+from controller.games.notation import as_json
 from controller.games.polygon.boards import LEVELS_OWN
 from controller.games.polygon.computer.strategy import choose_programme, equipped
 from controller.games.polygon.game import Polygon
-from controller.games.polygon.pieces import STOCK, Block, Sensor
+from controller.games.polygon.pieces import (
+    BLOCKS,
+    PILES,
+    SENSORS,
+    STOCK,
+    Block,
+    Sensor,
+    parse_blocks,
+)
 from controller.games.polygon.presets import PRESETS
 from controller.games.polygon.setup import HouseRules, Player, Reaction, Setup, seat_players
 
-_Blocks = Annotated[tuple[Annotated[Block, one_of(tuple(Block), "a block")], ...], COMMAS]
-_Pile = Annotated[str, one_of(STOCK, "a part of the stock")]
-_Stock = Annotated[dict[_Pile, Annotated[int, Field(ge=0)]], unique_keys(folded)]
+_Blocks = Annotated[tuple[Annotated[Block, named_in(BLOCKS)], ...], COMMAS]
+_Pile = Annotated[str, named_in(PILES)]
+_Stock = Annotated[dict[_Pile, Annotated[int, Field(ge=0)]], unique_keys(PILES.parse)]
 
 
 class _Rules(RulesSection):
@@ -37,7 +45,7 @@ class _Rules(RulesSection):
 
 
 class _Event(Section):
-    when: Annotated[Sensor, one_of(tuple(Sensor), "an event")]
+    when: Annotated[Sensor, named_in(SENSORS)]
     do: _Blocks
 
 
@@ -80,4 +88,4 @@ def read_polygon(document: Document) -> Opening:
         setup = Setup(level, section.seed, rules, board, players)
         game = Polygon.start(setup)
     stored = {"game": "polygon", **as_json(setup)}
-    return opening_of(document, game, section.players, stored, choose_programme)
+    return opening_of(document, game, section.players, stored, choose_programme, parse_blocks)

@@ -21,13 +21,13 @@ from controller.files.schema import (
     PlaceText,
     SizeText,
     Versioned,
-    one_of,
+    named_in,
     unique_keys,
 )
 from controller.games.chance import Chance
 from controller.games.grid import Place, Size
-from controller.games.notation import as_json, folded
-from controller.games.program_people.cards import DECK, Card
+from controller.games.notation import as_json
+from controller.games.program_people.cards import DECK, DECK_CARDS, Card, parse_cards
 from controller.games.program_people.computer import choose_cards
 from controller.games.program_people.floor import USUAL_SIZE, Floor, furnished, seat_teams
 from controller.games.program_people.game import ProgramPeople
@@ -37,14 +37,16 @@ from controller.games.program_people.setup import HouseRules, Player, Setup, che
 
 _MOST_OF_A_CARD = 1000
 
-_Card = Annotated[Card, one_of(DECK, "a card of the deck")]
+_Card = Annotated[Card, named_in(DECK_CARDS)]
 _Count = Annotated[int, Field(ge=0, le=_MOST_OF_A_CARD)]
 
 
 class _Rules(RulesSection):
     target: Annotated[int, Field(ge=1)] | None = None
     programming_minutes: MinutesOrNone = HouseRules.programming_minutes
-    deck: Annotated[dict[_Card, _Count], unique_keys(folded)] = Field(default_factory=dict)
+    deck: Annotated[dict[_Card, _Count], unique_keys(DECK_CARDS.parse)] = Field(
+        default_factory=dict
+    )
     free_cards: bool = HouseRules.free_cards
     partial_moves: bool = HouseRules.partial_moves
     blind_throws: bool = HouseRules.blind_throws
@@ -87,7 +89,7 @@ def read_program_people(document: Document) -> Opening:
         setup = Setup(HouseRules(**chosen), floor, players)
     game, stored = ProgramPeople.start(setup, section.seed), _stored(setup, section.seed)
     outcomes = {"throws": parse_throw}
-    return opening_of(document, game, section.players, stored, choose_cards, outcomes)
+    return opening_of(document, game, section.players, stored, choose_cards, parse_cards, outcomes)
 
 
 def _read_floor(document: Document, section: _Game, size: Size) -> tuple[Floor, list[Place]]:

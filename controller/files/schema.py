@@ -10,6 +10,8 @@ from pydantic_core import PydanticCustomError
 from controller.games.errors import RuleError, listed, quoted, within
 from controller.games.grid import Cell, Place, Size
 from controller.games.notation import parse_cell, parse_place, parse_size, parse_word
+from controller.games.phrase import Phrase
+from controller.games.vocabulary import Vocabulary
 
 LONGEST_NAME = 60
 
@@ -48,6 +50,10 @@ def one_of(choices: Collection[str], what: str) -> PlainValidator:
     return from_text(lambda text: parse_word(text, choices, what), next(iter(choices)))
 
 
+def named_in(vocabulary: Vocabulary[Any]) -> PlainValidator:
+    return from_text(vocabulary.parse, vocabulary.words[0])
+
+
 def unique_keys(parse: Callable[[str], Hashable]) -> BeforeValidator:
     """For a dict whose keys can be spelt in several ways, such as B2 and b2."""
 
@@ -82,9 +88,17 @@ def _split_commas(value: object) -> object:
 def _parse_name(text: str) -> str:
     name = text.strip()
     if not 1 <= len(name) <= LONGEST_NAME:
-        raise RuleError(f"{quoted(text)} cannot be a name. Use 1 to {LONGEST_NAME} characters.")
+        raise RuleError(
+            Phrase(
+                "{text} cannot be a name. Use 1 to {most} characters.",
+                text=quoted(text),
+                most=LONGEST_NAME,
+            )
+        )
     if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in name):
-        raise RuleError(f"{quoted(text)} holds a line break or control character. Remove it.")
+        raise RuleError(
+            Phrase("{text} holds a line break or control character. Remove it.", text=quoted(text))
+        )
     return name
 
 

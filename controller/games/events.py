@@ -1,13 +1,15 @@
 """What happened, as values. These events are common to all games; each game adds its own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar
 
 from controller.games.errors import listed
 from controller.games.grid import Cell, Facing
 from controller.games.notation import as_json, type_name
+from controller.games.phrase import Phrase
+from controller.games.words import facing_word
 
 
 class Cue(StrEnum):
@@ -23,8 +25,8 @@ class Cue(StrEnum):
 
 @dataclass(frozen=True)
 class Event:
-    def sentence(self) -> str:
-        """In plain English, for children. The fields say enough to word it in any language."""
+    def sentence(self) -> Phrase:
+        """In plain words, for children."""
         raise NotImplementedError
 
     def to_json(self) -> dict[str, Any]:
@@ -47,18 +49,25 @@ class Moved(PlayerEvent):
     faces_the_way: ClassVar[bool] = False
     """True in a subclass for games without facing: the robot turns to `to` first, and stays so."""
 
-    def sentence(self) -> str:
+    def sentence(self) -> Phrase:
         if self.pushed_by is not None:
-            return f"{self.pushed_by} pushed {self.player} to {self.to}"
-        return f"{self.player} moved to {self.to}"
+            return Phrase(
+                "{player} pushed {other} to {cell}",
+                player=self.pushed_by,
+                other=self.player,
+                cell=self.to,
+            )
+        return Phrase("{player} moved to {cell}", player=self.player, cell=self.to)
 
 
 @dataclass(frozen=True)
 class Turned(PlayerEvent):
     facing: Facing
 
-    def sentence(self) -> str:
-        return f"{self.player} turned to face {self.facing}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} turned to face {facing}", player=self.player, facing=facing_word(self.facing)
+        )
 
 
 @dataclass(frozen=True)
@@ -68,8 +77,13 @@ class Placed(PlayerEvent):
     cell: Cell
     facing: Facing
 
-    def sentence(self) -> str:
-        return f"{self.player} was put on {self.cell}, facing {self.facing}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} was put on {cell}, facing {facing}",
+            player=self.player,
+            cell=self.cell,
+            facing=facing_word(self.facing),
+        )
 
 
 @dataclass(frozen=True)
@@ -79,16 +93,16 @@ class Entered(PlayerEvent):
     cell: Cell
     facing: Facing
 
-    def sentence(self) -> str:
-        return f"{self.player} starts on {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} starts on {cell}", player=self.player, cell=self.cell)
 
 
 @dataclass(frozen=True)
 class Left(PlayerEvent):
     """Is off the board from now on, and in nobody's way."""
 
-    def sentence(self) -> str:
-        return f"{self.player} leaves the board"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} leaves the board", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -97,26 +111,26 @@ class HandedOver(PlayerEvent):
 
     to: str | None
 
-    def sentence(self) -> str:
+    def sentence(self) -> Phrase:
         if self.to is None:
-            return f"{self.player} picks its next robot"
-        return f"{self.to} is {self.player}'s next robot"
+            return Phrase("{player} picks its next robot", player=self.player)
+        return Phrase("{child} is {player}'s next robot", child=self.to, player=self.player)
 
 
 @dataclass(frozen=True)
 class ScoreCorrected(PlayerEvent):
     score: int
 
-    def sentence(self) -> str:
-        return f"{self.player}'s score was set to {self.score}"
+    def sentence(self) -> Phrase:
+        return Phrase("{player}'s score was set to {score}", player=self.player, score=self.score)
 
 
 @dataclass(frozen=True)
 class Ready(PlayerEvent):
     """A programme was handed in. Its blocks stay secret until the round begins."""
 
-    def sentence(self) -> str:
-        return f"{self.player} is ready"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} is ready", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -126,8 +140,8 @@ class RoundBegan(Event):
     round: int
     programmes: Mapping[str, tuple[str, ...]]
 
-    def sentence(self) -> str:
-        return f"Round {self.round} begins"
+    def sentence(self) -> Phrase:
+        return Phrase("Round {round} begins", round=self.round)
 
 
 @dataclass(frozen=True)
@@ -136,36 +150,50 @@ class TurnBegan(PlayerEvent):
 
     slot: int
     block: str
+    word: Phrase | None = field(default=None, compare=False)
+    """What this game calls the block in a sentence. It is not stored."""
 
-    def sentence(self) -> str:
-        return f"{self.player}'s block {self.slot}: {self.block}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player}'s block {slot}: {block}",
+            player=self.player,
+            slot=self.slot,
+            block=self.word or self.block,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        stored = super().to_json() | {"type": type_name(TurnBegan)}
+        del stored["word"]
+        return stored
 
 
 @dataclass(frozen=True)
 class CardTurnBegan(TurnBegan):
     """In a game of cards. Only the words differ, so it is stored as any other turn."""
 
-    def sentence(self) -> str:
-        return f"{self.player}'s card {self.slot}: {self.block}"
-
-    def to_json(self) -> dict[str, Any]:
-        return TurnBegan(self.player, self.slot, self.block).to_json()
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player}'s card {slot}: {card}",
+            player=self.player,
+            slot=self.slot,
+            card=self.word or self.block,
+        )
 
 
 @dataclass(frozen=True)
 class RoundEnded(Event):
     round: int
 
-    def sentence(self) -> str:
-        return f"Round {self.round} is over"
+    def sentence(self) -> Phrase:
+        return Phrase("Round {round} is over", round=self.round)
 
 
 @dataclass(frozen=True)
 class LastRound(Event):
     """Time ran out during a round, which is still played to its end."""
 
-    def sentence(self) -> str:
-        return "Time is up: this is the last round"
+    def sentence(self) -> Phrase:
+        return Phrase("Time is up: this is the last round")
 
 
 class Ending(StrEnum):
@@ -181,12 +209,14 @@ class GameEnded(Event):
     winners: tuple[str, ...]
     why: Ending
 
-    def sentence(self) -> str:
+    def sentence(self) -> Phrase:
         why = {
-            Ending.TARGET: "The target has been reached",
-            Ending.CLEARED: "Nothing is left to collect",
-            Ending.ROUNDS: "That was the last round",
-            Ending.TIME: "Time is up",
-            Ending.STOPPED: "The game ends here",
+            Ending.TARGET: Phrase("The target has been reached"),
+            Ending.CLEARED: Phrase("Nothing is left to collect"),
+            Ending.ROUNDS: Phrase("That was the last round"),
+            Ending.TIME: Phrase("Time is up"),
+            Ending.STOPPED: Phrase("The game ends here"),
         }[self.why]
-        return f"{why}: {listed(self.winners)} {'wins' if len(self.winners) == 1 else 'win'}"
+        if len(self.winners) == 1:
+            return Phrase("{why}: {player} wins", why=why, player=self.winners[0])
+        return Phrase("{why}: {players} win", why=why, players=listed(self.winners))

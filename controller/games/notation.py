@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from controller.games.errors import RuleError, quoted, unknown, within
 from controller.games.grid import Cell, Facing, Place, Size
+from controller.games.phrase import Phrase
 
 LONGEST_SIDE = 26
 """In cells: every column needs a letter."""
@@ -49,28 +50,45 @@ def find_name(written: str, names: Collection[str]) -> str | None:
 def parse_cell(text: str) -> Cell:
     match = re.fullmatch(r"([A-Za-z])([1-9][0-9]?)", text.strip())
     if not match:
-        raise RuleError(f"{quoted(text)} is not a cell. Write a letter and a number, such as B3.")
+        raise RuleError(
+            Phrase(
+                "{text} is not a cell. Write a letter and a number, such as B3.", text=quoted(text)
+            )
+        )
     return Cell(ord(match[1].upper()) - ord("A"), int(match[2]) - 1)
 
 
 def parse_place(text: str) -> Place:
     words = text.replace(",", " ").split()
     if len(words) != 2:
-        raise RuleError(f"{quoted(text)} is not a cell and a facing. Write both, as in 'A1 north'.")
-    return Place(parse_cell(words[0]), parse_word(words[1], tuple(Facing), "a facing"))
+        raise RuleError(
+            Phrase(
+                "{text} is not a cell and a facing. Write both, as in 'A1 north'.",
+                text=quoted(text),
+            )
+        )
+    return Place(parse_cell(words[0]), parse_word(words[1], tuple(Facing), Phrase("a facing")))
 
 
 def parse_size(text: str) -> Size:
     match = re.fullmatch(r"([0-9]{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*([0-9]{1,9})", text.strip())
     if not match:
-        raise RuleError(f"{quoted(text)} is not a size. Write columns x rows, such as 8x6.")
+        raise RuleError(
+            Phrase("{text} is not a size. Write columns x rows, such as 8x6.", text=quoted(text))
+        )
     return checked_size(int(match[1]), int(match[2]))
 
 
 def checked_size(columns: int, rows: int) -> Size:
     size = Size(columns, rows)
     if min(size) < 1 or max(size) > LONGEST_SIDE:
-        raise RuleError(f"A grid cannot be {size}. Give each side 1 to {LONGEST_SIDE} cells.")
+        raise RuleError(
+            Phrase(
+                "A grid cannot be {size}. Give each side 1 to {most} cells.",
+                size=size,
+                most=LONGEST_SIDE,
+            )
+        )
     return size
 
 

@@ -32,6 +32,7 @@ from controller.games.events import (
 )
 from controller.games.grid import Cell, Place
 from controller.games.notation import as_json, type_name
+from controller.games.phrase import Phrase
 
 Events = tuple[Event, ...]
 
@@ -58,7 +59,7 @@ class RefereedGame(Game):
 
     def step(self, input: Input) -> tuple[Self, Events]:
         if self.finished:
-            raise RuleError("The game is over. Start a new one.")
+            raise RuleError(Phrase("The game is over. Start a new one."))
         match input:
             case Programme(player, blocks):
                 return self._take_programme(player, blocks)
@@ -66,8 +67,12 @@ class RefereedGame(Game):
                 return self._withdraw(player), ()
             case NextTurn():
                 if self._unready:
-                    late = listed(self._unready)
-                    raise RuleError(f"The round cannot begin without {late}'s programme.")
+                    raise RuleError(
+                        Phrase(
+                            "The round cannot begin without {players}'s programme.",
+                            players=listed(self._unready),
+                        )
+                    )
                 return self._play_turn()
             case TimeUp():
                 return self._call_time()
@@ -155,12 +160,16 @@ class RefereedGame(Game):
 
     def _check_programming(self) -> None:
         if not self._unready:
-            raise RuleError("The robots are running. Programmes can change in the next round.")
+            raise RuleError(
+                Phrase("The robots are running. Programmes can change in the next round.")
+            )
 
     def _check_vacant(self, cell: Cell, for_player: str) -> None:
         for other, place in self.places.items():
             if other != for_player and place.cell == cell:
-                raise RuleError(f"{other} is on {cell}. Move {other} away first.")
+                raise RuleError(
+                    Phrase("{other} is on {cell}. Move {other} away first.", other=other, cell=cell)
+                )
 
     def _take_programme(self, name: str, words: Sequence[str]) -> tuple[Self, Events]:
         self._check_player(name)
@@ -181,9 +190,12 @@ class RefereedGame(Game):
     def _correct_score(self, name: str, score: int) -> tuple[Self, Events]:
         self._check_player(name)
         most = self._most_score
-        if score < 0 or (most is not None and score > most):
-            allowed = "0 or more" if most is None else f"0 to {most}"
-            raise RuleError(f"A score cannot be {score}. Give {allowed}.")
+        if most is None and score < 0:
+            raise RuleError(Phrase("A score cannot be {score}. Give 0 or more.", score=score))
+        if most is not None and not 0 <= score <= most:
+            raise RuleError(
+                Phrase("A score cannot be {score}. Give 0 to {most}.", score=score, most=most)
+            )
         game = replace(self, corrections=self.corrections + 1)._with_score(name, score)
         event = ScoreCorrected(name, score)
         return game._end(Ending.TARGET, event) if game._is_won else (game, (event,))

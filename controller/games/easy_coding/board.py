@@ -8,6 +8,7 @@ from controller.games.checks import check_inside, check_open_cell
 from controller.games.easy_coding.pieces import Colour, Level
 from controller.games.errors import RuleError, within
 from controller.games.grid import Cell, Facing, Size
+from controller.games.phrase import Phrase
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Board:
             with within("obstacles", index):
                 check_inside(cell, self.size, "board")
         if not self.open_cells:
-            raise RuleError("Every cell has an obstacle. Take some away.", "obstacles")
+            raise RuleError(Phrase("Every cell has an obstacle. Take some away."), "obstacles")
 
     def check_open(self, cell: Cell) -> None:
         check_open_cell(cell, self.size, self.obstacles)
@@ -67,8 +68,12 @@ class Board:
         """Any cell in the start's region can be reached with plain arrows, in any order."""
         if len(set(mission.via)) > level.most_via:
             raise RuleError(
-                f"This mission has {len(set(mission.via))} pass-through cells, and the {level} "
-                f"level allows {level.most_via}. Take some out.",
+                Phrase(
+                    "This mission has {count} pass-through cells, and this level allows {most}. "
+                    "Take some out.",
+                    count=len(set(mission.via)),
+                    most=level.most_via,
+                ),
                 "via",
             )
         with within("start"):
@@ -83,8 +88,12 @@ class Board:
         self.check_open(cell)
         if cell not in self.regions[start]:
             raise RuleError(
-                f"This mission is impossible: obstacles cut {cell} off from the start on {start}. "
-                "Choose another cell, or take an obstacle away."
+                Phrase(
+                    "This mission is impossible: obstacles cut {cell} off from the start on "
+                    "{start}. Choose another cell, or take an obstacle away.",
+                    cell=cell,
+                    start=start,
+                )
             )
 
 

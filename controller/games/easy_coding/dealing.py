@@ -11,8 +11,10 @@ from typing import TypeVar
 from controller.games.chance import Chance
 from controller.games.easy_coding.board import Board, Mission
 from controller.games.easy_coding.pieces import ANIMALS, Colour
+from controller.games.easy_coding.words import colour_word
 from controller.games.errors import RuleError, listed
 from controller.games.grid import Cell
+from controller.games.phrase import Phrase
 
 _Thing = TypeVar("_Thing")
 
@@ -47,9 +49,19 @@ def check_placing(board: Board, drawn: Deal, mission: Mission) -> None:
     """A player has the choices that the game has when it places the cards itself."""
     colour = ANIMALS[drawn.animal]
     if mission.goal not in (cells := _goal_cells(board, colour)):
-        raise RuleError(f"The {drawn.animal}'s card is {colour}. Put it on {_any(cells)}.", "goal")
+        reason = Phrase(
+            "The animal's card is {colour}. Put it on {cells}.",
+            colour=colour_word(colour),
+            cells=_any(cells),
+        )
+        raise RuleError(reason, "goal")
     if mission.start not in (cells := _start_cells(board, drawn.start_colour, mission.goal)):
-        reason = f"The start card is {drawn.start_colour}. Put it on {_any(cells)}."
+        assert drawn.start_colour, "Players place only missions that were drawn"
+        reason = Phrase(
+            "The start card is {colour}. Put it on {cells}.",
+            colour=colour_word(drawn.start_colour),
+            cells=_any(cells),
+        )
         raise RuleError(reason, "start")
 
 
@@ -84,5 +96,5 @@ def _on_band(board: Board, colour: Colour | None, cells: Collection[Cell]) -> li
     return sorted([cell for cell in cells if board.bands.get(cell) is colour] or cells)
 
 
-def _any(cells: Collection[Cell]) -> str:
+def _any(cells: Collection[Cell]) -> Phrase:
     return listed(map(str, cells), "or")

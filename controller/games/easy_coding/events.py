@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from controller.games.easy_coding.words import card_word, to_animal
 from controller.games.errors import listed
 from controller.games.events import Cue, Event, Moved, PlayerEvent
 from controller.games.grid import Cell
+from controller.games.phrase import Phrase
 
 
-def cards_in_words(cost: int) -> str:
-    return "1 card" if cost == 1 else f"{cost} cards"
+def cards_in_words(cost: int) -> Phrase:
+    return Phrase("with|1 card") if cost == 1 else Phrase("with|{count} cards", count=cost)
 
 
 @dataclass(frozen=True)
 class MissionPlaced(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} placed the mission"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} placed the mission", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,14 @@ class MissionBegan(Event):
     goal: Cell
     via: tuple[Cell, ...]
 
-    def sentence(self) -> str:
-        through = f" through {listed(map(str, self.via))}" if self.via else ""
-        return f"The way leads from {self.start}{through} to the {self.animal} on {self.goal}"
+    def sentence(self) -> Phrase:
+        way = {"start": self.start, "to_animal": to_animal(self.animal), "goal": self.goal}
+        if not self.via:
+            return Phrase("The way leads from {start} {to_animal} on {goal}", **way)
+        via = listed(map(str, self.via))
+        return Phrase(
+            "The way leads from {start} through {via} {to_animal} on {goal}", via=via, **way
+        )
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,8 @@ class PassedThrough(PlayerEvent):
     cell: Cell
     cue = Cue.COLLECT
 
-    def sentence(self) -> str:
-        return f"{self.player} passed through {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} passed through {cell}", player=self.player, cell=self.cell)
 
 
 @dataclass(frozen=True)
@@ -51,8 +58,12 @@ class Arrived(PlayerEvent):
     cost: int
     cue = Cue.SCORE
 
-    def sentence(self) -> str:
-        return f"{self.player} reached the animal with {cards_in_words(self.cost)}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} reached the animal with {cards}",
+            player=self.player,
+            cards=cards_in_words(self.cost),
+        )
 
 
 class Mishap(StrEnum):
@@ -74,24 +85,32 @@ class Failed(PlayerEvent):
     unvisited: tuple[Cell, ...]
     cue = Cue.BLOCKED
 
-    def sentence(self) -> str:
-        card = f"{self.player}'s card {self.slot} ({self.card})"
+    def sentence(self) -> Phrase:
+        card = {"player": self.player, "slot": self.slot, "card": card_word(self.card)}
         match self.why:
             case Mishap.EDGE:
-                return f"{card} would lead off the board"
+                return Phrase("{player}'s card {slot} ({card}) would lead off the board", **card)
             case Mishap.OBSTACLE:
-                return f"{card} would lead into an obstacle"
+                return Phrase("{player}'s card {slot} ({card}) would lead into a bush", **card)
             case Mishap.ELSEWHERE:
-                return f"{card} was the last, and the animal is not on {self.cell}"
-        return f"{card} was the last, and the way left out {listed(map(str, self.unvisited))}"
+                return Phrase(
+                    "{player}'s card {slot} ({card}) was the last, and the animal is not on {cell}",
+                    cell=self.cell,
+                    **card,
+                )
+        return Phrase(
+            "{player}'s card {slot} ({card}) was the last, and the way left out {cells}",
+            cells=listed(map(str, self.unvisited)),
+            **card,
+        )
 
 
 @dataclass(frozen=True)
 class LaidNothing(PlayerEvent):
     """An empty programme has no turns, so the player never comes onto the board."""
 
-    def sentence(self) -> str:
-        return f"{self.player} laid no cards"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} laid no cards", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -99,8 +118,10 @@ class RosetteEarned(PlayerEvent):
     cost: int
     score: int
 
-    def sentence(self) -> str:
-        return f"{self.player} earns a rosette, and has {self.score}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} earns a rosette, and has {score}", player=self.player, score=self.score
+        )
 
 
 @dataclass(frozen=True)
@@ -108,7 +129,9 @@ class NoRosette(Event):
     best: int | None
     """The cost that `needs_best` asked for in vain. None if nobody arrived."""
 
-    def sentence(self) -> str:
+    def sentence(self) -> Phrase:
         if self.best is None:
-            return "Nobody solved the mission, so there is no rosette"
-        return f"It can be done with {cards_in_words(self.best)}, so there is no rosette"
+            return Phrase("Nobody solved the mission, so there is no rosette")
+        return Phrase(
+            "It can be done with {cards}, so there is no rosette", cards=cards_in_words(self.best)
+        )

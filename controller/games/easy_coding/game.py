@@ -213,7 +213,7 @@ class EasyCoding(RefereedGame):
 
     def _place_mission(self, mission: Mission) -> _Step:
         if not self._placing:
-            raise RuleError("This round's mission is already on the board. Play that one.")
+            raise RuleError(Phrase("This round's mission is already on the board. Play that one."))
         check_placing(self.setup.board, self.deal, mission)
         self.setup.board.check_mission(mission, self.setup.level)
         game = replace(self, deal=replace(self.deal, mission=mission), placed_by_hand=True)
@@ -221,7 +221,9 @@ class EasyCoding(RefereedGame):
 
     def _read_programme(self, name: str, words: Sequence[str]) -> tuple[Card, ...]:
         if self._placing:
-            raise RuleError(f"There is no mission yet. Let {self.drawer} place it first.")
+            raise RuleError(
+                Phrase("There is no mission yet. Let {player} place it first.", player=self.drawer)
+            )
         return parse_cards(words, self.setup.level)
 
     def _begin_round(self, *before: Event) -> _Step:
@@ -279,7 +281,10 @@ class EasyCoding(RefereedGame):
     def _put(self, name: str, place: Place) -> _Step:
         if name not in self.showing:
             raise RuleError(
-                f"{name} is not on the board, so cannot be moved. Correct the score instead."
+                Phrase(
+                    "{player} is not on the board, so cannot be moved. Correct the score instead.",
+                    player=name,
+                )
             )
         self.setup.board.check_open(place.cell)
         game = replace(self, showing={name: place})

@@ -7,6 +7,8 @@ from enum import StrEnum
 from controller.games.easy_coding.pieces import Card
 from controller.games.easy_coding.run import Run
 from controller.games.easy_coding.solver import Solver
+from controller.games.easy_coding.words import card_word
+from controller.games.phrase import Phrase
 
 
 class Flaw(StrEnum):
@@ -24,18 +26,19 @@ class Hint:
     next_card: str | None
     """To lay in the wrong card's place, else after the last. None if no more are needed."""
 
-    def sentence(self) -> str:
+    def sentence(self) -> Phrase:
+        card, slot = self.next_card and card_word(self.next_card), self.wrong_slot
         if self.flaw is None:
-            if self.next_card is None:
-                return "No programme is cheaper"
-            return f"Nothing is wrong so far. Lay '{self.next_card}' next"
-        what = {
-            Flaw.EDGE: "leads off the board",
-            Flaw.OBSTACLE: "leads into an obstacle",
-            Flaw.WASTEFUL: "is not on a cheapest way",
-        }[self.flaw]
-        cure = f"Try '{self.next_card}' there" if self.next_card else "Stop before it"
-        return f"Card {self.wrong_slot} {what}. {cure}"
+            if not card:
+                return Phrase("No programme is cheaper")
+            return Phrase("Nothing is wrong so far. Lay '{card}' next", card=card)
+        cure = Phrase("Try '{card}' there", card=card) if card else Phrase("Stop before it")
+        match self.flaw:
+            case Flaw.EDGE:
+                return Phrase("Card {slot} leads off the board. {cure}", slot=slot, cure=cure)
+            case Flaw.OBSTACLE:
+                return Phrase("Card {slot} leads into a bush. {cure}", slot=slot, cure=cure)
+        return Phrase("Card {slot} is not on a cheapest way. {cure}", slot=slot, cure=cure)
 
 
 def hint(solver: Solver, cards: Sequence[Card]) -> Hint:

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from controller.games.easy_coding.names import ARROW_NAMES
 from controller.games.errors import RuleError, quoted
 from controller.games.grid import Facing
-from controller.games.notation import parse_each, parse_word
+from controller.games.notation import parse_each
+from controller.games.phrase import Phrase
+from controller.games.vocabulary import Vocabulary
 
 NUMBERS = range(2, 10)
 
@@ -37,6 +40,7 @@ class Arrow(StrEnum):
         return _FACINGS[self]
 
 
+ARROWS = Vocabulary(Arrow, Phrase("an arrow"), ARROW_NAMES)
 _FACINGS = {
     Arrow.UP: Facing.NORTH,
     Arrow.DOWN: Facing.SOUTH,
@@ -89,19 +93,29 @@ def parse_cards(words: Iterable[str], level: Level) -> tuple[Card, ...]:
 
 def _parse_card(text: str, level: Level) -> Card:
     if text.strip().isdecimal():
-        raise RuleError(f"The number {quoted(text)} has no arrow. Write both, as in 'up 3'.")
-    numbered = re.fullmatch(r"([A-Za-z]+)(?:[-_]|\s*)(-?[0-9][0-9.]*)", text.strip())
-    arrow = parse_word(numbered[1] if numbered else text, tuple(Arrow), "an arrow")
+        raise RuleError(
+            Phrase("The number {text} has no arrow. Write both, as in 'up 3'.", text=quoted(text))
+        )
+    numbered = re.fullmatch(r"(\D*[^\d\s_-])(?:[-_]|\s*)(-?[0-9][0-9.]*)", text.strip())
+    arrow = ARROWS.parse(numbered[1] if numbered else text)
     if not numbered:
         return Card(arrow)
     if level is Level.BASIC:
         raise RuleError(
-            f"{quoted(text)} has a number, and the basic level has none. "
-            f"Write '{arrow}' once for each step, or play 'level: challenge'."
+            Phrase(
+                "{text} has a number, and the basic level has none. "
+                "Use the arrow once for each step, or play the challenge level.",
+                text=quoted(text),
+            )
         )
     if numbered[2] not in map(str, NUMBERS):
         raise RuleError(
-            f"There is no number card for {quoted(text)}. Use {NUMBERS[0]} to {NUMBERS[-1]}, "
-            "or the arrow alone for one step."
+            Phrase(
+                "There is no number card for {text}. Use {least} to {most}, "
+                "or the arrow alone for one step.",
+                text=quoted(text),
+                least=NUMBERS[0],
+                most=NUMBERS[-1],
+            )
         )
     return Card(arrow, int(numbered[2]))

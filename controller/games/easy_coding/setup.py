@@ -9,6 +9,7 @@ from controller.games.easy_coding.dealing import Deal, deal, deal_given
 from controller.games.easy_coding.pieces import Level
 from controller.games.easy_coding.solver import Solver, solver_for
 from controller.games.errors import RuleError, within
+from controller.games.phrase import Phrase
 
 USUAL_PASS_THROUGH = {Level.BASIC: 0, Level.CHALLENGE: 2}
 
@@ -42,8 +43,11 @@ class Setup:
             self.board.check()
         if self.rules.pass_through > self.level.most_via:
             raise RuleError(
-                f"The {self.level} level cannot have {self.rules.pass_through} pass-through "
-                f"cells. Ask for 0 to {self.level.most_via}.",
+                Phrase(
+                    "This level cannot have {count} pass-through cells. Ask for 0 to {most}.",
+                    count=self.rules.pass_through,
+                    most=self.level.most_via,
+                ),
                 "rules",
                 "pass_through",
             )
@@ -62,7 +66,7 @@ class Setup:
 
     def _check_players(self) -> None:
         if not self.players:
-            raise RuleError("Easy Coding needs a player. List one or more.", "players")
+            raise RuleError(Phrase("Easy Coding needs a player. Add one or more."), "players")
         for seat, name in enumerate(self.players):
             with within("players", seat):
                 check_new_name(name, self.players[:seat], "player")

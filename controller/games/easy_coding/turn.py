@@ -8,6 +8,7 @@ from controller.games.easy_coding.events import Arrived, Failed, PassedThrough, 
 from controller.games.easy_coding.pieces import Card, cost_of
 from controller.games.easy_coding.run import Run
 from controller.games.easy_coding.setup import Setup
+from controller.games.easy_coding.words import card_word
 from controller.games.events import CardTurnBegan, Entered, Event, Left
 from controller.games.grid import Facing, Place
 
@@ -26,7 +27,7 @@ class Turn:
 
     def play(self, cards: Sequence[Card], slot: int) -> None:
         card = cards[slot - 1]
-        self.events.append(CardTurnBegan(self.player, slot, str(card)))
+        self.events.append(CardTurnBegan(self.player, slot, str(card), card_word(str(card))))
         if slot == 1:
             self._enter()
         self._follow(card)

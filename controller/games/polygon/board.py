@@ -8,7 +8,9 @@ from controller.games.chance import Chance
 from controller.games.checks import check_inside, check_open_cell
 from controller.games.errors import RuleError, within
 from controller.games.grid import Cell, Place, Size
+from controller.games.phrase import Phrase
 from controller.games.polygon.pieces import WASTE, Item
+from controller.games.polygon.words import item_word
 
 Piles = Mapping[Cell, tuple[Item, ...]]
 """Loose items, each pile from bottom to top."""
@@ -59,19 +61,34 @@ class Board:
 
     def _check_items(self, level: int) -> None:
         if self.spots and self.items:
-            raise RuleError("A board has items or spots, not both. Remove one of them.", "spots")
+            raise RuleError(
+                Phrase("A board has items or spots, not both. Remove one of them."), "spots"
+            )
         if not self.spots and not any(self.items.values()):
-            raise RuleError("The board has no items to collect. Give it items or spots.", "items")
+            raise RuleError(
+                Phrase("The board has no items to collect. Give it items or spots."), "items"
+            )
         if level > 1 and self.spots and not self.bins:
-            raise RuleError("The waste dealt onto the spots has no bin. Add bins.", "spots")
+            raise RuleError(Phrase("The waste dealt onto the spots has no bin. Add bins."), "spots")
         for cell, pile in self.items.items():
             for index, item in enumerate(pile):
                 if level == 1 and item is not Item.FLOWER:
-                    reason = f"Level 1 has only flowers, not {item.phrase}. Write flower instead."
+                    reason = Phrase(
+                        "Level 1 has only flowers, not waste. Put a flower on {cell} instead.",
+                        cell=cell,
+                    )
                 elif level > 1 and item is Item.FLOWER:
-                    reason = f"Level {level} has waste, not flowers. Write a kind of waste."
+                    reason = Phrase(
+                        "Level {level} has waste, not flowers. Put waste on {cell} instead.",
+                        level=level,
+                        cell=cell,
+                    )
                 elif level > 1 and item not in self.bins.values():
-                    reason = f"The {item.phrase} on {cell} has no bin. Add a bin for {item}."
+                    reason = Phrase(
+                        "The {item} on {cell} has no bin. Add a bin of that kind.",
+                        item=item_word(item),
+                        cell=cell,
+                    )
                 else:
                     continue
                 raise RuleError(reason, "items", str(cell), index)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from controller.games.engine import Draft, Input
-from controller.games.notation import as_json, parse_word
+from controller.games.notation import as_json
 from controller.games.phrase import Phrase, phrase_json
 from controller.games.polygon.pieces import (
     FUNCTIONS,
+    SENSORS,
     SLOTS,
     Block,
-    Sensor,
     energy_change,
     parse_blocks,
     slots_that_run,
@@ -31,7 +31,7 @@ class Equip(Input):
     def applied_to(self, setup: Setup) -> Setup:
         event = None
         if self.when is not None and self.do:
-            sensor = parse_word(self.when, tuple(Sensor), "an event")
+            sensor = SENSORS.parse(self.when)
             event = Reaction(sensor, parse_blocks(self.do))
         alpha, beta = parse_blocks(self.alpha) or None, parse_blocks(self.beta) or None
         players = tuple(

@@ -5,7 +5,9 @@ from enum import StrEnum
 
 from controller.games.events import Cue, PlayerEvent
 from controller.games.grid import Cell
+from controller.games.phrase import Phrase
 from controller.games.polygon.pieces import Block, Item, Sensor
+from controller.games.polygon.words import block_word, item_word, sensed_word
 
 
 class Barrier(StrEnum):
@@ -20,16 +22,26 @@ class Blocked(PlayerEvent):
     """The robots between the player and the barrier, nearest first."""
     cue = Cue.BLOCKED
 
-    def sentence(self) -> str:
-        what = "an obstacle" if self.barrier is Barrier.OBSTACLE else "the edge of the board"
-        action = f"push {self.pushing[0]}" if self.pushing else "move"
-        return f"{self.player} could not {action}: {what} is in the way"
+    def sentence(self) -> Phrase:
+        at_edge, player = self.barrier is Barrier.EDGE, self.player
+        if not self.pushing:
+            if at_edge:
+                return Phrase(
+                    "{player} could not move: the edge of the board is in the way", player=player
+                )
+            return Phrase("{player} could not move: a tree is in the way", player=player)
+        names = {"player": player, "other": self.pushing[0]}
+        if at_edge:
+            return Phrase(
+                "{player} could not push {other}: the edge of the board is in the way", **names
+            )
+        return Phrase("{player} could not push {other}: a tree is in the way", **names)
 
 
 @dataclass(frozen=True)
 class Waited(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} waited"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} waited", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -39,22 +51,31 @@ class Collected(PlayerEvent):
     bay: str
     cue = Cue.COLLECT
 
-    def sentence(self) -> str:
-        return f"{self.player} collected {self.item.phrase} into bay {self.bay}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} collected {item} into bay {bay}",
+            player=self.player,
+            item=item_word(self.item),
+            bay=self.bay,
+        )
 
 
 @dataclass(frozen=True)
 class NothingToCollect(PlayerEvent):
     cell: Cell
 
-    def sentence(self) -> str:
-        return f"{self.player} could not collect: there is nothing on {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} could not collect: there is nothing on {cell}",
+            player=self.player,
+            cell=self.cell,
+        )
 
 
 @dataclass(frozen=True)
 class BaysFull(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} could not collect: all three bays are full"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} could not collect: all three bays are full", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -66,16 +87,23 @@ class Unloaded(PlayerEvent):
     bay: str
     cue = Cue.UNLOAD
 
-    def sentence(self) -> str:
-        return f"{self.player} unloaded {self.item.phrase} on {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} unloaded {item} on {cell}",
+            player=self.player,
+            item=item_word(self.item),
+            cell=self.cell,
+        )
 
 
 @dataclass(frozen=True)
 class BayEmpty(PlayerEvent):
     bay: str
 
-    def sentence(self) -> str:
-        return f"{self.player} could not unload: bay {self.bay} is empty"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} could not unload: bay {bay} is empty", player=self.player, bay=self.bay
+        )
 
 
 @dataclass(frozen=True)
@@ -84,9 +112,11 @@ class Scored(PlayerEvent):
     score: int
     cue = Cue.SCORE
 
-    def sentence(self) -> str:
-        deed = "planted a flower" if self.item is Item.FLOWER else "earned a coin"
-        return f"{self.player} {deed} and now has {self.score}"
+    def sentence(self) -> Phrase:
+        values = {"player": self.player, "score": self.score}
+        if self.item is Item.FLOWER:
+            return Phrase("{player} planted a flower and now has {score}", **values)
+        return Phrase("{player} earned a coin and now has {score}", **values)
 
 
 @dataclass(frozen=True)
@@ -98,8 +128,13 @@ class Dropped(PlayerEvent):
     bay: str
     cue = Cue.UNLOAD
 
-    def sentence(self) -> str:
-        return f"{self.player} dropped {self.item.phrase} on {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} dropped {item} on {cell}",
+            player=self.player,
+            item=item_word(self.item),
+            cell=self.cell,
+        )
 
 
 @dataclass(frozen=True)
@@ -109,14 +144,14 @@ class LaserFired(PlayerEvent):
     """What is left."""
     cue = Cue.LASER
 
-    def sentence(self) -> str:
-        return f"{self.player} fired the laser"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} fired the laser", player=self.player)
 
 
 @dataclass(frozen=True)
 class LaserFailed(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} could not fire the laser: the battery is empty"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} could not fire the laser: the battery is empty", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -124,38 +159,46 @@ class Hit(PlayerEvent):
     by: str
     cue = Cue.HIT
 
-    def sentence(self) -> str:
-        return f"{self.player} was hit by {self.by}'s laser"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} was hit by {by}'s laser", player=self.player, by=self.by)
 
 
 @dataclass(frozen=True)
 class EnergySpent(PlayerEvent):
     energy: int
 
-    def sentence(self) -> str:
-        return f"{self.player}'s long programme used one energy, leaving {self.energy}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player}'s long programme used one energy, leaving {energy}",
+            player=self.player,
+            energy=self.energy,
+        )
 
 
 @dataclass(frozen=True)
 class Rested(PlayerEvent):
     energy: int
 
-    def sentence(self) -> str:
-        return f"{self.player} rested and now has {self.energy} energy"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} rested and now has {energy} energy", player=self.player, energy=self.energy
+        )
 
 
 @dataclass(frozen=True)
 class ProgrammeCut(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player}'s battery is empty: only the first two blocks will run"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player}'s battery is empty: only the first two blocks will run", player=self.player
+        )
 
 
 @dataclass(frozen=True)
 class Recharged(PlayerEvent):
     energy: int
 
-    def sentence(self) -> str:
-        return f"{self.player} is on a charger: the battery is full again"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} is on a charger: the battery is full again", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -163,8 +206,13 @@ class FunctionStarted(PlayerEvent):
     function: Block
     blocks: tuple[Block, ...]
 
-    def sentence(self) -> str:
-        return f"{self.player} started {self.function}: {', '.join(self.blocks)}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} started {function}: {blocks}",
+            player=self.player,
+            function=block_word(self.function),
+            blocks=list(map(block_word, self.blocks)),
+        )
 
 
 @dataclass(frozen=True)
@@ -172,12 +220,10 @@ class Reacted(PlayerEvent):
     sensor: Sensor
     blocks: tuple[Block, ...]
 
-    def sentence(self) -> str:
-        sensed = {
-            Sensor.OBJECT_UNDER: "something on the ground",
-            Sensor.OBSTACLE_AHEAD: "an obstacle ahead",
-            Sensor.OPPONENT_AHEAD: "a robot just ahead",
-            Sensor.OPPONENT_BEHIND: "a robot just behind",
-            Sensor.OPPONENT_IN_VIEW: "a robot in view",
-        }[self.sensor]
-        return f"{self.player} noticed {sensed} and reacted: {', '.join(self.blocks)}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} noticed {something} and reacted: {blocks}",
+            player=self.player,
+            something=sensed_word(self.sensor),
+            blocks=list(map(block_word, self.blocks)),
+        )

@@ -40,6 +40,7 @@ from controller.games.polygon.pieces import (
 )
 from controller.games.polygon.setup import Player, Setup
 from controller.games.polygon.turn import Turn
+from controller.games.polygon.words import block_word
 from controller.games.referee import Limits, RefereedGame
 
 _Step = tuple["Polygon", tuple[Event, ...]]
@@ -233,7 +234,7 @@ class Polygon(RefereedGame):
         turn = Turn(self.setup, self.robots, self.items, name)
         turn.play(block)
         game = replace(self, robots=turn.robots, items=turn.items, turns=self.turns[1:])
-        events = (TurnBegan(name, slot, block), *turn.events)
+        events = (TurnBegan(name, slot, block, block_word(block)), *turn.events)
         return game._end(turn.ending, *events) if turn.ending else game._carry_on(*events)
 
     def _carry_on(self, *before: Event) -> _Step:

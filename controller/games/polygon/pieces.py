@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from controller.games.grid import Place
-from controller.games.notation import parse_each, parse_word
+from controller.games.notation import parse_each
+from controller.games.phrase import Phrase
+from controller.games.polygon.names import BLOCK_NAMES, SENSOR_NAMES
+from controller.games.vocabulary import Vocabulary
 
 SLOTS = 4
 FREE_SLOTS = 2
@@ -46,8 +49,12 @@ STOCK: Mapping[str, int] = {
 }  # fmt: skip
 
 
+BLOCKS = Vocabulary(Block, Phrase("a block"), BLOCK_NAMES)
+PILES = Vocabulary(STOCK, "a part of the stock", BLOCK_NAMES)
+
+
 def parse_blocks(words: Sequence[str]) -> tuple[Block, ...]:
-    return parse_each(words, lambda word: parse_word(word, tuple(Block), "a block"))
+    return parse_each(words, BLOCKS.parse)
 
 
 def energy_change(energy: int, blocks: int) -> int:
@@ -71,16 +78,15 @@ class Sensor(StrEnum):
     OPPONENT_IN_VIEW = "opponent-in-view"
 
 
+SENSORS = Vocabulary(Sensor, Phrase("an event"), SENSOR_NAMES)
+
+
 class Item(StrEnum):
     FLOWER = "flower"
     ORGANIC = "organic"
     PAPER = "paper"
     RESIDUAL = "residual"
     RECYCLING = "recycling"
-
-    @property
-    def phrase(self) -> str:
-        return "a flower" if self is Item.FLOWER else f"{self} waste"
 
 
 WASTE = (Item.ORGANIC, Item.PAPER, Item.RESIDUAL, Item.RECYCLING)

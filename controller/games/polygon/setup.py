@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from controller.games.checks import check_new_name, check_new_start
 from controller.games.errors import Key, RuleError, within
 from controller.games.grid import Place
+from controller.games.phrase import Phrase
 from controller.games.polygon.board import Board
 from controller.games.polygon.pieces import FUNCTIONS, SLOTS, STOCK, Block, Sensor
+from controller.games.polygon.words import block_word, part_word
 
 MOST_PLAYERS = 4
 _FUNCTION_SLOTS = 3
@@ -84,21 +86,36 @@ class Setup:
     def check_programme(self, player: Player, blocks: Sequence[Block]) -> None:
         if len(blocks) > SLOTS:
             raise RuleError(
-                f"{player.name}'s programme has {len(blocks)} blocks, but there are only "
-                f"{SLOTS} slots. Take some out.",
+                Phrase(
+                    "{player}'s programme has {count} blocks, but there are only {slots} slots. "
+                    "Take some out.",
+                    player=player.name,
+                    count=len(blocks),
+                    slots=SLOTS,
+                ),
                 SLOTS,
             )
         for index, block in enumerate(blocks):
             if block.level > self.level:
                 raise RuleError(
-                    f"{player.name} cannot use {block} at level {self.level}: it comes with "
-                    f"level {block.level}. Choose another block.",
+                    Phrase(
+                        "{player} cannot use {block} at level {level}: it comes with "
+                        "level {later}. Choose another block.",
+                        player=player.name,
+                        block=block_word(block),
+                        level=self.level,
+                        later=block.level,
+                    ),
                     index,
                 )
             if block in FUNCTIONS and not player.function(block):
                 raise RuleError(
-                    f"{player.name} has not defined {block}. Define it before round 1, "
-                    "or choose another block.",
+                    Phrase(
+                        "{player} has not defined {block}. Define it before round 1, "
+                        "or choose another block.",
+                        player=player.name,
+                        block=block_word(block),
+                    ),
                     index,
                 )
         self._check_stock(player, blocks, self._taken(player))
@@ -111,40 +128,49 @@ class Setup:
         for index, block in enumerate(blocks):
             pile, stock = block.pile, self.rules.stock[block.pile]
             if taken[pile] + sum(other.pile == pile for other in blocks[: index + 1]) > stock:
-                held = f", and functions and the reaction hold {taken[pile]}" if taken[pile] else ""
-                raise RuleError(
-                    f"{player.name} has too few {pile} blocks: the stock is {stock}{held}. "
-                    "Use fewer, or raise the house rule 'stock'.",
-                    index,
-                )
+                raise RuleError(_too_few(player.name, pile, stock, taken[pile]), index)
 
     def _check_seat(self, player: Player, earlier: Sequence[Player]) -> None:
         with within("start"):
             self.board.check_open(player.start.cell)
         starts = {other.name: other.start for other in earlier}
         check_new_name(player.name, starts, "player")
-        check_new_start(player.name, player.start, starts, "cell")
+        check_new_start(player.name, player.start, starts)
 
     def _check_fixed_lists(self, player: Player) -> None:
         taken: Counter[str] = Counter()
         for keys, blocks, slots in player.fixed_lists():
+            whose = {"player": player.name, "part": part_word(str(keys[0]))}
             if self.level < 3:
                 raise RuleError(
-                    f"Functions and events come with level 3, and this is level {self.level}. "
-                    f"Remove {player.name}'s {keys[0]}, or raise the level.",
+                    Phrase(
+                        "Functions and events come with level 3, and this is level {level}. "
+                        "Remove {player}'s {part}, or raise the level.",
+                        level=self.level,
+                        **whose,
+                    ),
                     keys[0],
                 )
             with within(*keys):
                 if not 1 <= len(blocks) <= slots:
                     raise RuleError(
-                        f"{player.name}'s {keys[0]} has {len(blocks)} blocks. "
-                        f"Give it 1 to {slots}, or leave it out."
+                        Phrase(
+                            "{player}'s {part} has {count} blocks. "
+                            "Give it 1 to {slots}, or leave it out.",
+                            count=len(blocks),
+                            slots=slots,
+                            **whose,
+                        )
                     )
                 for index, block in enumerate(blocks):
                     if block in FUNCTIONS:
                         raise RuleError(
-                            "A function or reaction cannot start a function. "
-                            f"Take {block} out of {player.name}'s {keys[0]}.",
+                            Phrase(
+                                "A function or reaction cannot start a function. "
+                                "Take {block} out of {player}'s {part}.",
+                                block=block_word(block),
+                                **whose,
+                            ),
                             index,
                         )
                 self._check_stock(player, blocks, taken)
@@ -152,10 +178,31 @@ class Setup:
                 taken.update(block.pile for block in blocks)
 
 
+def _too_few(player: str, pile: str, stock: int, held: int) -> Phrase:
+    values = {"player": player, "block": block_word(pile), "stock": stock}
+    if held:
+        return Phrase(
+            "{player} has too few {block} blocks: the stock is {stock}, and functions and the "
+            "reaction hold {held}. Use fewer, or raise the stock in the house rules.",
+            held=held,
+            **values,
+        )
+    return Phrase(
+        "{player} has too few {block} blocks: the stock is {stock}. "
+        "Use fewer, or raise the stock in the house rules.",
+        **values,
+    )
+
+
 def check_player_count(count: int) -> None:
     if not 1 <= count <= MOST_PLAYERS:
         raise RuleError(
-            f"Polygon cannot be played by {count} players. List 1 to {MOST_PLAYERS}.", "players"
+            Phrase(
+                "Polygon cannot be played by {count} players. It takes 1 to {most}.",
+                count=count,
+                most=MOST_PLAYERS,
+            ),
+            "players",
         )
 
 
@@ -170,7 +217,10 @@ def seat_players(board: Board, chosen: Sequence[Place | None]) -> list[Place]:
         place = choice or next(free, None)
         if place is None:
             raise RuleError(
-                "The board has no start cell for this player. Add one, as in 'start: A1 north'.",
+                Phrase(
+                    "The board has no start cell for this player. "
+                    "Add one (in a game file, 'start: A1 north')."
+                ),
                 "players",
                 seat,
             )

@@ -7,7 +7,10 @@ from enum import StrEnum
 
 from controller.games.chance import Chance
 from controller.games.grid import Facing
-from controller.games.notation import parse_each, parse_word
+from controller.games.notation import parse_each
+from controller.games.phrase import Phrase
+from controller.games.program_people.names import CARD_NAMES
+from controller.games.vocabulary import Vocabulary
 
 SLOTS = 5
 HAND = 9
@@ -44,13 +47,16 @@ DECK: Mapping[Card, int] = {
 }
 """Every movement card, with its count."""
 
+CARDS = Vocabulary(Card, Phrase("a card"), CARD_NAMES)
+DECK_CARDS = Vocabulary(DECK, "a card of the deck", CARD_NAMES)
+
 
 def turned(facing: Facing, card: Card) -> Facing:
     return Facing.nearest(facing.heading_deg + TURNS_DEG.get(card, 0))
 
 
 def parse_cards(words: Sequence[str]) -> tuple[Card, ...]:
-    return parse_each(words, lambda word: parse_word(word, tuple(Card), "a card"))
+    return parse_each(words, CARDS.parse)
 
 
 def without(hand: Iterable[Card], cards: Iterable[Card]) -> tuple[Card, ...]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from controller.games.events import Cue, PlayerEvent
 from controller.games.grid import Cell
+from controller.games.phrase import Phrase
 from controller.games.program_people.cards import Card
 from controller.games.program_people.floor import Barrier
 
@@ -12,8 +13,8 @@ from controller.games.program_people.floor import Barrier
 class SatOut(PlayerEvent):
     """Was not ready when programming ended."""
 
-    def sentence(self) -> str:
-        return f"{self.player} was not ready and sits this round out"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} was not ready and sits this round out", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,18 @@ class Blocked(PlayerEvent):
     """The team, if the barrier is a robot."""
     cue = Cue.BLOCKED
 
-    def sentence(self) -> str:
-        what = "the edge of the floor" if self.barrier is Barrier.EDGE else f"a {self.barrier}"
-        return f"{self.player} is blocked: {self.by or what} is in the way"
+    def sentence(self) -> Phrase:
+        player = self.player
+        match self.barrier:
+            case Barrier.EDGE:
+                return Phrase(
+                    "{player} is blocked: the edge of the floor is in the way", player=player
+                )
+            case Barrier.CHAIR:
+                return Phrase("{player} is blocked: a chair is in the way", player=player)
+            case Barrier.PLATFORM:
+                return Phrase("{player} is blocked: a platform is in the way", player=player)
+        return Phrase("{player} is blocked: {other} is in the way", player=player, other=self.by)
 
 
 @dataclass(frozen=True)
@@ -34,42 +44,53 @@ class TokenPlaced(PlayerEvent):
     score: int
     cue = Cue.SCORE
 
-    def sentence(self) -> str:
-        return f"{self.player} placed token {self.score} on {self.platform}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} placed token {score} on {platform}",
+            player=self.player,
+            score=self.score,
+            platform=self.platform,
+        )
 
 
 @dataclass(frozen=True)
 class NoPlatform(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} keeps the token: there is no platform just ahead"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} keeps the token: there is no platform just ahead", player=self.player
+        )
 
 
 @dataclass(frozen=True)
 class AlreadyPlaced(PlayerEvent):
     platform: Cell
 
-    def sentence(self) -> str:
-        return f"{self.player} already has a token on {self.platform}"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} already has a token on {platform}", player=self.player, platform=self.platform
+        )
 
 
 @dataclass(frozen=True)
 class NoCube(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} has no cube to throw"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} has no cube to throw", player=self.player)
 
 
 @dataclass(frozen=True)
 class NoTarget(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player} keeps the cube: no robot is in sight straight ahead"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} keeps the cube: no robot is in sight straight ahead", player=self.player
+        )
 
 
 @dataclass(frozen=True)
 class Threw(PlayerEvent):
     cue = Cue.LASER
 
-    def sentence(self) -> str:
-        return f"{self.player} threw the laser cube"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} threw the laser cube", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -77,22 +98,26 @@ class Hit(PlayerEvent):
     by: str
     cue = Cue.HIT
 
-    def sentence(self) -> str:
-        return f"{self.player} was hit by {self.by} and stops for repairs until the next round"
+    def sentence(self) -> Phrase:
+        return Phrase(
+            "{player} was hit by {by} and stops for repairs until the next round",
+            player=self.player,
+            by=self.by,
+        )
 
 
 @dataclass(frozen=True)
 class CubeLanded(PlayerEvent):
     cell: Cell
 
-    def sentence(self) -> str:
-        return f"{self.player}'s cube landed on {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase("{player}'s cube landed on {cell}", player=self.player, cell=self.cell)
 
 
 @dataclass(frozen=True)
 class CubeLost(PlayerEvent):
-    def sentence(self) -> str:
-        return f"{self.player}'s cube left the floor and is lost"
+    def sentence(self) -> Phrase:
+        return Phrase("{player}'s cube left the floor and is lost", player=self.player)
 
 
 @dataclass(frozen=True)
@@ -100,8 +125,8 @@ class CubePickedUp(PlayerEvent):
     cell: Cell
     cue = Cue.COLLECT
 
-    def sentence(self) -> str:
-        return f"{self.player} picked up the cube on {self.cell}"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} picked up the cube on {cell}", player=self.player, cell=self.cell)
 
 
 @dataclass(frozen=True)
@@ -109,5 +134,5 @@ class HandRefilled(PlayerEvent):
     hand: tuple[Card, ...]
     """All of it. The sentence leaves it out, since that is said aloud."""
 
-    def sentence(self) -> str:
-        return f"{self.player} draws new cards"
+    def sentence(self) -> Phrase:
+        return Phrase("{player} draws new cards", player=self.player)

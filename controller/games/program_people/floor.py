@@ -8,6 +8,7 @@ from controller.games.chance import Chance
 from controller.games.checks import check_inside
 from controller.games.errors import RuleError, within
 from controller.games.grid import Cell, Facing, Place, Size
+from controller.games.phrase import Phrase
 
 LONGEST_SIDE = 15
 USUAL_SIZE = Size(12, 12)
@@ -37,7 +38,11 @@ class Floor:
     def __post_init__(self) -> None:
         if max(self.size) > LONGEST_SIDE:
             raise RuleError(
-                f"A floor cannot be {self.size}. Give each side at most {LONGEST_SIDE} tiles.",
+                Phrase(
+                    "A floor cannot be {size}. Give each side at most {most} tiles.",
+                    size=self.size,
+                    most=LONGEST_SIDE,
+                ),
                 "size",
             )
         for index, cell in enumerate(self.chairs):
@@ -47,9 +52,7 @@ class Floor:
             with within("platforms", index):
                 check_inside(cell, self.size, "floor")
                 if cell in self.chairs or cell in self.platforms[:index]:
-                    raise RuleError(
-                        f"There is already a {self.barrier(cell)} on {cell}. Choose another tile."
-                    )
+                    raise RuleError(self._taken(cell))
 
     def barrier(self, cell: Cell) -> Barrier | None:
         if not self.size.holds(cell):
@@ -60,8 +63,13 @@ class Floor:
 
     def check_open(self, cell: Cell) -> None:
         check_inside(cell, self.size, "floor")
-        if barrier := self.barrier(cell):
-            raise RuleError(f"There is a {barrier} on {cell}. Choose another tile.")
+        if self.barrier(cell):
+            raise RuleError(self._taken(cell))
+
+    def _taken(self, cell: Cell) -> Phrase:
+        if cell in self.chairs:
+            return Phrase("There is already a chair on {cell}. Choose another tile.", cell=cell)
+        return Phrase("There is already a platform on {cell}. Choose another tile.", cell=cell)
 
     def ahead(self, place: Place) -> Iterator[Cell]:
         """Every tile from the next one to the edge."""
@@ -102,7 +110,7 @@ def seat_teams(floor: Floor, chosen: Sequence[Place | None]) -> list[Place]:
         free = (it for it in usual[own:] + usual[:own] if it not in taken and not floor.barrier(it))
         cell = choice.cell if choice else next(free, None) or floor.nearest_free(usual[own], taken)
         if cell is None:
-            reason = "The floor has no tile left for this team. Make it bigger."
+            reason = Phrase("The floor has no tile left for this team. Make it bigger.")
             raise RuleError(reason, "players", seat)
         taken.add(cell)
         places.append(choice or Place(cell, _into_the_floor(floor.size, cell)))
@@ -133,8 +141,10 @@ def furnished(floor: Floor, starts: Sequence[Cell], chance: Chance, add_chairs: 
         floor = next(_with_one_more(floor, starts, tiles, quarter), floor)
     if not floor.platforms:
         raise RuleError(
-            "There is no tile for a platform that every team can reach. "
-            "Make the floor bigger, or list its 'platforms'."
+            Phrase(
+                "There is no tile for a platform that every team can reach. "
+                "Make the floor bigger, or place the platforms yourself."
+            )
         )
     return floor
 

@@ -35,6 +35,7 @@ from controller.games.program_people.paths import check_throw, ruled_throw
 from controller.games.program_people.setup import Setup
 from controller.games.program_people.team import Cube, Team
 from controller.games.program_people.turn import Turn
+from controller.games.program_people.words import card_word
 from controller.games.referee import Limits, RefereedGame
 
 _Step = tuple["ProgramPeople", tuple[Event, ...]]
@@ -206,17 +207,19 @@ class ProgramPeople(RefereedGame):
 
     def _play_turn(self) -> _Step:
         if self.thrower:
-            raise RuleError(f"{self.thrower} is throwing. Say first where the cube lies.")
+            raise RuleError(
+                Phrase("{player} is throwing. Say first where the cube lies.", player=self.thrower)
+            )
         name, slot = self.turns[0].player, self.turns[0].slot
         card = self.programmes[name][slot - 1]
         turn = Turn(self.setup, self.teams)
         turn.play(name, card)
-        return self._after(turn, self.turns[1:], CardTurnBegan(name, slot, card))
+        return self._after(turn, self.turns[1:], CardTurnBegan(name, slot, card, card_word(card)))
 
     def _take_throw(self, throw: Throw) -> _Step:
         self._check_player(throw.player)
         if throw.player != self.thrower:
-            raise RuleError(f"It is not {throw.player}'s throw just now.")
+            raise RuleError(Phrase("It is not {player}'s throw just now.", player=throw.player))
         if throw.hit is not None:
             self._check_player(throw.hit)
         check_throw(self.setup.floor, throw, self.places)

@@ -8,6 +8,7 @@ from controller.games.engine import AwaitingOutcome, Game, Input
 from controller.games.errors import RuleError, quoted
 from controller.games.grid import Cell
 from controller.games.notation import find_name, parse_cell
+from controller.games.phrase import Phrase
 
 _LANDING = re.compile(r"(?:(?P<team>.*?)[ ,]+)?(?P<lands>out|[a-z][1-9][0-9]?)", re.IGNORECASE)
 _LONGEST_THROW = 200  # characters; far more than a team's name and a tile
@@ -32,7 +33,7 @@ def parse_throw(text: str, game: Game) -> Throw:
     Raises RuleError if the words are unclear or the throw is impossible.
     """
     if not isinstance(game.awaiting, AwaitingOutcome):
-        raise RuleError("Nobody is throwing just now.")
+        raise RuleError(Phrase("Nobody is throwing just now."))
     line = text.strip()[:_LONGEST_THROW]
     landing, hit = _LANDING.fullmatch(line), _team(line, game.players)
     if landing and not landing["team"]:

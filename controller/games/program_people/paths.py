@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from controller.games.errors import RuleError
 from controller.games.grid import Cell, Place
+from controller.games.phrase import Phrase
 from controller.games.program_people.cards import TILES, Card
 from controller.games.program_people.floor import Barrier, Floor
 from controller.games.program_people.inputs import Throw
@@ -51,22 +52,44 @@ def check_throw(floor: Floor, throw: Throw, places: Mapping[str, Place]) -> None
     if throw.hit is not None:
         if throw.hit not in places:
             raise RuleError(
-                f"{throw.hit} is off the floor and cannot be hit. Give only where the cube lies."
+                Phrase(
+                    "{other} is off the floor and cannot be hit. Give only where the cube lies.",
+                    other=throw.hit,
+                )
             )
         if places[throw.hit].cell not in floor.ahead(places[throw.player]):
             raise RuleError(
-                f"{throw.hit} is not straight ahead of {throw.player}, so the hit does not count. "
-                "Give only where the cube lies."
+                Phrase(
+                    "{other} is not straight ahead of {player}, so the hit does not count. "
+                    "Give only where the cube lies.",
+                    other=throw.hit,
+                    player=throw.player,
+                )
             )
     if throw.lands is None:
         return
     barrier = floor.barrier(throw.lands)
     if barrier is Barrier.EDGE:
         raise RuleError(
-            f"{throw.lands} is not on this {floor.size} floor. If the cube left it, give 'out'."
+            Phrase(
+                "{cell} is not on this {size} floor. If the cube left it, give 'out'.",
+                cell=throw.lands,
+                size=floor.size,
+            )
         )
-    if barrier:
+    if barrier is Barrier.CHAIR:
         raise RuleError(
-            f"There is a {barrier} on {throw.lands}, so no robot could fetch the cube. "
-            "Move it to a tile beside that one, and give that tile."
+            Phrase(
+                "There is a chair on {cell}, so no robot could fetch the cube. "
+                "Move it to a tile beside that one, and give that tile.",
+                cell=throw.lands,
+            )
+        )
+    if barrier is Barrier.PLATFORM:
+        raise RuleError(
+            Phrase(
+                "There is a platform on {cell}, so no robot could fetch the cube. "
+                "Move it to a tile beside that one, and give that tile.",
+                cell=throw.lands,
+            )
         )

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from controller.games.checks import check_new_name, check_new_start
 from controller.games.errors import RuleError, within
 from controller.games.grid import Place
+from controller.games.phrase import Phrase
 from controller.games.program_people.cards import DECK, HAND, SLOTS, SPECIALS, Card
 from controller.games.program_people.floor import Floor
+from controller.games.program_people.words import card_word
 
 FEWEST_TEAMS, MOST_TEAMS = 2, 5
 
@@ -53,7 +55,10 @@ class Setup:
         check_team_count(len(self.players))
         if not self.floor.platforms:
             raise RuleError(
-                "The floor has no platforms. List some, or remove 'platforms' to have them placed.",
+                Phrase(
+                    "The floor has no platforms. Add some. "
+                    "(A game file that leaves out 'platforms' has them placed.)"
+                ),
                 "board",
                 "platforms",
             )
@@ -63,8 +68,14 @@ class Setup:
         cards, needed = sum(self.rules.deck.values()), HAND * len(self.players)
         if cards < needed and not self.rules.free_cards:
             raise RuleError(
-                f"The deck has {cards} cards, and {len(self.players)} hands of {HAND} "
-                f"need {needed}. Add cards.",
+                Phrase(
+                    "The deck has {count} cards, and {teams} hands of {hand} need {needed}. "
+                    "Add cards.",
+                    count=cards,
+                    teams=len(self.players),
+                    hand=HAND,
+                    needed=needed,
+                ),
                 "rules",
                 "deck",
             )
@@ -79,10 +90,7 @@ class Setup:
 
     def check_programme(self, name: str, cards: Sequence[Card], hand: Sequence[Card]) -> None:
         if len(cards) not in (0, SLOTS):
-            raise RuleError(
-                f"{name}'s programme has {len(cards)} card{'s' * (len(cards) > 1)}. "
-                f"Lay exactly {SLOTS}, or none to sit the round out."
-            )
+            raise RuleError(_wrong_length(name, len(cards)))
         self.check_cards(name, cards, hand)
 
     def cards_left(self, hand: Sequence[Card], laid: Sequence[Card]) -> dict[str, int | None]:
@@ -98,27 +106,53 @@ class Setup:
             laid = cards[: index + 1].count(card)
             if card in SPECIALS:
                 if laid > 1:
-                    raise RuleError(f"{name} has only one {card} card. Lay it once a round.", index)
+                    reason = Phrase(
+                        "{player} has only one {card} card. Lay it once a round.",
+                        player=name,
+                        card=card_word(card),
+                    )
+                    raise RuleError(reason, index)
             elif laid > hand.count(card) and not self.rules.free_cards:
-                raise RuleError(
-                    f"{name} has {'too few' if card in hand else 'no'} '{card}' cards. "
-                    f"The hand is: {', '.join(hand)}. Lay from these, place and shoot, or set "
-                    "the house rule 'free_cards: true' to lay any cards.",
-                    index,
-                )
+                raise RuleError(_not_in_hand(name, card, hand), index)
 
     def _check_seat(self, player: Player, earlier: Sequence[Player]) -> None:
         with within("start"):
             self.floor.check_open(player.start.cell)
         starts = {other.name: other.start for other in earlier}
         check_new_name(player.name, starts, "team")
-        check_new_start(player.name, player.start, starts, "tile")
+        check_new_start(player.name, player.start, starts)
+
+
+def _wrong_length(team: str, count: int) -> Phrase:
+    cure = Phrase("Lay exactly {slots}, or none to sit the round out.", slots=SLOTS)
+    if count == 1:
+        return Phrase("{player}'s programme has 1 card. {cure}", player=team, cure=cure)
+    return Phrase(
+        "{player}'s programme has {count} cards. {cure}", player=team, count=count, cure=cure
+    )
+
+
+def _not_in_hand(team: str, card: Card, hand: Sequence[Card]) -> Phrase:
+    cure = Phrase(
+        "The hand is: {hand}. Lay from these, place and shoot. "
+        "A house rule allows any cards (in a game file, 'free_cards: true').",
+        hand=list(map(card_word, hand)),
+    )
+    values = {"player": team, "card": card_word(card), "cure": cure}
+    if card in hand:
+        return Phrase("{player} has too few '{card}' cards. {cure}", **values)
+    return Phrase("{player} has no '{card}' cards. {cure}", **values)
 
 
 def check_team_count(count: int) -> None:
     if not FEWEST_TEAMS <= count <= MOST_TEAMS:
         raise RuleError(
-            f"Program People needs {FEWEST_TEAMS} to {MOST_TEAMS} teams, not {count}. "
-            "Split the class differently, or give a seat to a computer with 'computer: weak'.",
+            Phrase(
+                "Program People needs {fewest} to {most} teams, not {count}. Split the class "
+                "differently, or give a seat to a computer (in a game file, 'computer: weak').",
+                fewest=FEWEST_TEAMS,
+                most=MOST_TEAMS,
+                count=count,
+            ),
             "players",
         )

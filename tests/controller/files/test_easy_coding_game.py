@@ -114,7 +114,7 @@ def test_the_game_places_for_players_who_are_not_there(tmp_path):
         ("goal: C3", "goal: D1", 13, "impossible"),
         ("goal: C3", "goal: A4", 13, "off this 4x3 board"),
         ("via: [B1]", "via: [D1]", 14, "impossible"),
-        ("via: [B1]", "via: [B1, B2]", 14, "the basic level allows 1"),
+        ("via: [B1]", "via: [B1, B2]", 14, "this level allows 1"),
         ("      - up", "      - up 3", 19, "the basic level has none"),
     ],
 )

@@ -184,7 +184,7 @@ def test_a_caller_can_blame_a_line(load):
         ("object-under", "object-undr", 16, "Did you mean 'object-under'"),
         ("name: Ben", "name: Ada", 17, "Two players are called 'Ada'"),
         ("H6 west", "A1 west", 17, "Ada already starts on A1"),
-        ("H6 west", "H6 west, robot: red", 17, "Two players have the robot 'red'"),
+        ("H6 west", "H6 west, robot: red", 17, "and Ben both have the robot 'red'"),
         (", start: H6 west", "", 17, "no start cell"),
         ("  - Ada: [alpha", "    Ada: [alpha", 18, "Write a list"),
         ("[alpha, right", "[beta, right", 19, "has not defined beta"),

@@ -101,7 +101,7 @@ def test_a_written_throw_is_dropped_if_the_real_game_has_made_it_impossible(tmp_
         ("E1 west", "A1 west", 9, "Ada already starts on A1"),
         ("name: Ben", "name: Ada", 9, "Two teams are called"),
         ("  - {name: Ben, start: E1 west}\n", "", 7, "2 to 5 teams, not 1"),
-        ("east}\n  - {", "east, robot: red}\n  - {robot: red, ", 9, "Two teams have the robot"),
+        ("east}\n  - {", "east, robot: red}\n  - {robot: red, ", 9, "both have the robot"),
     ],
 )
 def test_a_mistake_is_blamed_on_its_line(tmp_path, old, new, line, cause):

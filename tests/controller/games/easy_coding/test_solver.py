@@ -118,7 +118,7 @@ def test_missions_are_graded_by_their_fewest_straight_lines(task, expected):
         ("up, up", "Nothing is wrong so far. Lay 'right 5' next"),
         ("up 2, right 5, up", "No programme is cheaper"),
         ("up 2, right 6, up", "Card 2 leads off the board. Try 'right 5' there"),
-        ("up, down, down", "Card 3 leads into an obstacle. Try 'up 2' there"),
+        ("up, down, down", "Card 3 leads into a bush. Try 'up 2' there"),
         ("up 2, right 4, up, right", "Card 2 is not on a cheapest way. Try 'right 5' there"),
         ("up 2, right 5, up, down", "Card 4 is not on a cheapest way. Stop before it"),
     ],

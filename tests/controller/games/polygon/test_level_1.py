@@ -37,7 +37,7 @@ def test_left_and_right_are_quarter_turns():
 
 
 @pytest.mark.parametrize(
-    ("block", "barrier"), [("forward", "an obstacle"), ("backward", "the edge of the board")]
+    ("block", "barrier"), [("forward", "a tree"), ("backward", "the edge of the board")]
 )
 def test_a_blocked_move_does_nothing_and_the_programme_goes_on(block, barrier):
     game, events = play(polygon(". # *", "A1 east"), f"{block}, left")

@@ -224,5 +224,5 @@ def test_features_and_status_describe_the_game_without_naming_its_rules():
 @pytest.mark.parametrize("count", [0, 5])
 def test_there_are_1_to_4_players(count):
     setup = trio().setup
-    with pytest.raises(RuleError, match="List 1 to 4"):
+    with pytest.raises(RuleError, match="It takes 1 to 4"):
         replace(setup, players=setup.players[:1] * count).check()

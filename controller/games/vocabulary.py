@@ -1,0 +1,82 @@
+"""Reading a block's name in English, German, French, Italian or Spanish."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Generic, TypeVar
+
+from controller.games.errors import RuleError, unknown
+from controller.games.notation import folded
+
+_Word = TypeVar("_Word", bound=str)
+
+Names = Mapping[str, tuple[str, ...]]
+"""The other names of each word: one text for each of the five languages, with commas between."""
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_APOSTROPHES = str.maketrans("'\N{RIGHT SINGLE QUOTATION MARK}", "  ")
+
+MOVES: Names = {
+    "forward": (
+        "forwards, go forward, move forward",
+        "vorwärts, vor, geradeaus",
+        "avancer, avance, avant, en avant",
+        "avanti, avanza",
+        "avanzar, adelante",
+    ),
+    "backward": (
+        "backwards, back, go back",
+        "rückwärts, zurück",
+        "arrière, en arrière, reculer, recule",
+        "indietro",
+        "retroceder, retrocede, atrás",
+    ),
+    "left": (
+        "turn left",
+        "links drehen, links, nach links",
+        "tourner à gauche, tourne à gauche, gauche, à gauche",
+        "gira a sinistra, sinistra, a sinistra",
+        "girar a la izquierda, gira a la izquierda, izquierda, a la izquierda",
+    ),
+    "right": (
+        "turn right",
+        "rechts drehen, rechts, nach rechts",
+        "tourner à droite, tourne à droite, droite, à droite",
+        "gira a destra, destra, a destra",
+        "girar a la derecha, gira a la derecha, derecha, a la derecha",
+    ),
+}
+"""Of the games in which a robot faces somewhere."""
+
+
+class Vocabulary(Generic[_Word]):
+    """Raises ValueError if a name would mean two of the words."""
+
+    def __init__(self, words: Iterable[_Word], what: str, names: Names) -> None:
+        self.words = tuple(words)
+        self._what = what
+        self._aliases: list[str] = []
+        self._meanings: dict[str, _Word] = {}
+        for word in self.words:
+            aliases = ", ".join(names[word]).split(", ")
+            self._aliases += aliases
+            for name in (str(word), *aliases):
+                for spelling in (name, name.translate(_UMLAUTS)):
+                    if self._meanings.setdefault(_plain(spelling), word) != word:
+                        raise ValueError(f"{name!r} has two meanings")
+
+    def parse(self, text: str) -> _Word:
+        word = self._meanings.get(_plain(text))
+        if word is None:
+            raise RuleError(unknown(text, self._what, map(str, self.words), self._aliases))
+        return word
+
+
+def followed_by(ending: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names of `unload a` from those of `unload`."""
+    return tuple(text.replace(",", f" {ending},") + f" {ending}" for text in names)
+
+
+def _plain(text: str) -> str:
+    """Folded, and without accents or apostrophes."""
+    letters = unicodedata.normalize("NFKD", text).translate(_APOSTROPHES)
+    return folded("".join(it for it in letters if not unicodedata.combining(it)))
