@@ -1,0 +1,147 @@
+// The page while there is no game: the three games' cards, or the form for one of them.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { Live, act, languagePicker, notify } from "../core/page.js";
+import { recall, remember } from "../core/remembered.js";
+import { gamePoster, gameTitle, icon, robot } from "../pieces/pieces.js";
+import { catalogue, loadCatalogue } from "../planner/catalogue.js";
+import { attempt } from "../planner/checker.js";
+import { textButton } from "../planner/fields.js";
+import "../planner/form.js";
+import { standIn } from "../planner/sketch.js";
+import { canRepeat, repeat } from "../planner/start.js";
+import { showRules } from "../rules/rules.js";
+import { quickStart } from "./quick.js";
+
+const cards = () => [
+  {
+    game: "easy-coding",
+    age: t("Age {from} to {to}", { from: 4, to: 8 }),
+    line: t("Lay arrows that lead to the lost baby animal."),
+  },
+  {
+    game: "polygon",
+    age: t("Age {from} to {to}", { from: 6, to: 12 }),
+    line: t("Programme your robot to plant flowers and tidy a planet."),
+  },
+  {
+    game: "program-people",
+    age: t("Age {from} to {to}", { from: 8, to: 14 }),
+    line: t("Race in teams to the platforms. A child can be the robot!"),
+  },
+];
+
+/** The same game again. One that was not started on this device goes by way of the form. */
+export async function playAgain() {
+  await (canRepeat() ? reporting(repeat()) : changeGame());
+}
+
+/** Closes the game, and opens the form with the last choices. */
+export async function changeGame() {
+  remember("planning", state.game.name);
+  if (!(await act("close"))) remember("planning", null);
+}
+
+async function reporting(work) {
+  const { refusal } = await attempt(work);
+  if (refusal) notify(say(refusal.say));
+}
+
+class Home extends Live {
+  #starting = null;
+  #left = null; // The game whose form was just left, so that its button gets the focus back.
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.#load();
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    if (state.match) remember("planning", null);
+  }
+
+  changed({ online }) {
+    if (online) this.#load();
+  }
+
+  view() {
+    if (!catalogue.games || !state.console) return null;
+    if (recall("planning") in catalogue.games) {
+      return h("fb-planner", { onleave: () => this.#open(null) });
+    }
+    return h(
+      "main.welcome",
+      h(
+        "header",
+        h("h1", h("span.mascot", robot(standIn("", 0))), "floorbots"),
+        h("p", t("Lay the cards. Watch your robot go!")),
+        languagePicker(),
+      ),
+      h("ul.cards.plain", cards().map((card) => this.#card(card))),
+    );
+  }
+
+  drawn() {
+    if (this.#left) this.querySelector(`.${this.#left} .set-up`)?.focus();
+    this.#left = null;
+  }
+
+  #card({ game, age, line }) {
+    const title = gameTitle(game);
+    const play = () => this.#play(game);
+    return h(
+      "li.game",
+      { class: game, key: game },
+      h("div.poster", { onclick: play }, gamePoster(game), h("span.age", age)),
+      h("h2", title),
+      h("p", line),
+      h(
+        "button.go.big",
+        {
+          "aria-label": t("Play {game}", { game: title }),
+          "aria-disabled": this.#starting !== null,
+          onclick: play,
+        },
+        icon("play"),
+        this.#starting === game ? t("Starting…") : t("Play"),
+      ),
+      h(
+        "div.more",
+        textButton("settings", t("Set up"), () => this.#open(game), {
+          class: "set-up",
+          "aria-label": t("Set up {game}", { game: title }),
+        }),
+        textButton("help", t("Rules"), () => showRules(game, catalogue.games[game].levels[0]), {
+          "aria-label": t("Rules of {game}", { game: title }),
+        }),
+      ),
+    );
+  }
+
+  async #load() {
+    if (!state.online) return;
+    await reporting(loadCatalogue());
+    this.update();
+  }
+
+  #open(game) {
+    this.#left = recall("planning");
+    remember("planning", game);
+    remember("editing", null);
+    this.update();
+  }
+
+  async #play(game) {
+    if (this.#starting) return;
+    this.#starting = game;
+    this.update();
+    await reporting(quickStart(game));
+    this.#starting = null;
+    this.update();
+  }
+}
+
+customElements.define("fb-home", Home);

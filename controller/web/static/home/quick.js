@@ -1,0 +1,48 @@
+// The game behind each card's Play button: short, with no clock, for whoever sits at the laptop.
+
+import { t } from "../core/language.js";
+import { notify } from "../core/page.js";
+import { offerFor } from "../planner/catalogue.js";
+import { check } from "../planner/checker.js";
+import { boardOf, gameOf, hasPlan, newPlayer, rememberPlan, sizeWithin, tableOf, usualPlan } from "../planner/plan.js";
+import { startPlan } from "../planner/start.js";
+
+// The floor and target of the shortest lesson.
+const SMALL_FLOOR = "6x6";
+const TOKENS_TO_WIN = 2;
+
+function quickPlan(game) {
+  const child = newPlayer([]);
+  const players = [child, newPlayer([child], "weak")];
+  const plan = { ...usualPlan(game), preset: null, entry: "pass", players };
+  if (game !== "program-people") return plan;
+  const rules = { target: TOKENS_TO_WIN, programming_minutes: "none" };
+  return { ...plan, board: { keys: { size: SMALL_FLOOR } }, rules };
+}
+
+/** The plan, and then what is left of it on a smaller mat or with a single robot. */
+function makeshifts(plan) {
+  if (plan.game !== "polygon") {
+    const size = sizeWithin(boardOf(plan).size, tableOf(plan).size);
+    return [plan, { ...plan, board: { keys: { size } } }];
+  }
+  const small = offerFor(plan).boards.find((it) => it.name === "small-meadow");
+  const plans = [plan, { ...plan, board: { keys: small.board } }];
+  return [...plans, ...plans.map((it) => ({ ...it, players: plan.players.slice(0, 1) }))];
+}
+
+async function fitted(plan) {
+  if (tableOf(plan).name !== "file") return plan;
+  for (const makeshift of makeshifts(plan)) {
+    if ((await check(gameOf(makeshift), "file")).result) return makeshift;
+  }
+  notify(t("This game needs more robots or a larger mat, so it uses pretend robots."));
+  return { ...plan, table: "simulated" };
+}
+
+/** Rejects with a Refusal. What a teacher has entered in the form is kept for next time. */
+export async function quickStart(game) {
+  const plan = await fitted(quickPlan(game));
+  await startPlan(plan);
+  if (!hasPlan(game)) rememberPlan(plan);
+}

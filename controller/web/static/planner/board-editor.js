@@ -1,0 +1,234 @@
+// The board editor. Its `data` is the plan, and the board is the one remembered as "editing".
+// It fires `leave`, whose detail is the board for the plan, or null to keep the old one.
+
+import { h } from "../core/dom.js";
+import { parseSize } from "../core/grid.js";
+import { say, t } from "../core/language.js";
+import { send } from "../core/link.js";
+import { Live } from "../core/page.js";
+import { recall, remember } from "../core/remembered.js";
+import "../pieces/board.js";
+import { icon } from "../pieces/pieces.js";
+import { resized, stamped, withWaste } from "./boards.js";
+import { catalogue, loadCatalogue, offerFor } from "./catalogue.js";
+import { attempt, check, checker } from "./checker.js";
+import { group, iconButton, menu, numbers, problem, textButton, tick, tiles } from "./fields.js";
+import { bare, gameOf, withBoard } from "./plan.js";
+import { sketch } from "./sketch.js";
+import { doubtOf, flawOf, palette } from "./stamps.js";
+
+const SHORTEST_SIDE = 3; // Anything smaller has no middle.
+
+class BoardEditor extends Live {
+  #board = recall("editing").board;
+  #name = recall("editing").name;
+  #dealt = !this.#board.items;
+  #earlier = [];
+  #chosen = null;
+  #verdict = {};
+  #saving = {}; // The answer to the last `save-board`, until the board or its name changes.
+  #recheck = checker(
+    () => check(this.#trial(), "screen"),
+    (verdict) => {
+      this.#verdict = verdict;
+      this.update();
+    },
+  );
+  #onkeydown = (event) => {
+    const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
+    if (isUndo && !event.target.matches("input[type=text]")) this.#undo();
+  };
+
+  connectedCallback() {
+    super.connectedCallback();
+    this.#recheck();
+    queueMicrotask(() => this.querySelector("h1").focus());
+  }
+
+  changed({ online }) {
+    if (online) this.#recheck();
+  }
+
+  view() {
+    const [plan, board] = [this.data, this.#board];
+    const stamps = palette(plan, this.#dealt);
+    const { value, stamp } = stamps.find((it) => it.value === this.#chosen) ?? stamps[0];
+    const picture = this.#picture();
+    const startCells = Object.values(picture.game.places).map((place) => place.split(" ")[0]);
+    const flaw = flawOf(plan, board) ?? say(this.#verdict.refusal?.say);
+    const doubt = flaw ? null : doubtOf(plan, board, startCells);
+    const pick = (cell) => this.#draw(stamped(this.#board, cell, stamp));
+    const data = { ...picture, pick, pickable: () => true, marks: doubt?.cells };
+    const unfit = { disabled: Boolean(flaw) };
+    return h(
+      "main.planning",
+      { onkeydown: this.#onkeydown },
+      h(
+        "header",
+        iconButton("close", t("Leave without using this board"), () => this.#leave(null)),
+        h("h1", { tabindex: -1 }, t("Make a board")),
+      ),
+      h(
+        "div.questions",
+        group(
+          t("Choose a picture, then tap the board"),
+          h("div.palette", tiles("stamp", stamps, value, this.#choose)),
+          stamp.kind === "start" && h("p.note", t("Tap a robot again to turn it.")),
+          plan.game === "polygon" && plan.level > 1 && this.#wasteTick(),
+        ),
+        group(t("Keep it for another day"), this.#saveForm(unfit)),
+      ),
+      h(
+        "section.preview",
+        { "aria-label": t("Board") },
+        h(
+          "div.tools",
+          this.#sizeMenus(),
+          textButton("undo", t("Undo"), () => this.#undo(), {
+            "aria-disabled": this.#earlier.length === 0,
+          }),
+        ),
+        h("div.board", h("fb-board", { ".data": data })),
+        h(
+          "p.caption",
+          { role: "status", class: (flaw || doubt) && "warning" },
+          icon(flaw || doubt ? "warning" : "check"),
+          h("span", flaw || doubt?.words || t("This board is ready to play.")),
+        ),
+      ),
+      h(
+        "footer",
+        textButton("check", t("Use this board"), () => this.#use(), { class: "go big", ...unfit }),
+      ),
+      this.#saving.refusal?.where[0] === "replace" && this.#replaceDialog(),
+    );
+  }
+
+  drawn() {
+    this.querySelector("dialog:not([open])")?.showModal();
+  }
+
+  /** A game on this board, in which nothing but the board can be refused. */
+  #trial() {
+    const plan = withBoard(this.data, { keys: this.#board });
+    const count = plan.game === "polygon" ? 1 : plan.players.length;
+    return gameOf(bare({ ...plan, players: plan.players.slice(0, count) }));
+  }
+
+  /** With what the rules add to a board: Easy Coding's bands, and where teams would start. */
+  #picture() {
+    const { game, seats } = sketch(this.data.game, this.#board);
+    const played = this.#verdict.result;
+    if (game.name === "polygon" || played?.game.size !== game.size) return { game, seats };
+    for (const [cell, features] of Object.entries(played.game.features)) {
+      game.features[cell] ??= features.filter((it) => it.kind === "band");
+    }
+    return { game: { ...game, places: played.game.places }, seats: played.seats };
+  }
+
+  #choose = (value) => {
+    this.#chosen = value;
+    this.update();
+  };
+
+  #wasteTick() {
+    return tick(t("Shuffle the waste for every game"), this.#dealt, (dealt) => {
+      this.#dealt = dealt;
+      this.#draw(withWaste(this.#board, dealt));
+    });
+  }
+
+  #sizeMenus() {
+    const size = parseSize(this.#board.size);
+    const side = (words, key) => {
+      const sides = numbers(Math.min(SHORTEST_SIDE, size[key]), offerFor(this.data).longest_side);
+      const choose = (cells) => {
+        const { columns, rows } = { ...size, [key]: cells };
+        this.#draw(resized(this.#board, columns, rows));
+      };
+      return h("label", words, menu(sides.map((it) => [it, String(it)]), size[key], choose));
+    };
+    return [side(t("Columns"), "columns"), side(t("Rows"), "rows")];
+  }
+
+  #saveForm(unfit) {
+    const { result, refusal } = this.#saving;
+    const onsubmit = (event) => {
+      event.preventDefault();
+      this.#save(false);
+    };
+    return [
+      h(
+        "form.row",
+        { onsubmit },
+        h("input.name", {
+          type: "text",
+          "aria-label": t("Name of the board"),
+          placeholder: t("Name of the board"),
+          maxlength: catalogue.longest_name,
+          value: this.#name,
+          oninput: (event) => this.#keep(this.#board, event.target.value),
+        }),
+        h("button", unfit, icon("save"), t("Save")),
+      ),
+      h("p.note", { role: "status" }, result && t("Saved as {path}", { path: result.path })),
+      refusal?.where[0] !== "replace" && problem(refusal),
+    ];
+  }
+
+  #replaceDialog() {
+    const onclose = ({ target }) => {
+      this.#saving = {};
+      this.update();
+      if (target.returnValue === "replace") this.#save(true);
+    };
+    return h(
+      "dialog.card",
+      { "aria-labelledby": "replace", onclose },
+      h("h2", { id: "replace" }, t("Replace the board called {name}?", { name: this.#name })),
+      h(
+        "form.row",
+        { method: "dialog" },
+        h("button", t("Keep the old one")),
+        h("button.stop", { value: "replace" }, t("Replace it")),
+      ),
+    );
+  }
+
+  #draw(board) {
+    if (JSON.stringify(board) === JSON.stringify(this.#board)) return;
+    this.#earlier.push(this.#board);
+    this.#keep(board, this.#name);
+  }
+
+  #undo() {
+    if (this.#earlier.length > 0) this.#keep(this.#earlier.pop(), this.#name);
+  }
+
+  #keep(board, name) {
+    [this.#board, this.#name, this.#saving] = [board, name, {}];
+    if (board.items || board.spots) this.#dealt = !board.items;
+    remember("editing", { board, name });
+    this.#recheck();
+    this.update();
+  }
+
+  async #save(replace) {
+    const args = { game: this.data.game, name: this.#name, board: this.#board, replace };
+    const answer = await attempt(send("save-board", args));
+    if (answer.result) await attempt(loadCatalogue());
+    if (args.board === this.#board) this.#saving = answer;
+    this.update();
+  }
+
+  #use() {
+    const { result } = this.#saving;
+    this.#leave(result ? { saved: result.name, keys: result.board } : { keys: this.#board });
+  }
+
+  #leave(board) {
+    this.dispatchEvent(new CustomEvent("leave", { detail: board }));
+  }
+}
+
+customElements.define("fb-board-editor", BoardEditor);

@@ -1,0 +1,38 @@
+// Asking the server about something that is still being changed.
+
+import { Refusal, send } from "../core/link.js";
+
+/** Resolves to `{result}` or `{refusal}`. */
+export async function attempt(work) {
+  try {
+    return { result: await work };
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return { refusal };
+    throw refusal;
+  }
+}
+
+export const check = (game, table) => attempt(send("check", { game, table }));
+
+/**
+ * Gives a function that has `ask()` run and its answer passed to `show`. However fast it is called,
+ * one question is open at a time, and an answer that is out of date is dropped.
+ */
+export function checker(ask, show) {
+  let busy = false;
+  let stale = false;
+  return async () => {
+    stale = true;
+    if (busy) return;
+    busy = true;
+    try {
+      while (stale) {
+        stale = false;
+        const answer = await ask();
+        if (!stale) show(answer);
+      }
+    } finally {
+      busy = false;
+    }
+  };
+}

@@ -1,0 +1,56 @@
+// The form's controls. All are native, so that keys and screen readers work as everywhere else.
+
+import { h } from "../core/dom.js";
+import { say } from "../core/language.js";
+import { icon } from "../pieces/pieces.js";
+
+export function group(title, ...children) {
+  return h("fieldset.group", { key: title }, h("legend", title), children);
+}
+
+/** Radio buttons that look like tiles. Each option is `{value, title, note, picture}`. */
+export function tiles(name, options, chosen, choose) {
+  const tile = ({ value, title, note, picture }) =>
+    h(
+      "label.tile",
+      { key: String(value) },
+      h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) }),
+      picture && h("span.picture", picture),
+      h("span.words", h("b", title), note && h("small", note)),
+    );
+  return h("div.tiles", options.map(tile));
+}
+
+/** Each option is `[value, words]`, and a value may be anything that `===` can find. */
+export function menu(options, chosen, choose, props = {}) {
+  return h(
+    "select",
+    {
+      ...props,
+      value: String(options.findIndex(([value]) => value === chosen)),
+      onchange: (event) => choose(options[event.target.value][0]),
+    },
+    options.map(([, words], index) => h("option", { value: String(index) }, words)),
+  );
+}
+
+export function tick(words, checked, choose, props = {}) {
+  const onchange = (event) => choose(event.target.checked);
+  return h("label.tick", h("input", { ...props, type: "checkbox", checked, onchange }), words);
+}
+
+export function iconButton(name, label, onclick, props = {}) {
+  const naming = { "aria-label": label, title: label };
+  return h("button.square", { ...props, ...naming, type: "button", onclick }, icon(name));
+}
+
+export function textButton(name, words, onclick, props = {}) {
+  return h("button", { ...props, type: "button", onclick }, icon(name), words);
+}
+
+export function problem(refusal) {
+  const props = { id: "problem", role: "alert", tabindex: -1 };
+  return refusal && h("p.warning", props, icon("warning"), h("span", say(refusal.say)));
+}
+
+export const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => from + at);

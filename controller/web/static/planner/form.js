@@ -1,0 +1,200 @@
+// The new-game form, for the game that is remembered as "planning". It fires `leave` to go back.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { Live, act, languagePicker } from "../core/page.js";
+import { recall, remember } from "../core/remembered.js";
+import { gameTitle } from "../pieces/pieces.js";
+import { showRules } from "../rules/rules.js";
+import "./board-editor.js";
+import { withFlowers } from "./boards.js";
+import { catalogue } from "./catalogue.js";
+import { attempt, check, checker } from "./checker.js";
+import { iconButton, problem, textButton, tiles } from "./fields.js";
+import { houseRules } from "./house-rules.js";
+import { entryGroup, levelGroup, tableGroup, timeGroup } from "./lesson.js";
+import { bare, boardOf, freshSeed, gameOf, recallPlan, rememberPlan, tableOf, withBoard } from "./plan.js";
+import { playersGroup } from "./players.js";
+import { boardMenu, boardPicture, damagedBoards, floorOf, shuffleButton } from "./preview.js";
+import { standIn } from "./sketch.js";
+import { startPlan } from "./start.js";
+
+const PARTS = ["players", "board", "rules"];
+
+/** The verdict on a plan. If it is refused, its board is still worth seeing without the rest. */
+async function judge(plan) {
+  const { result, refusal } = await check(gameOf(plan), tableOf(plan).name);
+  if (result) return { shown: result };
+  return { shown: (await check(gameOf(bare(plan)), "screen")).result, refusal };
+}
+
+class Planner extends Live {
+  #plan = recallPlan(recall("planning"));
+  #verdict = {};
+  #placing = null; // The number of the player whose start is being chosen.
+  #focus = ["h1"]; // After the next drawing, the first of these that exists gets the focus.
+  #starting = false;
+  #openedLan = false;
+  #recheck = checker(
+    () => judge(this.#plan),
+    (verdict) => {
+      this.#verdict = verdict;
+      this.update();
+    },
+  );
+
+  connectedCallback() {
+    super.connectedCallback();
+    document.addEventListener("language", this.#recheck);
+    this.#recheck();
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    document.removeEventListener("language", this.#recheck);
+  }
+
+  changed({ online }) {
+    if (online) this.#recheck();
+  }
+
+  view() {
+    if (recall("editing")) return this.#editor();
+    const plan = this.#plan;
+    const { shown, refusal } = this.#verdict;
+    const change = (changes) => this.#change(changes);
+    const form = {
+      plan,
+      change,
+      seats: plan.players.map((player, index) => shown?.seats[index] ?? standIn("", index)),
+      placing: this.#placing,
+      place: (number) => this.#place(number),
+      focus: (...selectors) => (this.#focus = selectors),
+    };
+    const part = PARTS.includes(refusal?.where[0]) ? refusal.where[0] : "table";
+    const about = (name) => (part === name ? refusal : null);
+    const games = Object.keys(catalogue.games).map((value) => ({ value, title: gameTitle(value) }));
+    return h(
+      "main.planning",
+      h(
+        "header",
+        iconButton("home", t("Back to the games"), () => this.#leave()),
+        h("h1", { tabindex: -1 }, t("New game")),
+        h(
+          "div.games",
+          { role: "radiogroup", "aria-label": t("Game") },
+          tiles("game", games, plan.game, (game) => this.#switchTo(game)),
+        ),
+        iconButton("help", t("How to play"), () => showRules(plan.game, plan.level)),
+        languagePicker(),
+      ),
+      h(
+        "div.questions",
+        levelGroup(plan, change),
+        playersGroup(form, about("players")),
+        timeGroup(plan, change),
+        tableGroup(plan, change, about("table")),
+        entryGroup(plan, (entry) => this.#chooseEntry(entry)),
+        houseRules(plan, change, about("rules")),
+        damagedBoards(),
+      ),
+      h(
+        "section.preview",
+        { "aria-label": t("Board") },
+        h(
+          "div.tools",
+          boardMenu(form),
+          shuffleButton(form),
+          textButton("pencil", t("Edit"), () => this.#edit(), { id: "edit" }),
+        ),
+        boardPicture(form, shown),
+        problem(about("board")),
+      ),
+      h(
+        "footer",
+        textButton("play", t("Start the game"), () => this.#start(), {
+          class: "go big",
+          "aria-disabled": this.#starting,
+        }),
+      ),
+    );
+  }
+
+  drawn() {
+    const found = this.#focus.map((selector) => this.querySelector(selector)).find(Boolean);
+    this.#focus = [];
+    found?.focus();
+  }
+
+  #change(changes) {
+    this.#plan = { ...this.#plan, ...changes };
+    rememberPlan(this.#plan);
+    this.#recheck();
+    this.update();
+  }
+
+  #switchTo(game) {
+    remember("planning", game);
+    [this.#plan, this.#verdict, this.#placing] = [recallPlan(game), {}, null];
+    this.#change({});
+  }
+
+  #place(number) {
+    this.#placing = number;
+    this.querySelector(".preview").scrollIntoView({ block: "nearest" });
+    this.update();
+  }
+
+  /** The network is closed again only if this form opened it. */
+  #chooseEntry(entry) {
+    const lan = entry === "devices";
+    if (lan ? !state.console.lan : this.#openedLan) {
+      this.#openedLan = lan;
+      act("settings", { lan });
+    }
+    this.#change({ entry });
+  }
+
+  async #start() {
+    if (this.#starting) return;
+    this.#starting = true;
+    this.update();
+    const plan = this.#plan;
+    const { refusal } = await attempt(startPlan(plan));
+    this.#starting = false;
+    if (refusal) {
+      this.#verdict = { ...this.#verdict, refusal };
+      this.#focus = ["#problem"];
+      this.update();
+    } else {
+      rememberPlan({ ...plan, seed: freshSeed() });
+    }
+  }
+
+  #leave() {
+    this.dispatchEvent(new Event("leave"));
+  }
+
+  #edit() {
+    const [plan, { shown }] = [this.#plan, this.#verdict];
+    let board = boardOf(plan);
+    if (plan.level === 1) board = withFlowers(board);
+    if (plan.game === "program-people") {
+      board = shown ? floorOf(shown.game) : { obstacles: [], platforms: [], ...board };
+    }
+    remember("editing", { board, name: plan.board?.saved ?? "" });
+    this.update();
+  }
+
+  #editor() {
+    const onleave = ({ detail: board }) => {
+      remember("editing", null);
+      this.#focus = ["#edit"];
+      this.#change(board ? withBoard(this.#plan, board) : {});
+    };
+    return h("fb-board-editor", { ".data": this.#plan, onleave });
+  }
+}
+
+customElements.define("fb-planner", Planner);

@@ -1,0 +1,90 @@
+// The form's questions about the lesson: which level, how long, where, and with what.
+
+import { h } from "../core/dom.js";
+import { listed, say, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { blockFace, featurePicture, icon, numberFace } from "../pieces/pieces.js";
+import { offerFor } from "./catalogue.js";
+import { group, problem, tiles } from "./fields.js";
+import { tableOf, withBoard } from "./plan.js";
+
+function levelTile(value) {
+  const item = (detail) => featurePicture({ kind: "item", detail }, []);
+  const [title, note, picture] = {
+    1: [t("Level 1"), t("Plant flowers"), item("flower")],
+    2: [t("Level 2"), t("Waste, energy and lasers"), item("recycling")],
+    3: [t("Level 3"), t("Functions and events"), blockFace("polygon", "alpha")],
+    basic: [t("Arrows"), t("Age 4 to 6"), blockFace("easy-coding", "up")],
+    challenge: [t("Arrows and numbers"), t("Age 6 to 8"), numberFace(3)],
+  }[value];
+  return { value, title, note, picture };
+}
+
+export function levelGroup(plan, change) {
+  const { levels } = offerFor(plan);
+  const choose = (level) => {
+    // Polygon's flowers and waste need different boards, and Easy Coding's levels different stops.
+    const { pass_through: _, ...rules } = plan.rules;
+    const newBoard = plan.game === "polygon" && (level === 1 || plan.level === 1 || !plan.board);
+    change({ ...(newBoard && withBoard(plan, null)), level, rules });
+  };
+  const options = levels.filter(Boolean).map(levelTile);
+  return options.length > 0 && group(t("Level"), tiles("level", options, plan.level, choose));
+}
+
+export function timeGroup(plan, change) {
+  const lessons = offerFor(plan).lessons.filter((it) => it.level === plan.level && it.preset);
+  const options = [
+    ...lessons.map(({ preset: value }) => ({
+      value,
+      title: t("{minutes} minutes", { minutes: value }),
+    })),
+    { value: null, title: t("No time limit") },
+  ];
+  const choose = (preset) => {
+    const { minutes: _, ...rules } = plan.rules;
+    change({ ...(!plan.board && withBoard(plan, null)), preset, rules });
+  };
+  return group(t("How long will you play?"), tiles("preset", options, plan.preset, choose));
+}
+
+function tableTile({ name, robots }) {
+  const [title, note, picture] = {
+    file: [t("Our robots"), listed((robots ?? []).map((it) => it.name)), "robot"],
+    simulated: [t("Pretend robots"), t("With a pretend mat and camera"), "camera"],
+    screen: [t("On the screen"), t("Only the board, nothing to set up"), "screen"],
+    floor: [t("On the floor"), t("Children or a toy move, and you confirm each step"), "child"],
+  }[name];
+  return { value: name, title, note, picture: icon(picture) };
+}
+
+export function tableGroup(plan, change, refusal) {
+  const options = state.console.tables.map(tableTile);
+  return group(
+    t("Where do you play?"),
+    tiles("table", options, tableOf(plan).name, (table) => change({ table })),
+    problem(refusal),
+  );
+}
+
+export function entryGroup(plan, choose) {
+  const options = [
+    ["paper", t("Paper cards"), t("All lay cards at once, and you tap them in"), "paper"],
+    ["pass", t("Pass the laptop"), t("One at a time, while the others look away"), "pass"],
+    ["devices", t("Tablets"), t("Each joins with a QR code"), "tablet"],
+  ].map(([value, title, note, picture]) => ({ value, title, note, picture: icon(picture) }));
+  const trouble = state.console.join?.problem;
+  return group(
+    t("How do the children programme?"),
+    tiles("entry", options, plan.entry, choose),
+    plan.entry === "devices" && [
+      h(
+        "p.note",
+        t("This opens the game to your network: anyone there with its code can watch or join."),
+        " ",
+        t("Only this laptop can steer robots or see the camera. If a firewall asks, allow it."),
+      ),
+      state.console.lan && trouble && h("p.warning", icon("warning"), h("span", say(trouble))),
+    ],
+  );
+}

@@ -1,0 +1,117 @@
+// A plan is what the form holds: only what was chosen, so that the rest follows level and lesson.
+//
+//   board    null for the lesson's own, or {keys} with `builtIn` or `saved` if it has a name
+//   players  each {number, name, computer, start, robot, members}; an empty name is filled in
+//   asOne    the class plays as one, and `players` wait for another day
+//   rules    those that were changed
+
+import { parseSize } from "../core/grid.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { recall, remember } from "../core/remembered.js";
+import { catalogue, lessonFor, offerFor } from "./catalogue.js";
+
+const USUAL_LESSON_MINUTES = 30; // Of a lesson's 45, the rest go on explaining and tidying up.
+
+export const freshSeed = () => Math.floor(Math.random() * 1e9);
+
+export function newPlayer(others, computer = null) {
+  let number = 1;
+  while (others.some((it) => it.number === number)) number++;
+  return { number, name: "", computer, start: null, robot: null, members: "" };
+}
+
+export function usualPlan(game) {
+  const first = newPlayer([]);
+  return {
+    game,
+    level: catalogue.games[game].levels[0],
+    preset: USUAL_LESSON_MINUTES,
+    board: null,
+    seed: freshSeed(),
+    players: [first, newPlayer([first])],
+    asOne: game === "easy-coding",
+    rules: {},
+    table: null,
+    entry: "paper",
+  };
+}
+
+export const hasPlan = (game) => recall(`plan.${game}`) !== null;
+
+/** The last choices for this game on this device, unless this version has no use for them. */
+export function recallPlan(game) {
+  const plan = { ...usualPlan(game), ...recall(`plan.${game}`) };
+  return lessonFor(plan) && Array.isArray(plan.players) ? plan : usualPlan(game);
+}
+
+export const rememberPlan = (plan) => remember(`plan.${plan.game}`, plan);
+
+export function tableOf(plan) {
+  const { tables } = state.console;
+  return tables.find((it) => it.name === plan.table) ?? tables[0];
+}
+
+/** Paper cards are dealt from a real deck, so the game cannot know the hands. */
+export const needsFreeCards = (plan) => plan.game === "program-people" && plan.entry === "paper";
+
+export function usualName(plan, player) {
+  const { number } = player;
+  if (!player.computer) {
+    return plan.game === "program-people"
+      ? t("Team {number}", { number })
+      : t("Player {number}", { number });
+  }
+  const alone = plan.players.filter((it) => it.computer).length === 1;
+  return alone ? t("Robo") : t("Robo {number}", { number });
+}
+
+export const nameOf = (plan, player) => player.name.trim() || usualName(plan, player);
+
+/** The keys of the plan's board. A floor may have only its size. */
+export function boardOf(plan) {
+  if (plan.board) return plan.board.keys;
+  const lesson = lessonFor(plan);
+  const builtIn = offerFor(plan).boards.find((it) => it.name === lesson.board);
+  return builtIn?.board ?? { size: sizeWithin(lesson.size, tableOf(plan).size) };
+}
+
+export function sizeWithin(size, matSize) {
+  const [wanted, mat] = [parseSize(size), parseSize(matSize ?? size)];
+  return `${Math.min(wanted.columns, mat.columns)}x${Math.min(wanted.rows, mat.rows)}`;
+}
+
+/** Starts that were chosen on one board mean nothing on another. */
+export const withBoard = (plan, board) => ({
+  ...plan,
+  board,
+  players: plan.players.map((player) => ({ ...player, start: null })),
+});
+
+/** Without the names, robots and rules, any of which might be refused. */
+export const bare = (plan) => ({
+  ...plan,
+  players: plan.players.map((player) => ({ ...player, name: "", robot: null, members: "" })),
+  rules: {},
+});
+
+/** The plan as a game file. */
+export function gameOf(plan) {
+  return {
+    game: plan.game,
+    ...(plan.level && { level: plan.level }),
+    preset: plan.preset,
+    seed: plan.seed,
+    board: boardOf(plan),
+    rules: { ...plan.rules, ...(needsFreeCards(plan) && { free_cards: true }) },
+    players: plan.asOne ? [{ name: t("Our class") }] : plan.players.map((it) => seatOf(plan, it)),
+  };
+}
+
+function seatOf(plan, player) {
+  const { computer, start } = player;
+  const robot = tableOf(plan).robots?.find((it) => it.name === player.robot)?.name;
+  const members = computer ? [] : player.members.split(/[,;]/).map((it) => it.trim());
+  const rota = plan.game === "program-people" && { members: members.filter(Boolean) };
+  return { name: nameOf(plan, player), computer, start, robot, ...rota };
+}

@@ -1,0 +1,138 @@
+// The form's list of players or teams, in the order of their turns.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { icon, robot, seatStyle } from "../pieces/pieces.js";
+import { catalogue, offerFor } from "./catalogue.js";
+import { group, iconButton, menu, problem, textButton, tiles } from "./fields.js";
+import { nameOf, newPlayer, tableOf, usualName } from "./plan.js";
+
+/** `form` has `plan`, `change`, `seats`, `focus`, `placing` and `place`. */
+export function playersGroup(form, refusal) {
+  const { plan, change } = form;
+  const teams = plan.game === "program-people";
+  const ways = [
+    { value: true, title: t("The class plays as one"), picture: icon("flag") },
+    { value: false, title: t("Each child plays"), picture: icon("child") },
+  ];
+  const seat = refusal?.where[1];
+  const row = (player, index) => playerRow(form, player, index, index === seat && refusal);
+  return group(
+    teams ? t("Which teams play?") : t("Who plays?"),
+    plan.game === "easy-coding" && tiles("as-one", ways, plan.asOne, (asOne) => change({ asOne })),
+    !plan.asOne && [h("ol.players.plain", plan.players.map(row)), addButtons(form, teams)],
+    (plan.asOne || seat === undefined) && problem(refusal),
+  );
+}
+
+function addButtons({ plan, change, focus }, teams) {
+  const most = offerFor(plan).most_players;
+  if (plan.players.length >= most) return h("p.note", t("Up to {most} can play.", { most }));
+  const add = (computer) => () => {
+    const player = newPlayer(plan.players, computer);
+    change({ players: [...plan.players, player] });
+    focus(`#player-${player.number} input`);
+  };
+  return h(
+    "div.row",
+    textButton("plus", teams ? t("Add a team") : t("Add a player"), add(null), { id: "add" }),
+    textButton("computer", t("Add a computer"), add("weak")),
+  );
+}
+
+function playerRow(form, player, index, refusal) {
+  const { plan, change, seats } = form;
+  const teams = plan.game === "program-people";
+  const edit = (changes) => change({ players: plan.players.with(index, { ...player, ...changes }) });
+  const fault = (key) =>
+    refusal?.where?.[2] === key && { "aria-invalid": true, "aria-describedby": "problem" };
+  const name = nameOf(plan, player);
+  const number = index + 1;
+  const kinds = [
+    [null, teams ? t("Children") : t("Child")],
+    ["weak", t("Easy computer")],
+    ["strong", t("Clever computer")],
+  ];
+  const seat = seats[index];
+  return h(
+    "li",
+    { key: player.number, id: `player-${player.number}`, style: seat && seatStyle(seat) },
+    h("span.portrait", seat && robot(seat)),
+    h("input.name", {
+      "aria-label": teams
+        ? t("Name of team {number}", { number })
+        : t("Name of player {number}", { number }),
+      placeholder: usualName(plan, player),
+      maxlength: catalogue.longest_name,
+      autocomplete: "off",
+      value: player.name,
+      oninput: (event) => edit({ name: event.target.value }),
+      ...fault("name"),
+    }),
+    menu(kinds, player.computer, (computer) => edit({ computer }), {
+      "aria-label": t("Who plays {name}?", { name }),
+    }),
+    robotMenu(plan, player, change),
+    rowButtons(form, player, index),
+    teams &&
+      !player.computer &&
+      h("input.members", {
+        "aria-label": t("Children in {name}", { name }),
+        placeholder: t("Who takes turns as the robot? Names, with commas"),
+        autocomplete: "off",
+        value: player.members,
+        oninput: (event) => edit({ members: event.target.value }),
+        ...fault("members"),
+      }),
+    problem(refusal),
+  );
+}
+
+function robotMenu(plan, player, change) {
+  const robots = tableOf(plan).robots?.map((it) => [it.name, it.name]);
+  if (!robots) return null;
+  const chosen = robots.some(([name]) => name === player.robot) ? player.robot : null;
+  // Only in Easy Coding can players share a robot; elsewhere, taking one swaps with its owner.
+  const choose = (robot) => {
+    const swaps = (other) => robot && other.robot === robot && plan.game !== "easy-coding";
+    const given = (it) => (it === player ? robot : swaps(it) ? chosen : it.robot);
+    change({ players: plan.players.map((it) => ({ ...it, robot: given(it) })) });
+  };
+  const label = t("Robot for {name}", { name: nameOf(plan, player) });
+  return menu([[null, t("Any robot")], ...robots], chosen, choose, { "aria-label": label });
+}
+
+function rowButtons({ plan, change, focus, placing, place }, player, index) {
+  const name = nameOf(plan, player);
+  const others = plan.players.toSpliced(index, 1);
+  const moveTo = (to, which) => () => {
+    change({ players: others.toSpliced(to, 0, player) });
+    focus(`#player-${player.number} .${which}:enabled`, `#player-${player.number} input`);
+  };
+  const remove = () => {
+    change({ players: others });
+    focus("#add");
+  };
+  const isPlacing = placing === player.number;
+  return h(
+    "span.buttons",
+    plan.game !== "easy-coding" &&
+      iconButton(
+        "flag",
+        t("Choose where {name} starts", { name }),
+        () => place(isPlacing ? null : player.number),
+        { "aria-pressed": isPlacing, class: "start" },
+      ),
+    iconButton("up", t("Let {name} play earlier", { name }), moveTo(index - 1, "earlier"), {
+      class: "earlier",
+      disabled: index === 0,
+    }),
+    iconButton("down", t("Let {name} play later", { name }), moveTo(index + 1, "later"), {
+      class: "later",
+      disabled: index === others.length,
+    }),
+    iconButton("trash", t("Remove {name}", { name }), remove, {
+      disabled: plan.players.length <= offerFor(plan).fewest_players,
+    }),
+  );
+}
