@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import sys
-import traceback
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -12,7 +11,7 @@ import click
 
 from controller.cli.output import tell
 from controller.files.errors import FileError
-from controller.files.home import home
+from controller.files.fault_report import save_fault_report
 
 T = TypeVar("T")
 
@@ -48,17 +47,10 @@ def reporting_errors() -> Iterator[None]:
         tell("Stopped.")
         sys.exit(128 + signal.SIGINT)
     except Exception as error:
-        tell(f"floorbots has a fault of its own ({type(error).__name__}: {error}). {_report()}")
+        report = save_fault_report(error)
+        plea = f"Please send us {report}." if report else "Please tell us what you did."
+        tell(f"floorbots has a fault of its own ({type(error).__name__}: {error}). {plea}")
         sys.exit(OUR_FAULT)
-
-
-def _report() -> str:
-    path = home() / "last-fault.txt"
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(traceback.format_exc(), "utf-8")
-        return f"Please send us {path}."
-    return "Please tell us what you did."
 
 
 async def interruptible(job: Coroutine[Any, Any, T]) -> T:

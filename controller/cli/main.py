@@ -22,6 +22,18 @@ def cli() -> None:
 
 
 @cli.command()
+@click.option("--table", metavar="TABLE", help="The table file of your set-up; else simulated.")
+@click.option("--port", type=click.IntRange(0, 65535), help="0 picks any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the console's address.")
+@click.option("--lan", is_flag=True, help="Let tablets and phones on this network join.")
+def play(table: str | None, port: int | None, no_browser: bool, lan: bool) -> None:
+    """Open the console, and play."""
+    from controller.cli.play import open_console
+
+    open_console(table, port, browser=not no_browser, lan=lan)
+
+
+@cli.command()
 @click.argument("game", type=_FILE)
 @click.option("--table", metavar="TABLE", help="A table file, or 'sim' for a simulated table.")
 @click.option(

@@ -37,6 +37,10 @@ class Table:
     robots: Mapping[str, Entry]
     _document: Document = field(repr=False, compare=False)
 
+    @property
+    def path(self) -> Path:
+        return self._document.path
+
     def fail(self, *key_path: Key, cause: str) -> NoReturn:
         """Blame a line, such as that of `"robots", "red", "port"`."""
         self._document.fail(*key_path, cause=cause)

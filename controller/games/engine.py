@@ -124,6 +124,8 @@ class Game(ABC):
     """Whether its robots are usually children on floor tiles."""
     has_facing: ClassVar[bool] = True
     """If not, a facing only says which way a robot last drove."""
+    face_up: ClassVar[bool] = False
+    """Whether everyone may see a programme while it is being written."""
     seat_noun: ClassVar[str] = "player"
     """What messages call one of `players`."""
 

@@ -17,6 +17,10 @@ class Facing(StrEnum):
     def nearest(cls, heading_deg: float) -> "Facing":
         return _FACINGS[round(heading_deg / 90) % 4]
 
+    @classmethod
+    def between(cls, origin: "Cell", neighbour: "Cell") -> "Facing":
+        return next(way for way in cls if origin.towards(way) == neighbour)
+
     @property
     def heading_deg(self) -> int:
         return 90 * _FACINGS.index(self)

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import NoneType
 from typing import Any, BinaryIO, Self, get_args, get_origin, get_type_hints
 
-from pydantic import TypeAdapter
+from pydantic import NonNegativeInt, TypeAdapter
 
 from controller.files.document import Document
 from controller.files.errors import FileError, too_new, unreadable
@@ -57,6 +57,10 @@ class Journal:
     def append(self, input: Input, events: Iterable[Event]) -> None:
         """Returns once the step is on the disk."""
         self._write({"input": input.to_json(), "events": [event.to_json() for event in events]})
+
+    def rewind(self, steps: int) -> None:
+        """Undo all but the first so many steps. Their lines stay."""
+        self._write({"rewind": steps})
 
     def close(self) -> None:
         self._file.close()
@@ -114,6 +118,7 @@ class SavedGame:
 
 
 _OBJECT = TypeAdapter(dict[str, Any])
+_COUNT = TypeAdapter(NonNegativeInt)
 _LIST = TypeAdapter(list[Any])
 _OBJECTS = TypeAdapter(tuple[dict[str, Any], ...])
 
@@ -128,7 +133,7 @@ def read_journal(path: Path) -> SavedGame:
         lines.append(tail)
     setup = _read_header(path, lines[0] if lines else b"")
     game = read_opening(Document.of(setup, path, line=1)).game
-    steps = []
+    steps: list[Step] = []
     for number, line in enumerate(lines[1:], start=2):
         try:
             record = _OBJECT.validate_json(line)
@@ -137,7 +142,11 @@ def read_journal(path: Path) -> SavedGame:
                 break
             raise FileError(path, number, _DAMAGED) from None
         try:
-            steps.append(Step(_input(record["input"]), _OBJECTS.validate_python(record["events"])))
+            if "rewind" in record:
+                del steps[_COUNT.validate_python(record["rewind"]) :]
+            else:
+                events = _OBJECTS.validate_python(record["events"])
+                steps.append(Step(_input(record["input"]), events))
         except (KeyError, ValueError):
             raise FileError(path, number, _DAMAGED) from None
     return SavedGame(setup, game, tuple(steps))

@@ -73,7 +73,7 @@ def choreograph(
                 now[mover] = Place(event.cell, event.facing)
             scene.places = dict(now)
         elif isinstance(event, Moved):
-            way = next(way for way in Facing if event.origin.towards(way) == event.to)
+            way = Facing.between(event.origin, event.to)
             was, facing = now[mover], way if event.faces_the_way else now[mover].facing
             now[mover] = Place(event.to, facing)
             if mover not in walkers:

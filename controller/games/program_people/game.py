@@ -45,6 +45,7 @@ _Step = tuple["ProgramPeople", tuple[Event, ...]]
 class ProgramPeople(RefereedGame):
     title = "Program People"
     played_on_foot = True
+    face_up = True
     seat_noun = "team"
 
     setup: Setup

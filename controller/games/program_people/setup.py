@@ -96,8 +96,8 @@ class Setup:
     def cards_left(self, hand: Sequence[Card], laid: Sequence[Card]) -> dict[str, int | None]:
         """How many of each card a team could still lay. None is as many as it likes."""
         if self.rules.free_cards:
-            moves = dict.fromkeys(card for card in DECK if DECK[card] or self.rules.deck[card])
-            return {**moves, **{card: 1 - laid.count(card) for card in SPECIALS}}
+            cards = (*(card for card in DECK if DECK[card] or self.rules.deck[card]), *SPECIALS)
+            return {card: 1 - laid.count(card) if card in SPECIALS else None for card in cards}
         held = (*hand, *SPECIALS)
         return {card: held.count(card) - laid.count(card) for card in held}
 

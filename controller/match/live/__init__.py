@@ -1,0 +1,1 @@
+"""A game that people play as it goes: written, shown, paused and undone."""

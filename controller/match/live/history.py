@@ -1,0 +1,50 @@
+"""The steps that a live game has taken, in memory and in its journal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from controller.games.engine import Game, Input
+from controller.games.events import Event
+from controller.match.journal import Journal
+
+
+@dataclass(frozen=True)
+class Step:
+    input: Input
+    events: tuple[Event, ...]
+    after: Game
+
+    def has(self, kind: type[Event]) -> bool:
+        return any(isinstance(event, kind) for event in self.events)
+
+
+class History:
+    """Nothing changes unless the rules allow it and the journal has it."""
+
+    def __init__(self, first: Game, journal: Journal) -> None:
+        self.first = first
+        self.steps: list[Step] = []
+        self._journal = journal
+
+    @property
+    def game(self) -> Game:
+        return self.game_after(len(self.steps))
+
+    def game_after(self, steps: int) -> Game:
+        return self.steps[steps - 1].after if steps else self.first
+
+    def add(self, input: Input) -> Step:
+        game, events = self.game.step(input)
+        self._journal.append(input, events)
+        self.steps.append(Step(input, events, game))
+        return self.steps[-1]
+
+    def rewind(self, steps: int) -> None:
+        """Keep only so many."""
+        if steps < len(self.steps):
+            self._journal.rewind(steps)
+            del self.steps[steps:]
+
+    def last(self, test: Callable[[Step], bool], among: int) -> int | None:
+        """The index of the latest step that passes, among the first so many."""
+        return next((index for index in reversed(range(among)) if test(self.steps[index])), None)

@@ -1,0 +1,111 @@
+"""Showing what the rules have decided, on the screen and in the venue, in step with each other."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import Any
+
+from controller.games.engine import Game, NextTurn
+from controller.games.events import Event
+from controller.match.live import story
+from controller.match.live.controls import Controls
+from controller.match.live.history import History
+from controller.match.live.tableau import Tableau
+from controller.match.venue import Passage, Venue
+from controller.motion.schedule import Pace
+from controller.motion.tasks import run_all
+
+_STORY_LENGTH = 40  # holds a whole Easy Coding run, for a page that has just been opened
+_seqs = count(1)
+
+
+class Performance:
+    def __init__(
+        self,
+        name: str,
+        history: History,
+        venue: Venue,
+        controls: Controls,
+        on_change: Callable[[], None],
+    ) -> None:
+        self.shown = 0
+        """How many of the history's steps are over."""
+        self.begun = 0
+        """How many have been told, at least in part."""
+        self.tableau = Tableau(name, history.first)
+        self.story: deque[dict[str, Any]] = deque(maxlen=_STORY_LENGTH)
+        self._name = name
+        self._history = history
+        self._venue = venue
+        self._controls = controls
+        self._on_change = on_change
+
+    @property
+    def is_behind(self) -> bool:
+        return self.shown < len(self._history.steps)
+
+    async def take_places(self) -> None:
+        game = self._history.game_after(self.shown)
+        await self._venue.act(Passage(game.places, (), game), lambda index: None)
+
+    async def play_next(self) -> None:
+        """The next step, or all the turns that wait. It is not over until `settle`."""
+        steps, first = self._history.steps, self.shown
+        end = first + 1
+        while end < len(steps) and steps[first].input == steps[end].input == NextTurn():
+            end += 1
+        told = [
+            (n + 1, it) for n in range(first, end) for it in story.worth_telling(steps[n].events)
+        ]
+        events, after = [event for _, event in told], steps[end - 1].after
+        pace, done = Pace.TOGETHER if end > first + 1 else Pace.TURNS, 0
+        for beat in _ensemble(events) if pace is Pace.TOGETHER else story.beats(events):
+            await self._play(told[done : done + len(beat)], after, pace)
+            done += len(beat)
+        self.begun = end
+
+    def settle(self) -> None:
+        self.shown, running = self.begun, self.tableau.running
+        game = self._history.game_after(self.shown)
+        self.tableau = Tableau(self._name, game)
+        self.tableau.running = None if game.finished else running
+        self._on_change()
+
+    def skip_to_end(self, events: Sequence[Event] = ()) -> None:
+        """Show the history's newest state at once, and tell these events of how it came about."""
+        self.story.extend(story.entry(next(_seqs), it) for it in story.worth_telling(events))
+        self.begun = len(self._history.steps)
+        self.settle()
+
+    def forget(self) -> None:
+        """What was told has been undone."""
+        self.story.clear()
+        self.tableau.running = None
+
+    async def _play(self, beat: Sequence[tuple[int, Event]], after: Game, pace: Pace) -> None:
+        events, untold = [event for _, event in beat], set(range(len(beat)))
+        passage = Passage(dict(self.tableau.places), events, after, pace)
+
+        def tell(indexes: Iterable[int]) -> None:
+            for index in sorted(untold.intersection(indexes)):
+                untold.remove(index)
+                self.begun = max(self.begun, beat[index][0])
+                self.tableau.show(events[index])
+                self.story.append(story.entry(next(_seqs), events[index]))
+            self._on_change()
+
+        await self._controls.until_free()
+        if pace is Pace.TURNS:
+            tell([0] if story.is_acted(events[0]) else range(len(events)))
+        jobs = [asyncio.sleep(story.reading_s(events[-1]) / self._controls.speed)]
+        if any(map(story.needs_robots, events)):
+            jobs.append(self._venue.act(passage, lambda it: tell(story.leading_to(events, it))))
+        await run_all(jobs)
+        tell(range(len(events)))
+
+
+def _ensemble(events: Sequence[Event]) -> list[list[Event]]:
+    """All that robots act as one beat, and then what follows it as usual."""
+    end = max((index + 1 for index, it in enumerate(events) if story.is_acted(it)), default=0)
+    return [beat for beat in (list(events[:end]), *story.beats(events[end:])) if beat]

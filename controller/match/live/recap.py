@@ -1,0 +1,69 @@
+"""Looking back over a game: the replay, and each player's summary."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from controller.games.events import Event, Moved, PlayerEvent, RoundBegan, TurnBegan
+from controller.games.notation import type_name
+from controller.games.phrase import Phrase, phrase_json
+from controller.match.live.history import History
+from controller.match.live.story import entry, worth_telling
+from controller.match.live.tableau import Tableau
+
+_COUNTED: Mapping[str, Callable[[], Phrase]] = {
+    "turn-began": lambda: Phrase("Commands run"),
+    "moved": lambda: Phrase("Steps taken"),
+    "turned": lambda: Phrase("Turns made"),
+    "collected": lambda: Phrase("Things collected"),
+    "function-started": lambda: Phrase("Functions started"),
+    "laser-fired": lambda: Phrase("Laser shots"),
+    "arrived": lambda: Phrase("Animals found"),
+    "threw": lambda: Phrase("Cubes thrown"),
+}
+
+
+def replay(name: str, history: History, wanted: int) -> dict[str, Any]:
+    """The game after so many events."""
+    told = [worth_telling(step.events) for step in history.steps]
+    total, events = sum(map(len, told)), [event for step in told for event in step]
+    wanted = left = min(wanted, total)
+    over = 0
+    while over < len(told) and (left > len(told[over]) or wanted == total):
+        left -= len(told[over])
+        over += 1
+    tableau = Tableau(name, history.game_after(over))
+    for event in events[wanted - left : wanted]:
+        tableau.show(event)
+    return {
+        "steps": total,
+        "game": tableau.to_json(),
+        "running": tableau.running,
+        "programmes": tableau.programmes,
+        "story": [entry(wanted, event) for event in events[:wanted][-1:]],
+    }
+
+
+def summary(history: History) -> list[dict[str, Any]]:
+    game, events = history.game, [it for step in history.steps for it in worth_telling(step.events)]
+    scores = {player: it["score"] for player, it in game.result()["players"].items()}
+    return [
+        {"player": player, "score": scores[player], "won": player in game.winners}
+        | _deeds(player, events)
+        for player in game.players
+    ]
+
+
+def _deeds(player: str, events: list[Event]) -> dict[str, Any]:
+    rounds: list[dict[str, Any]] = []
+    counts: Counter[str] = Counter()
+    for event in events:
+        if isinstance(event, RoundBegan):
+            programme = list(event.programmes[player])
+            rounds.append({"round": event.round, "programme": programme, "story": []})
+        elif isinstance(event, PlayerEvent) and event.player == player and rounds:
+            counts[type_name(Moved) if isinstance(event, Moved) else event.to_json()["type"]] += 1
+            if not isinstance(event, TurnBegan):
+                rounds[-1]["story"].append(phrase_json(event.sentence()))
+    counted = [(words(), counts[kind]) for kind, words in _COUNTED.items() if counts[kind]]
+    return {"counts": [{"say": phrase_json(it), "count": n} for it, n in counted], "rounds": rounds}

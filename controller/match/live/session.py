@@ -1,0 +1,357 @@
+"""A live game. People's commands change it at once; `run` plays it on in between."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
+
+from controller.files.fault_report import save_fault_report
+from controller.files.game_file import GameFile
+from controller.games.computer import computer_programme, unattended_input
+from controller.games.easy_coding.events import Failed, LaidNothing
+from controller.games.engine import (
+    AwaitingOutcome,
+    AwaitingProgrammes,
+    AwaitingTurn,
+    EndNow,
+    Game,
+    Input,
+    NextTurn,
+    PlaceCorrection,
+    Programme,
+    ScoreCorrection,
+    TimeUp,
+    Withdraw,
+)
+from controller.games.errors import RuleError
+from controller.games.events import RoundBegan, RoundEnded
+from controller.games.phrase import Phrase
+from controller.games.program_people.game import ProgramPeople
+from controller.games.program_people.inputs import EndProgramming, Throw
+from controller.match.journal import Journal
+from controller.match.live.clock import Countdown
+from controller.match.live.controls import Controls
+from controller.match.live.desks import Desks
+from controller.match.live.history import History, Step
+from controller.match.live.performance import Performance
+from controller.match.venue import Venue
+from controller.motion.schedule import Pace
+from controller.motion.tasks import cancel_all, run_all
+
+_TICK_S = 0.25
+_UNDONE_AS_A_TURN = (NextTurn, PlaceCorrection, ScoreCorrection, EndNow)
+
+
+class Phase(StrEnum):
+    PROGRAMMING = "programming"
+    RUNNING = "running"
+    OUTCOME = "outcome"
+    REVIEW = "review"
+    FINISHED = "finished"
+
+
+class Session:
+    """A command that is refused raises RuleError, or FileError if it cannot be saved."""
+
+    def __init__(
+        self, plan: GameFile, venue: Venue, journal: Journal, on_change: Callable[[], None]
+    ) -> None:
+        self.plan = plan
+        self.name: str = plan.setup["game"]
+        self.people = [seat for seat in plan.game.players if seat not in plan.computers]
+        self.venue = venue
+        self.history = History(plan.game, journal)
+        self.desks = Desks()
+        self.controls = Controls(venue)
+        self.performance = Performance(self.name, self.history, venue, self.controls, on_change)
+        self.game_clock = Countdown(plan.game.minutes)
+        self.timer = Countdown(plan.game.view(None)["rules"].get("programming_minutes"))
+        self.timer_is_strict = False
+        """Whether the round begins when it runs out. Not while one adult enters every card."""
+        self.fault: Exception | None = None
+        """Why the game cannot go on until `go_on`."""
+        self._on_change = venue.on_report = on_change
+        self._to_mend: list[str] = []
+        self._news = asyncio.Event()
+        self._director: asyncio.Task[None] | None = None
+
+    @property
+    def game(self) -> Game:
+        """As decided, which may be further than it has been shown."""
+        return self.history.game
+
+    @property
+    def phase(self) -> Phase:
+        if self._to_mend:
+            return Phase.REVIEW
+        if self.performance.is_behind or self._goes_on_by_itself(self.game):
+            return Phase.RUNNING
+        if self.game.finished:
+            return Phase.FINISHED
+        writing = isinstance(self.game.awaiting, AwaitingProgrammes)
+        return Phase.PROGRAMMING if writing else Phase.OUTCOME
+
+    @property
+    def unready(self) -> tuple[str, ...]:
+        awaiting = self.game.awaiting
+        if self.phase is Phase.PROGRAMMING and isinstance(awaiting, AwaitingProgrammes):
+            return awaiting.players
+        return ()
+
+    def is_ready(self, seat: str) -> bool:
+        if self.phase is Phase.PROGRAMMING:
+            return seat not in self.unready
+        return self.performance.is_behind or self.performance.tableau.programmes[seat] is not None
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        async with self.venue.running():
+            await run_all([self._keep_time(), self._keep_directing()])
+
+    def wake(self) -> None:
+        """Call it after changing the controls."""
+        self._news.set()
+        self._on_change()
+
+    # Writing programmes
+
+    def write(self, seat: str, words: Sequence[str]) -> None:
+        self.check_writing()
+        self.desks.write(self.game, seat, words)
+        if seat not in self.unready:
+            self._add(Withdraw(seat))
+        self._on_change()
+
+    def hand_in(self, seat: str) -> None:
+        self.check_writing()
+        draft = self.desks.draft(self.game, seat)
+        if draft.problem:
+            raise RuleError(draft.problem)
+        self._add(Programme(seat, draft.blocks))
+
+    def prepare(self, input: Input) -> None:
+        """Take something that comes before a programme, such as a player's functions."""
+        self.check_writing()
+        self._add(input)
+
+    def begin(self) -> None:
+        """What can be handed in is, and the rest sit the round out."""
+        self.check_writing()
+        for seat in self.unready:
+            if seat in self.plan.computers:
+                self._add(self._computer_programme(self.game, seat))
+            elif (draft := self.desks.draft(self.game, seat)).blocks and not draft.problem:
+                self._add(Programme(seat, draft.blocks))
+        while late := self.unready:
+            has_timer = isinstance(self.game, ProgramPeople)
+            self._add(EndProgramming() if has_timer else Programme(late[0], ()))
+
+    def check_writing(self) -> None:
+        if self.phase is not Phase.PROGRAMMING:
+            raise RuleError(Phrase("Programmes cannot change just now. Wait for the next round."))
+
+    # The facilitator's part
+
+    def settle(self, outcome: Input) -> None:
+        if self.phase is not Phase.OUTCOME:
+            raise RuleError(Phrase("The game is not waiting for that just now."))
+        self._add(outcome)
+
+    def pause(self) -> None:
+        rest_is_decided = len(self.history.steps) > self.performance.shown + 1
+        self.controls.pause(at_once=rest_is_decided and not self._to_mend)
+        self.wake()
+
+    def overrule(self, input: Input) -> None:
+        """A correction, or the end. It comes straight after the turn that is being shown."""
+        begun = self.performance.begun
+        self.history.game_after(begun).step(input)
+        self.history.rewind(begun)
+        self._cut_to_end(self.history.add(input))
+
+    def undo_turn(self) -> None:
+        self.history.rewind(self._last(lambda step: isinstance(step.input, _UNDONE_AS_A_TURN)))
+        if isinstance(self.game.awaiting, AwaitingTurn):
+            self.controls.pause()
+        self._cut_to_end()
+
+    def undo_round(self) -> None:
+        self._reopen(self.people)
+        if not self.people:
+            self.controls.pause()
+
+    def mend(self) -> None:
+        self._check_review()
+        self._reopen(self._to_mend)
+
+    def carry_on(self) -> None:
+        self._check_review()
+        self._to_mend = []
+        self.performance.settle()
+        self.wake()
+
+    def go_on(self, control: Callable[[], None]) -> None:
+        """Play, step or release. After a fault, from the last step that was saved."""
+        control()
+        if self.fault:
+            self.fault = None
+            self._cut_to_end()
+        self.wake()
+
+    @property
+    def can_undo(self) -> bool:
+        def undoable(step: Step) -> bool:
+            return step.has(RoundBegan) or isinstance(step.input, _UNDONE_AS_A_TURN)
+
+        return self.history.last(undoable, self.performance.begun) is not None
+
+    def _last(self, test: Callable[[Step], bool]) -> int:
+        index = self.history.last(test, self.performance.begun)
+        if index is None:
+            raise RuleError(Phrase("There is nothing to undo yet."))
+        return index
+
+    def _reopen(self, seats: Iterable[str]) -> None:
+        """Go back to the last round's programming, with these seats' programmes as drafts."""
+        index = self._last(lambda step: step.has(RoundBegan))
+        last_in, seats = self.history.steps[index].input, set(seats)
+        self.history.rewind(index)
+        try:
+            for seat in sorted(seats):
+                self.history.add(Withdraw(seat))
+            if seats and isinstance(last_in, Programme) and last_in.player not in seats:
+                self.history.add(last_in)
+        finally:
+            self.timer.used_s = 0.0
+            self._cut_to_end()
+
+    def _check_review(self) -> None:
+        if not self._to_mend:
+            raise RuleError(Phrase("The game is not waiting for that just now."))
+
+    def _cut_to_end(self, step: Step | None = None) -> None:
+        """Break off what is being acted. The robots then drive to where the game now has them."""
+        if self._director:
+            self._director.cancel()
+        if step is None:
+            self.performance.forget()
+        self._to_mend = []
+        self.performance.skip_to_end(step.events if step else ())
+        self.controls.let_go()
+        self.wake()
+
+    def _add(self, input: Input) -> None:
+        was_behind = self.performance.is_behind
+        step = self.history.add(input)
+        if step.has(RoundBegan):
+            self.timer.used_s = 0.0
+        elif not was_behind and not isinstance(input, NextTurn | Throw):
+            self.performance.skip_to_end(step.events)  # robots have nothing to do for it
+        self.wake()
+
+    # Going on by itself
+
+    async def _keep_directing(self) -> None:
+        while True:
+            while self.fault:
+                await self._next_news()
+            self._director = asyncio.create_task(self._direct())
+            try:
+                await asyncio.wait([self._director])
+            finally:
+                await cancel_all([self._director])
+            if not self._director.cancelled():
+                fault = self._director.exception()
+                assert isinstance(fault, Exception)
+                self.controls.stop()
+                self.fault = fault
+                save_fault_report(fault)
+                self._on_change()
+
+    async def _direct(self) -> None:
+        await self.performance.take_places()
+        while True:
+            if self._to_mend:
+                await self._next_news()
+            elif self.performance.is_behind:
+                await self.performance.play_next()
+                self._to_mend = self._who_may_mend()
+                if not self._to_mend:
+                    self.performance.settle()
+                self._on_change()
+            elif not await self._decide():
+                await self._next_news()
+
+    async def _next_news(self) -> None:
+        await self._news.wait()
+        self._news.clear()
+
+    async def _decide(self) -> bool:
+        """Take the next step that needs nobody, if there is one."""
+        game = self.game
+        if self._time_is_to_be_called():
+            self._add(TimeUp())
+        elif seat := next((it for it in self.unready if it in self.plan.computers), None):
+            programme = await asyncio.to_thread(self._computer_programme, game, seat)
+            if seat in self.unready:
+                self._add(programme)
+        elif self.unready and self.timer.is_up and self.timer_is_strict:
+            self.begin()
+        elif isinstance(game.awaiting, AwaitingOutcome) and self._goes_on_by_itself(game):
+            self._add(game.awaiting.expected)
+        elif isinstance(game.awaiting, AwaitingTurn) and self.controls.take_turn():
+            self._add(NextTurn())
+            while self._moves_together and unattended_input(self.game) == NextTurn():
+                self._add(NextTurn())
+        else:
+            return False
+        return True
+
+    @property
+    def _moves_together(self) -> bool:
+        """Never children, who listen to one command at a time, nor players who share the board."""
+        together = self.controls.pace is Pace.TOGETHER and not self.controls.paused
+        return together and not self.venue.on_foot and not self.game.one_at_a_time
+
+    def _goes_on_by_itself(self, game: Game) -> bool:
+        match game.awaiting:
+            case AwaitingOutcome(player, Throw()):
+                return player not in self.venue.on_foot
+            case AwaitingOutcome(player):
+                return player in self.plan.computers
+        return isinstance(game.awaiting, AwaitingTurn)
+
+    def _time_is_to_be_called(self) -> bool:
+        """Not on children who have begun to lay their cards: they get to play that round."""
+        if not self.game_clock.is_up or self.game.finished:
+            return False
+        called = any(isinstance(step.input, TimeUp) for step in self.history.steps)
+        laying = any(self.desks.blocks(self.game, seat) for seat in self.unready)
+        return not called and not laying
+
+    def _computer_programme(self, game: Game, seat: str) -> Programme:
+        plan = self.plan
+        return computer_programme(
+            game, seat, plan.computers[seat], plan.strategy, plan.setup["seed"]
+        )
+
+    def _who_may_mend(self) -> list[str]:
+        """The people whose programme failed, if a round has just ended and another follows."""
+        steps = self.history.steps[: self.performance.begun]
+        if not steps[-1].has(RoundEnded) or steps[-1].after.finished:
+            return []
+        began = self._last(lambda step: step.has(RoundBegan))
+        events = (event for step in steps[began:] for event in step.events)
+        failed = (event.player for event in events if isinstance(event, Failed | LaidNothing))
+        return [seat for seat in failed if seat not in self.plan.computers]
+
+    async def _keep_time(self) -> None:
+        clock = asyncio.get_running_loop().time
+        while True:
+            before_s, shown = clock(), (self.game_clock.left_s, self.timer.left_s)
+            await asyncio.sleep(_TICK_S)
+            if not (self.controls.paused or self.controls.stopped or self.game.finished):
+                passed_s = min(clock() - before_s, 4 * _TICK_S)  # a closed lid is no lesson time
+                self.game_clock.used_s += passed_s
+                self.timer.used_s += passed_s if self.unready else 0.0
+            if shown != (self.game_clock.left_s, self.timer.left_s):
+                self.wake()

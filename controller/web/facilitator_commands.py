@@ -1,0 +1,222 @@
+"""Starting, steering and looking back over a game. Only the laptop itself may."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from controller.files.game_file import GameFile
+from controller.games.engine import AwaitingOutcome, EndNow, PlaceCorrection, ScoreCorrection
+from controller.games.errors import RuleError
+from controller.games.notation import parse_cell, parse_place
+from controller.games.phrase import Phrase
+from controller.games.program_people.inputs import Throw
+from controller.match.live import recap
+from controller.match.live.tableau import Tableau
+from controller.match.venue import Remedy, Venue
+from controller.motion.schedule import Pace
+from controller.web import planning
+from controller.web.client import Client
+from controller.web.console import Console, Entry
+from controller.web.dispatch import FACILITATOR, Commands
+from controller.web.listener import CannotListen
+from controller.web.refusals import Code, Refusal
+from controller.web.state import seat_looks
+from controller.web.venues import make_venue, table_choices
+
+COMMANDS = Commands()
+_command = COMMANDS.open_to(FACILITATOR)
+
+
+@_command
+async def catalogue(console: Console, client: Client) -> dict[str, Any]:
+    return await asyncio.to_thread(planning.catalogue)
+
+
+@_command
+async def check(
+    console: Console, client: Client, game: dict[str, Any], table: str = "screen"
+) -> dict[str, Any]:
+    plan, venue = await _prepare(console, game, table)
+    first = Tableau(plan.setup["game"], plan.game).to_json()
+    return {"setup": plan.setup, "game": first, "seats": list(seat_looks(plan, venue))}
+
+
+@_command
+def save_board(
+    console: Console,
+    client: Client,
+    game: str,
+    name: str,
+    board: dict[str, Any],
+    replace: bool = False,
+) -> dict[str, Any]:
+    return planning.save_board(game, name, board, replace)
+
+
+@_command
+async def new(
+    console: Console,
+    client: Client,
+    game: dict[str, Any],
+    table: str | None = None,
+    entry: Entry | None = None,
+) -> None:
+    table = table or table_choices(console.table)[0]["name"]
+    plan, venue = await _prepare(console, game, table)
+    console.settings.entry = entry or console.settings.entry
+    await console.start(plan, table, venue)
+
+
+@_command
+async def close(console: Console, client: Client) -> None:
+    await console.close_game()
+
+
+@_command
+def stop(console: Console, client: Client) -> None:
+    if console.playing:
+        console.session.controls.stop()
+        console.session.wake()
+
+
+@_command
+def release(console: Console, client: Client) -> None:
+    console.session.go_on(console.session.controls.release)
+
+
+@_command
+def play(console: Console, client: Client) -> None:
+    console.session.go_on(console.session.controls.play)
+
+
+@_command
+def step(console: Console, client: Client) -> None:
+    console.session.go_on(console.session.controls.step)
+
+
+@_command
+def pause(console: Console, client: Client) -> None:
+    console.session.pause()
+
+
+@_command
+async def settings(
+    console: Console,
+    client: Client,
+    speed: Annotated[float, Field(ge=0.25, le=50)] | None = None,
+    pace: Pace | None = None,
+    entry: Entry | None = None,
+    preview: bool | None = None,
+    hints: bool | None = None,
+    lan: bool | None = None,
+) -> None:
+    given = {"speed": speed, "pace": pace, "entry": entry, "preview": preview, "hints": hints}
+    chosen: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    console.settings = replace(console.settings, **chosen)
+    console.apply_settings()
+    try:
+        if lan is not None:
+            await console.set_lan(lan)
+    except CannotListen:
+        raise RuleError(
+            Phrase("Another program is in the way of the tablets. Close it, then try again.")
+        ) from None
+    finally:
+        console.changed()
+
+
+@_command
+def begin(console: Console, client: Client) -> None:
+    console.session.begin()
+
+
+@_command
+def throw(
+    console: Console, client: Client, hit: str | None = None, lands: str | None = None
+) -> None:
+    awaiting = console.session.game.awaiting
+    thrower = awaiting.player if isinstance(awaiting, AwaitingOutcome) else ""
+    console.session.settle(Throw(thrower, hit, None if lands is None else parse_cell(lands)))
+
+
+@_command
+def undo(console: Console, client: Client, what: Literal["turn", "round"]) -> None:
+    if what == "turn":
+        console.session.undo_turn()
+    else:
+        console.session.undo_round()
+
+
+@_command
+def mend(console: Console, client: Client) -> None:
+    console.session.mend()
+
+
+@_command
+def next_(console: Console, client: Client) -> None:
+    console.session.carry_on()
+
+
+@_command
+def correct(
+    console: Console,
+    client: Client,
+    player: str,
+    place: str | None = None,
+    score: Annotated[int, Field(le=999)] | None = None,
+) -> None:
+    if place is not None and score is None:
+        console.session.overrule(PlaceCorrection(player, parse_place(place)))
+    elif score is not None and place is None:
+        console.session.overrule(ScoreCorrection(player, score))
+    else:
+        raise Refusal(Code.MALFORMED, "correct: Give either a place or a score.")
+
+
+@_command
+def end(console: Console, client: Client) -> None:
+    console.session.overrule(EndNow())
+
+
+@_command
+def free(console: Console, client: Client, player: str) -> None:
+    console.seating.free([player])
+    console.changed()
+
+
+@_command
+def vouch(console: Console, client: Client) -> None:
+    console.session.venue.vouch()
+
+
+@_command
+def remedy(console: Console, client: Client, choice: Remedy) -> None:
+    if console.session.fault:
+        console.session.go_on(console.session.controls.release)
+    else:
+        console.session.venue.remedy(choice)
+
+
+@_command
+async def picture(console: Console, client: Client) -> Mapping[str, Any] | None:
+    return await console.session.venue.picture() if console.playing else None
+
+
+@_command
+def replay(
+    console: Console, client: Client, step: Annotated[int, Field(ge=0)] = 0
+) -> dict[str, Any]:
+    return recap.replay(console.session.name, console.session.history, step)
+
+
+@_command
+def summary(console: Console, client: Client) -> list[dict[str, Any]]:
+    return recap.summary(console.session.history)
+
+
+async def _prepare(console: Console, game: dict[str, Any], table: str) -> tuple[GameFile, Venue]:
+    plan = await asyncio.to_thread(planning.read_plan, game)
+    return plan, await asyncio.to_thread(make_venue, table, plan, console.table)

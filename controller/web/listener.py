@@ -1,0 +1,102 @@
+"""The console's port: on this computer alone, or open to the room's network."""
+
+import socket
+from ipaddress import ip_address
+
+import ifaddr
+import uvicorn
+from starlette.types import ASGIApp
+
+USUAL_PORT = 8765
+MOST_MESSAGE_BYTES = 64_000
+_PORTS_TO_TRY = 20
+_MOST_CONNECTIONS = 600  # six for each page that is loading
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "virtual", "tun", "utun")
+
+
+class CannotListen(Exception):
+    pass
+
+
+class Listener:
+    """Opening and closing it to the network leaves the connections that exist alone."""
+
+    def __init__(self) -> None:
+        self.port = 0
+        self.lan = False
+        self._server: uvicorn.Server | None = None
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}/"
+
+    async def open(self, app: ASGIApp, port: int | None, *, lan: bool) -> None:
+        """Without a port, the usual one or the next that is free."""
+        ports = range(USUAL_PORT, USUAL_PORT + _PORTS_TO_TRY) if port is None else [port]
+        listening = _bound(ports, lan)
+        config = uvicorn.Config(
+            app,
+            http="h11",
+            ws="websockets-sansio",
+            ws_max_size=MOST_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            limit_concurrency=_MOST_CONNECTIONS,
+            lifespan="off",
+            proxy_headers=False,  # or anyone could claim to be this computer
+            log_config=None,
+            log_level="error",
+            timeout_graceful_shutdown=1,
+        )
+        config.load()
+        # Not `serve`, which would take Ctrl-C away from the code that stops the robots.
+        self._server = uvicorn.Server(config)
+        self._server.lifespan = config.lifespan_class(config)
+        self.port, self.lan = listening.getsockname()[1], lan
+        await self._server.startup([listening])
+
+    async def set_lan(self, lan: bool) -> None:
+        assert self._server
+        for server in self._server.servers:
+            server.close()
+        try:
+            listening, self.lan = _bound([self.port], lan), lan
+        except CannotListen:
+            await self._server.startup([_bound([self.port], self.lan)])
+            raise
+        await self._server.startup([listening])
+
+    async def close(self) -> None:
+        if self._server and self._server.started:
+            await self._server.shutdown()
+
+
+def lan_addresses() -> list[str]:
+    """This computer's, with the one that a tablet most likely reaches first. Nothing is sent."""
+    found = [
+        (any(word in adapter.nice_name.casefold() for word in _VIRTUAL_ADAPTERS), it.ip)
+        for adapter in ifaddr.get_adapters()
+        for it in adapter.ips
+        if isinstance(it.ip, str)
+    ]
+    usable = (it for it in found if not _is_local_only(it[1]))
+    return [address for _, address in sorted(usable, key=lambda it: it[0])]
+
+
+def _is_local_only(address: str) -> bool:
+    return ip_address(address).is_loopback or ip_address(address).is_link_local
+
+
+def _bound(ports: range | list[int], lan: bool) -> socket.socket:
+    for port in ports:
+        try:
+            listening = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))
+        except OSError as error:
+            cause = error.strerror.partition(" (")[0] if error.strerror else error
+        else:
+            # Connections inherit this. Without it a reply can wait 40 ms behind the state.
+            listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listening
+    raise CannotListen(
+        f"Port {ports[0]} cannot be used ({cause}). Close the program that has it, "
+        "or choose another with --port."
+    )

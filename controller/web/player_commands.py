@@ -1,0 +1,147 @@
+"""Coming in, taking a seat, and writing a programme."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from controller.games.checks import check_known
+from controller.games.easy_coding.game import PlaceMission
+from controller.games.engine import AwaitingOutcome
+from controller.games.errors import RuleError
+from controller.games.notation import parse_cell
+from controller.games.phrase import Phrase
+from controller.games.polygon.drafting import Equip
+from controller.match.live import coach
+from controller.web.client import Client, Role
+from controller.web.console import Console
+from controller.web.dispatch import ANYONE, FACILITATOR, SEATS, Commands
+from controller.web.refusals import Code, Refusal
+
+COMMANDS = Commands()
+
+
+class _Event(BaseModel, extra="forbid"):
+    when: str
+    do: list[str]
+
+
+@COMMANDS.open_to(ANYONE)
+def ping(console: Console, client: Client) -> None:
+    pass
+
+
+@COMMANDS.open_to({Role.STRANGER})
+def hello(
+    console: Console,
+    client: Client,
+    facilitator: bool = False,
+    code: str | None = None,
+    token: str | None = None,
+) -> None:
+    if facilitator:
+        if not client.local:
+            raise Refusal(Code.FORBIDDEN, Phrase("This device may not do that."))
+        client.admit(Role.FACILITATOR)
+    elif token is not None:
+        console.seating.check_token(token)
+        client.admit(Role.WATCHER, token)
+    else:
+        console.seating.check_code(code or "", client.address)
+        client.admit(Role.WATCHER)
+    console.changed()
+
+
+@COMMANDS.open_to({Role.WATCHER})
+def join(console: Console, client: Client, player: str) -> dict[str, str]:
+    _check_person(console, player)
+    client.token = console.seating.claim(player)
+    console.changed()
+    return {"token": client.token}
+
+
+@COMMANDS.open_to({Role.PLAYER})
+def leave(console: Console, client: Client) -> None:
+    console.seating.free([_seat(client)])
+    console.changed()
+
+
+@COMMANDS.open_to(FACILITATOR)
+def sit(console: Console, client: Client, player: str | None = None) -> None:
+    if player is not None:
+        _check_person(console, player)
+    client.sitting_for = player
+
+
+@COMMANDS.open_to(SEATS)
+def draft(console: Console, client: Client, blocks: list[str]) -> None:
+    console.session.write(_seat(client), blocks)
+
+
+@COMMANDS.open_to(SEATS)
+def ready(console: Console, client: Client, blocks: list[str] | None = None) -> None:
+    if blocks is not None:
+        console.session.write(_seat(client), blocks)
+    console.session.hand_in(_seat(client))
+
+
+@COMMANDS.open_to(SEATS)
+def equip(
+    console: Console,
+    client: Client,
+    alpha: list[str] | None = None,
+    beta: list[str] | None = None,
+    event: _Event | None = None,
+) -> None:
+    when, do = (event.when, event.do) if event else (None, [])
+    console.session.prepare(
+        Equip(_seat(client), tuple(alpha or ()), tuple(beta or ()), when, tuple(do))
+    )
+
+
+@COMMANDS.open_to(SEATS)
+def preview(console: Console, client: Client) -> dict[str, Any]:
+    if not console.settings.preview:
+        raise RuleError(Phrase("Practice is switched off in this game."))
+    session, seat = console.session, _seat(client)
+    return coach.preview(session.plan, session.game, seat, _draft_of(console, seat))
+
+
+@COMMANDS.open_to(SEATS)
+async def hint(console: Console, client: Client) -> dict[str, Any]:
+    if not console.settings.hints:
+        raise RuleError(Phrase("Hints are switched off in this game."))
+    session, seat = console.session, _seat(client)
+    blocks = _draft_of(console, seat)
+    return await asyncio.to_thread(coach.hint, session.plan, session.game, seat, blocks)
+
+
+@COMMANDS.open_to(SEATS)
+def mission(
+    console: Console, client: Client, start: str, goal: str, via: tuple[str, ...] = ()
+) -> None:
+    awaiting = console.session.game.awaiting
+    drew = isinstance(awaiting, AwaitingOutcome) and awaiting.player == client.seat
+    if client.role is Role.PLAYER and not drew:
+        raise Refusal(Code.FORBIDDEN, Phrase("This device may not do that."))
+    placed = PlaceMission(parse_cell(start), parse_cell(goal), tuple(map(parse_cell, via)))
+    console.session.settle(placed)
+
+
+def _seat(client: Client) -> str:
+    if client.seat is None:
+        raise RuleError(Phrase("Choose a player first."))
+    return client.seat
+
+
+def _draft_of(console: Console, seat: str) -> Sequence[str]:
+    console.session.check_writing()
+    return console.session.desks.blocks(console.session.game, seat)
+
+
+def _check_person(console: Console, player: str) -> None:
+    game = console.session.game
+    check_known(player, game.players, game.seat_noun)
+    if player not in console.session.people:
+        raise RuleError(Phrase("The computer plays {player}. Choose another.", player=player))

@@ -1,0 +1,89 @@
+"""The console's routes, and its life from opening to closing."""
+
+import asyncio
+import importlib
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from controller.motion.tasks import cancel_all
+from controller.web.console import Console
+from controller.web.conversation import Conversation
+from controller.web.gate import Gate, is_from_this_computer
+from controller.web.state import States
+
+if TYPE_CHECKING:
+    from controller.files.table_file import Table
+
+STATIC = Path(__file__).with_name("static")
+_NETWORK_CHECK_S = 5.0
+_FIRST_PAGE_S = 1.5  # is left to load in peace
+
+
+def application(console: Console) -> ASGIApp:
+    states = States(console)
+    # Windows takes these from its registry, where other programs get them wrong.
+    for suffix, kind in {
+        ".js": "text/javascript",
+        ".css": "text/css",
+        ".svg": "image/svg+xml",
+    }.items():
+        mimetypes.add_type(kind, suffix)
+
+    async def front_page(request: Request) -> Response:
+        if is_from_this_computer(request):
+            return FileResponse(STATIC / "index.html", media_type="text/html")
+        return RedirectResponse("/join")
+
+    async def other_page(request: Request) -> Response:
+        return FileResponse(STATIC / f"{request.url.path.strip('/')}.html", media_type="text/html")
+
+    async def about(request: Request) -> Response:
+        return JSONResponse({"product": "floorbots", "api": 1, "version": version("floorbots")})
+
+    async def converse(socket: WebSocket) -> None:
+        await Conversation(console, states, socket).hold()
+
+    routes = [
+        Route("/", front_page),
+        Route("/board", other_page),
+        Route("/join", other_page),
+        Route("/api/v1", about),
+        WebSocketRoute("/api/v1/socket", converse),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    return Gate(Starlette(routes=routes), lambda: console.listener.lan)
+
+
+@asynccontextmanager
+async def serving(table: "Table | None", port: int | None, *, lan: bool) -> AsyncIterator[Console]:
+    """Leaving stops the robots before anything else."""
+    console = Console(table)
+    await console.listener.open(application(console), port, lan=lan)
+    console.look_for_network()
+    chores = asyncio.create_task(_do_chores(console))
+    try:
+        yield console
+    finally:
+        await console.close_game()
+        await cancel_all([chores])
+        await console.listener.close()
+
+
+async def _do_chores(console: Console) -> None:
+    await asyncio.sleep(_FIRST_PAGE_S)
+    await asyncio.to_thread(importlib.import_module, "controller.match.table_venue")
+    while True:
+        await asyncio.sleep(_NETWORK_CHECK_S)
+        console.look_for_network()

@@ -1,0 +1,177 @@
+"""The state of docs/api.md. Nothing secret may be in any key but `you`."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+from typing import Any
+
+from controller.files.game_file import GameFile
+from controller.games.engine import AwaitingOutcome, Game
+from controller.games.errors import RuleError
+from controller.games.notation import as_json
+from controller.games.phrase import phrase_json
+from controller.games.program_people.inputs import Throw
+from controller.match.live.session import Phase, Session
+from controller.match.venue import Remedy, Venue
+from controller.web.client import Client, Role
+from controller.web.console import Console, Playing
+from controller.web.refusals import explained
+from controller.web.venues import table_choices
+
+_COLOURS = ("red", "blue", "green", "gold", "purple", "orange", "pink", "yellow")
+_GAME_KEYS = ("match", "game", "seats", "story", "clock", "table")
+
+
+class States:
+    """Each key as JSON. What many connections share is made once for each change."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._edition = -1
+        self._public: dict[str, str] = {}
+        self._facilitators: dict[str, str] = {}
+        self._yours: dict[str, tuple[Game, tuple[str, ...], bool, str]] = {}
+
+    def of(self, client: Client) -> Mapping[str, str]:
+        if client.role is Role.STRANGER:
+            return {}
+        if self._edition != self._console.edition:
+            public = _public(self._console)
+            self._facilitators = _encoded(_for_facilitators(self._console, public))
+            self._public, self._edition = _encoded(public), self._console.edition
+        more = self._facilitators if client.role is Role.FACILITATOR else {}
+        me = json.dumps({"role": client.role, "seat": client.seat})
+        return {"me": me, **self._public, **more, "you": self._you(client.seat)}
+
+    def _you(self, seat: str | None) -> str:
+        if seat is None or self._console.playing is None:
+            return "null"
+        session = self._console.session
+        game = session.history.game_after(session.performance.shown)
+        blocks, ready = session.desks.blocks(game, seat), session.is_ready(seat)
+        known = self._yours.get(seat)
+        if not known or known[0] is not game or known[1:3] != (blocks, ready):
+            you = session.desks.to_json(game, seat) | {"ready": ready}
+            known = self._yours[seat] = game, blocks, ready, json.dumps(you)
+        return known[3]
+
+
+def seat_looks(plan: GameFile, venue: Venue) -> Iterator[dict[str, Any]]:
+    """A player with a robot of their own has its colour."""
+    robots = list(venue.cast.values())
+    own = {
+        player: venue.colours[robot]
+        for player, robot in venue.cast.items()
+        if robots.count(robot) == 1 and venue.colours.get(robot) in _COLOURS
+    }
+    spare = cycle([colour for colour in _COLOURS if colour not in own.values()] or _COLOURS)
+    for index, player in enumerate(plan.game.players):
+        yield {
+            "player": player,
+            "colour": own.get(player) or next(spare),
+            "emblem": index,
+            "robot": venue.cast.get(player),
+            "computer": plan.computers.get(player),
+        }
+
+
+def _encoded(state: Mapping[str, Any]) -> dict[str, str]:
+    return {key: json.dumps(value, separators=(",", ":")) for key, value in state.items()}
+
+
+def _public(console: Console) -> dict[str, Any]:
+    settings = console.settings
+    common = {
+        "console": {"entry": settings.entry, "preview": settings.preview, "hints": settings.hints}
+    }
+    if console.playing is None:
+        return common | dict.fromkeys(_GAME_KEYS)
+    session = console.session
+    timer_s = session.timer.left_s if session.phase is Phase.PROGRAMMING else None
+    return common | {
+        "match": _match(console.playing),
+        "game": session.performance.tableau.to_json(),
+        "seats": _seats(console, session),
+        "story": list(session.performance.story),
+        "clock": {"game_s": session.game_clock.left_s, "programming_s": timer_s},
+        "table": {"ready": session.venue.report.ready, "call": session.venue.report.call},
+    }
+
+
+def _for_facilitators(console: Console, public: Mapping[str, Any]) -> dict[str, Any]:
+    more = {
+        "console": public["console"]
+        | {
+            "lan": console.listener.lan,
+            "tables": table_choices(console.table),
+            "devices": sum(it.role in (Role.PLAYER, Role.WATCHER) for it in console.clients),
+            "join": console.invitation(),
+        }
+    }
+    if console.playing:
+        report, fault = console.session.venue.report, console.session.fault
+        more["table"] = public["table"] | {
+            "has_camera": report.has_camera,
+            "robots": report.robots,
+            "trouble": _as_trouble(fault) if fault else report.trouble,
+        }
+    return more
+
+
+def _as_trouble(fault: Exception) -> dict[str, Any]:
+    nothing_known = dict.fromkeys(("robot", "player", "expected", "seen"))
+    return nothing_known | {"say": phrase_json(explained(fault)), "choices": [Remedy.RETRY]}
+
+
+def _match(playing: Playing) -> dict[str, Any]:
+    session, controls = playing.session, playing.session.controls
+    return {
+        "id": playing.id,
+        "phase": session.phase,
+        "table": playing.table_name,
+        "paused": controls.paused,
+        "stopped": controls.stopped,
+        "speed": controls.speed,
+        "pace": controls.pace,
+        "can_undo": session.can_undo,
+        "running": session.performance.tableau.running,
+        "outcome": _outcome(session.game) if session.phase is Phase.OUTCOME else None,
+    }
+
+
+def _outcome(game: Game) -> dict[str, Any]:
+    assert isinstance(game.awaiting, AwaitingOutcome)
+    player, expected = game.awaiting.player, game.awaiting.expected
+    if not isinstance(expected, Throw):
+        return {"kind": "mission", "player": player, "expected": as_json(expected)}
+    targets = [it for it in game.players if _allows(game, Throw(player, it, None))]
+    ruled = {"hit": expected.hit, "lands": as_json(expected.lands)}
+    return {"kind": "throw", "player": player, "targets": targets, "expected": ruled}
+
+
+def _allows(game: Game, throw: Throw) -> bool:
+    try:
+        game.step(throw)
+    except RuleError:
+        return False
+    return True
+
+
+def _seats(console: Console, session: Session) -> list[dict[str, Any]]:
+    seats, joined = list(seat_looks(session.plan, session.venue)), console.seating.taken
+    online = {client.seat for client in console.clients if client.role is Role.PLAYER}
+    writing, unready = session.phase is Phase.PROGRAMMING, session.unready
+    for seat in seats:
+        player = seat["player"]
+        blocks = session.performance.tableau.programmes.get(player)
+        draft = session.desks.blocks(session.game, player) if writing else ()
+        if writing and session.game.face_up and player in unready:
+            blocks = draft
+        seat |= {
+            "joined": player in joined,
+            "online": player in online,
+            "ready": session.is_ready(player),
+            "laid": len(draft if blocks is None else blocks),
+            "blocks": blocks,
+        }
+    return seats

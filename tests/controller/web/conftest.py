@@ -1,0 +1,30 @@
+import pytest
+
+from tests.rigs.browser import Pages, assert_accessible, chromium
+from tests.rigs.console import running_console
+
+
+@pytest.fixture
+def console(nothing_of_the_users):
+    with running_console() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole run: Playwright's event loop would be in the way of other tests' own."""
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def open_page(browser):
+    pages = Pages(browser)
+    yield pages.open
+    pages.close()
+    assert pages.complaints == []
+
+
+@pytest.fixture
+def axe():
+    return assert_accessible
