@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from controller.games.events import Event, Moved, PlayerEvent, RoundBegan, TurnBegan
+from controller.games.events import Cue, Event, Moved, PlayerEvent, RoundBegan, TurnBegan
 from controller.games.notation import type_name
 from controller.games.phrase import Phrase, phrase_json
 from controller.match.live.history import History
@@ -61,9 +61,13 @@ def _deeds(player: str, events: list[Event]) -> dict[str, Any]:
         if isinstance(event, RoundBegan):
             programme = list(event.programmes[player])
             rounds.append({"round": event.round, "programme": programme, "story": []})
+            rounds[-1]["highlight"], scored = None, False
         elif isinstance(event, PlayerEvent) and event.player == player and rounds:
             counts[type_name(Moved) if isinstance(event, Moved) else event.to_json()["type"]] += 1
             if not isinstance(event, TurnBegan):
                 rounds[-1]["story"].append(phrase_json(event.sentence()))
+            if event.cue and not scored:
+                rounds[-1]["highlight"] = phrase_json(event.sentence())
+                scored = event.cue is Cue.SCORE
     counted = [(words(), counts[kind]) for kind, words in _COUNTED.items() if counts[kind]]
     return {"counts": [{"say": phrase_json(it), "count": n} for it, n in counted], "rounds": rounds}

@@ -73,6 +73,7 @@ class Tableau:
                 self._features[str(self.places[name].cell)].pop()
             case {"type": "arrived" | "failed" | "laid-nothing" as kind}:
                 player["success"] = kind == "arrived"
+                player["failed_slot"] = told.get("slot")
             case {"type": "token-placed", "platform": cell}:
                 self._lay(cell, Feature("token", name))
             case {"type": "hit"} if "in_repair" in player:
