@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from typing import ClassVar
 
 Colour = tuple[int, int, int]
@@ -34,10 +34,11 @@ class Profile:
 class Alarm(Enum):
     """Something that a robot reports unasked. Its driver has already stopped the wheels."""
 
-    BUTTON = "its button was pressed"
-    BUMP = "it bumped into something"
-    STALL = "a wheel is stuck"
-    CLIFF = "it is at an edge, or has been picked up"
+    BUTTON = auto()
+    BUMP = auto()
+    STALL = auto()
+    CLIFF = auto()
+    """It is at an edge, or has been picked up."""
 
 
 class Driver(ABC):

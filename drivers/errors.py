@@ -1,8 +1,37 @@
 """What can go wrong between the laptop and a robot. Messages name the cause and the cure."""
 
+from enum import Enum, auto
+
+
+class Reason(Enum):
+    """One for each cure, so that it can be given in any language."""
+
+    LOST = auto()
+    NO_ANSWER = auto()
+    WRONG_DEVICE = auto()
+    PORT_MISSING = auto()
+    PORT_BUSY = auto()
+    PORT_FORBIDDEN = auto()
+    PORT_FAILED = auto()
+    NO_BLUETOOTH = auto()
+    BLUETOOTH_OFF = auto()
+    BLUETOOTH_FORBIDDEN = auto()
+    BLUETOOTH_BUSY = auto()
+    BLUETOOTH_FULL = auto()
+    BLUETOOTH_FAILED = auto()
+    NOT_FOUND = auto()
+    NAMESAKES = auto()
+    TAKEN = auto()
+    REFUSED = auto()
+
 
 class RobotError(Exception):
-    """A robot cannot be used until something changes."""
+    """A robot cannot be used until something changes. `port` is given with the PORT reasons."""
+
+    def __init__(self, reason: Reason, message: str, *, port: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.port = port
 
 
 class LinkUnavailable(RobotError):
@@ -11,3 +40,6 @@ class LinkUnavailable(RobotError):
 
 class LinkLost(RobotError):
     """The link dropped, or the robot went silent. Connecting again may mend it."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Reason.LOST, message)

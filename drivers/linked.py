@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import ClassVar
 
 from drivers.base import Driver
-from drivers.errors import LinkLost, LinkUnavailable
+from drivers.errors import LinkLost, LinkUnavailable, Reason
 from drivers.links.base import Link
 from drivers.links.ble import BleUart
 from drivers.links.outbox import Outbox
@@ -58,6 +58,10 @@ class LinkedDriver(Driver):
     def connected(self) -> bool:
         return self._greeted
 
+    @property
+    def connecting(self) -> bool:
+        return self._connecting.locked()
+
     async def connect(self) -> None:
         async with self._connecting:
             if self.connected:
@@ -82,7 +86,7 @@ class LinkedDriver(Driver):
             await self._hang_up()
 
     async def stop(self) -> None:
-        if self.connected or not self._connecting.locked():  # connecting begins with a stop
+        if self.connected or not self.connecting:  # connecting begins with a stop
             self._halt()
         await asyncio.sleep(0)  # starts the write; waiting for it could delay another robot's stop
 
@@ -95,11 +99,12 @@ class LinkedDriver(Driver):
             answered = await self._greet()
         except LinkLost as error:
             raise LinkUnavailable(
+                Reason.LOST,
                 f"The link to the {self.profile.title} dropped while connecting. "
-                "Check its batteries and its cable, then try again."
+                "Check its batteries and its cable, then try again.",
             ) from error
         if not answered:
-            raise LinkUnavailable(self._no_answer_message())
+            raise LinkUnavailable(Reason.NO_ANSWER, self._no_answer_message())
         self._greeted = self._session is session
 
     def _no_answer_message(self) -> str:

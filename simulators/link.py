@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from drivers.errors import LinkLost, LinkUnavailable
+from drivers.errors import LinkLost, LinkUnavailable, Reason
 from simulators.emulators.base import Emulator, Host
 
 # Guesses at BLE in a busy room, each way.
@@ -67,7 +67,7 @@ class SimulatedLink:
     async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[], None]) -> None:
         self._cut()
         if self.silent:
-            raise LinkUnavailable("The simulated robot is out of range.")
+            raise LinkUnavailable(Reason.NOT_FOUND, "The simulated robot is out of range.")
         self._to_host = _Lane(self.delay_s, self._rng, on_data)
         self._on_lost = on_lost
         self._emulator.attach(Host(self._reply, self.drop, self._wired))

@@ -54,7 +54,14 @@ class World:
         return Random(f"{self._seed} {purpose}")
 
     def add(
-        self, name: str, model: str, tag: FlatTag, colour_bgr: tuple[int, int, int], pose: Pose
+        self,
+        name: str,
+        model: str,
+        tag: FlatTag,
+        colour_bgr: tuple[int, int, int],
+        pose: Pose,
+        *,
+        wired: bool = True,
     ) -> SimulatedRobot:
         rng = self.chance(f"robot {name}")
         emulator = build_robot(model, pose, rng)
@@ -62,7 +69,8 @@ class World:
             rng.gauss(0, _OFF_CENTRE_MM), rng.gauss(0, _OFF_CENTRE_MM), rng.gauss(0, _CROOKED_DEG)
         )
         true_tag = replace(tag, height_mm=max(0.0, rng.gauss(tag.height_mm, _HEIGHT_ERROR_MM)))
-        robot = SimulatedRobot(emulator, SimulatedLink(emulator, rng), true_tag, colour_bgr, mount)
+        link = SimulatedLink(emulator, rng, wired=wired)
+        robot = SimulatedRobot(emulator, link, true_tag, colour_bgr, mount)
         self.robots[name] = robot
         return robot
 

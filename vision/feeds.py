@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.mjpeg import read_jpegs, without_secrets
-from vision.sightings import CameraError, Image
+from vision.sightings import CameraError, Image, Reason
 from vision.sources import frames_per_s, hush_opencv, read_frames
 
 Frames = Generator[Image | bytes | None, None, None]
@@ -66,21 +66,24 @@ def _webcam(index: int) -> Frames:
             capture.set(cv2.CAP_PROP_FOURCC, mjpg)
             yield from _drain(capture)
             raise CameraError(
+                Reason.NO_PICTURES,
                 f"Webcam {index} is sending no pictures. Check its cable, and close any other "
-                "program that uses it."
+                "program that uses it.",
             )
     raise CameraError(
+        Reason.NO_WEBCAM,
         f"Cannot open webcam {index}. Plug it in, close any other program that uses it, and let "
         "this terminal use the camera in the system's privacy settings. If the computer has "
-        "several cameras, try another number as 'source' in the table file."
+        "several cameras, try another number as 'source' in the table file.",
     )
 
 
 def _network_stream(url: str) -> Frames:
     if not url.lower().startswith(("rtsp://", "rtsps://")):
         raise CameraError(
+            Reason.NOT_A_STREAM,
             f"Cannot read {without_secrets(url)}. A camera's address starts with http://, "
-            "https:// or rtsp://."
+            "https:// or rtsp://.",
         )
     hush_opencv()
     settings = [
@@ -90,8 +93,9 @@ def _network_stream(url: str) -> Frames:
     ]
     yield from _drain(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings))
     raise CameraError(
+        Reason.UNREACHABLE,
         f"No pictures come from {describe(url)}. Check the address and password, and that the "
-        "camera is switched on and on the same network as this computer."
+        "camera is switched on and on the same network as this computer.",
     )
 
 
@@ -111,4 +115,6 @@ def _playback(path: str) -> Frames:
         for index, frame in enumerate(frames):
             time.sleep(max(start_s + index * period_s - time.monotonic(), 0))
             yield frame
-    raise FeedEnded(f"{path} has been played to its end. Use a live camera to go on.")
+    raise FeedEnded(
+        Reason.VIDEO_ENDED, f"{path} has been played to its end. Use a live camera to go on."
+    )

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.feeds import FeedEnded, ask_permission, describe, open_feed
 from vision.freeze import FreezeWatch
-from vision.sightings import CameraError, Image, Snapshot
+from vision.sightings import CameraError, Image, Problem, Reason, Snapshot
 from vision.tracker import Tracker
 
 _log = logging.getLogger(__name__)
@@ -21,7 +21,10 @@ _START_S = 5.0
 _WEBCAM_START_S = 12.0  # a missing one fails at once, but Windows can be slow with a real one
 _REOPEN_S = 0.5
 _CLOSE_S = 0.5
-_FROZEN = "The camera's picture is frozen. Unplug it and plug it in again, or restart its app."
+_FROZEN = Problem(
+    Reason.FROZEN,
+    "The camera's picture is frozen. Unplug it and plug it in again, or restart its app.",
+)
 
 
 class LiveCamera:
@@ -33,20 +36,20 @@ class LiveCamera:
         self._closing = threading.Event()
         self._changed = threading.Condition()
         self._newest: tuple[Image | bytes, float] | None = None
-        self._trouble: str | None = None
+        self._trouble: Problem | None = None
         self._undelivered: Snapshot | None = None
         self._threads: list[threading.Thread] = []
 
     async def start(self, deliver: Callable[[Snapshot], None]) -> None:
         """Returns once a picture has come. Later trouble arrives as a snapshot's `problem`."""
         loop = asyncio.get_running_loop()
-        opened: asyncio.Future[str | None] = loop.create_future()
+        opened: asyncio.Future[Problem | None] = loop.create_future()
 
         def on_loop(callback: Callable[[], object]) -> None:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(callback)
 
-        def report_opening(failure: str | None) -> None:
+        def report_opening(failure: Problem | None) -> None:
             on_loop(lambda: None if opened.done() else opened.set_result(failure))
 
         def publish(snapshot: Snapshot) -> None:
@@ -66,16 +69,17 @@ class LiveCamera:
         try:
             failure = await asyncio.wait_for(opened, patience_s)
         except TimeoutError:
-            failure = (
+            failure = Problem(
+                Reason.NO_PICTURES,
                 f"No picture came from {describe(self._source)} in {patience_s:.0f} seconds. "
-                "Check that it is switched on and that 'source' in the table file is right."
+                "Check that it is switched on and that 'source' in the table file is right.",
             )
         except asyncio.CancelledError:
             await self.close()
             raise
         if failure:
             await self.close()
-            raise CameraError(failure)
+            raise CameraError(failure.reason, failure)
 
     async def close(self) -> None:
         self._closing.set()
@@ -93,7 +97,7 @@ class LiveCamera:
         if snapshot and not self._closing.is_set():
             deliver(snapshot)
 
-    def _capture(self, report_opening: Callable[[str | None], None]) -> None:
+    def _capture(self, report_opening: Callable[[Problem | None], None]) -> None:
         ever_opened = False
         # Video codecs may repeat a still scene exactly at any time; webcams and MJPEG do not.
         raw = isinstance(self._source, int) or self._source.lower().startswith("http")
@@ -117,7 +121,7 @@ class LiveCamera:
                             ever_opened = True
                             report_opening(None)
             except Exception as error:
-                trouble = str(error) if isinstance(error, CameraError) else self._crashed(error)
+                trouble = error.problem if isinstance(error, CameraError) else self._crashed(error)
                 if not ever_opened:
                     report_opening(trouble)
                     return
@@ -129,7 +133,7 @@ class LiveCamera:
             self._closing.wait(_REOPEN_S)
 
     def _track(self, publish: Callable[[Snapshot], None]) -> None:
-        crash: str | None = None
+        crash: Problem | None = None
         while True:
             with self._changed:
                 self._changed.wait_for(
@@ -150,11 +154,12 @@ class LiveCamera:
                 crash = crash or self._crashed(error)  # logged once, not thirty times a second
                 publish(Snapshot(arrived_s, {}, crash))
 
-    def _crashed(self, error: Exception) -> str:
+    def _crashed(self, error: Exception) -> Problem:
         _log.error("Reading %s failed", describe(self._source), exc_info=error)
-        return (
+        return Problem(
+            Reason.CRASHED,
             f"floorbots went wrong while reading {describe(self._source)} "
-            f"({type(error).__name__}). Start it again, and please report this fault."
+            f"({type(error).__name__}). Start it again, and please report this fault.",
         )
 
 

@@ -11,7 +11,7 @@ from http.client import HTTPException, HTTPResponse
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, unquote, urlsplit
 
-from vision.sightings import CameraError
+from vision.sightings import CameraError, Reason
 
 _START = b"\xff\xd8\xff"
 _MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd7\xff]")  # the others occur inside picture data
@@ -73,9 +73,14 @@ def read_jpegs(url: str, timeout_s: float) -> Generator[bytes | None, None, None
     with _open(url, timeout_s) as response:
         kind = response.headers.get("Content-Type", "").lower()
         if kind.startswith("text/"):
-            raise CameraError(f"{shown} is a web page, not a camera's stream. {_ADDRESS_HINT}")
+            raise CameraError(
+                Reason.NOT_A_STREAM,
+                f"{shown} is a web page, not a camera's stream. {_ADDRESS_HINT}",
+            )
         if kind.startswith("image/") and response.length is not None:
-            raise CameraError(f"{shown} is one picture, not a stream. {_ADDRESS_HINT}")
+            raise CameraError(
+                Reason.NOT_A_STREAM, f"{shown} is one picture, not a stream. {_ADDRESS_HINT}"
+            )
         splitter = JpegSplitter()
         try:
             while data := response.read1(1 << 18):
@@ -84,8 +89,9 @@ def read_jpegs(url: str, timeout_s: float) -> Generator[bytes | None, None, None
         except (OSError, HTTPException, ValueError):
             pass  # however it broke, the cure is the same
     raise CameraError(
+        Reason.NO_PICTURES,
         f"The camera at {shown} is sending no pictures. Check that its app is open, its screen "
-        "is awake and it is still on the network."
+        "is awake and it is still on the network.",
     )
 
 
@@ -112,19 +118,24 @@ def _open(url: str, timeout_s: float) -> HTTPResponse:
         error.close()
         if error.code in (401, 403):
             raise CameraError(
+                Reason.PASSWORD,
                 f"The camera at {shown} wants a name and password, or refused ours. "
-                "Give them in the address, as in http://name:password@192.168.1.20:8080/video."
+                "Give them in the address, as in http://name:password@192.168.1.20:8080/video.",
             ) from None
         raise CameraError(
-            f"The camera at {shown} answered with error {error.code}. {_ADDRESS_HINT}"
+            Reason.NOT_A_STREAM,
+            f"The camera at {shown} answered with error {error.code}. {_ADDRESS_HINT}",
         ) from None
     except OSError as error:
         reason = error.reason if isinstance(error, URLError) else error
         cause = getattr(reason, "strerror", None) or "no answer"
         raise CameraError(
+            Reason.UNREACHABLE,
             f"Cannot reach a camera at {shown} ({cause}). Check the address, and that the camera "
-            "is switched on and on the same network as this computer."
+            "is switched on and on the same network as this computer.",
         ) from None
     except (HTTPException, ValueError):  # their texts may quote the password
-        raise CameraError(f"{shown} is not the address of a stream. {_ADDRESS_HINT}") from None
+        raise CameraError(
+            Reason.NOT_A_STREAM, f"{shown} is not the address of a stream. {_ADDRESS_HINT}"
+        ) from None
     return response

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import GifImagePlugin
 from PIL import Image as Pillow
 
-from vision.sightings import CameraError, Image
+from vision.sightings import CameraError, Image, Reason
 from vision.sources import hush_opencv
 
 _VIDEO_SIDE_PX = 1024
@@ -36,7 +36,9 @@ class Recording:
         self._writer: _Writer | None = None
         self._shown: Image | None = None
         if self._path.suffix.lower() not in (".mp4", ".avi", ".gif"):
-            raise CameraError(f"Cannot record to {path}. End its name in .mp4, .avi or .gif.")
+            raise CameraError(
+                Reason.BAD_FILE, f"Cannot record to {path}. End its name in .mp4, .avi or .gif."
+            )
         try:  # now, not after the game; and an older recording lasts until there is a new one
             existed = self._path.exists()
             self._path.open("ab").close()
@@ -84,8 +86,9 @@ class Recording:
 
     def _unwritable(self, error: OSError) -> CameraError:
         return CameraError(
+            Reason.BAD_FILE,
             f"Cannot record to {self._path}: {error.strerror or error}. "
-            "Choose a folder that exists, that you may write to, and that has room."
+            "Choose a folder that exists, that you may write to, and that has room.",
         )
 
 

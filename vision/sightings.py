@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from enum import Enum, auto
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,42 @@ Image = NDArray[np.uint8]
 """Grey (rows, columns) or BGR (rows, columns, 3)."""
 
 
+class Reason(Enum):
+    """One for each cure, so that it can be given in any language."""
+
+    NO_WEBCAM = auto()
+    NO_PICTURES = auto()
+    FROZEN = auto()
+    UNREACHABLE = auto()
+    NOT_A_STREAM = auto()
+    PASSWORD = auto()
+    BAD_FILE = auto()
+    VIDEO_ENDED = auto()
+    CRASHED = auto()
+    ANCHORS_UNLISTED = auto()
+    ANCHORS_UNSEEN = auto()
+    ANCHORS_IN_LINE = auto()
+    ANCHORS_MISPLACED = auto()
+    ANCHOR_DOUBLED = auto()
+
+
+class Problem(str):
+    """The cause and the cure, in English and in detail."""
+
+    reason: Reason
+
+    def __new__(cls, reason: Reason, message: str) -> Self:
+        problem = super().__new__(cls, message)
+        problem.reason = reason
+        return problem
+
+
 class CameraError(Exception):
     """A camera cannot be used. The message names the cause and the cure."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.problem = Problem(reason, message)
 
 
 @dataclass(frozen=True)
@@ -51,7 +86,7 @@ class Snapshot:
 
     time_s: float
     sightings: Mapping[str, Sighting]
-    problem: str | None = None
+    problem: Problem | None = None
     """Why nothing can be located in this picture, with the cure, for a person to read."""
     image: Image | None = None
     model: CameraModel | None = None

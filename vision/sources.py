@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
 
-from vision.sightings import CameraError, Image
+from vision.sightings import CameraError, Image, Reason
 
 _FILM_FORMATS = {"GIF", "WEBP", "PNG"}  # a JPEG's further frames are previews, not a film
 
@@ -27,12 +27,16 @@ def read_frames(path: str | Path) -> Generator[Image, None, None]:
         with path.open("rb") as file:
             start = file.read(1)
     except FileNotFoundError:
-        raise CameraError(f"There is no file {path}. Check its name and folder.") from None
+        raise CameraError(
+            Reason.BAD_FILE, f"There is no file {path}. Check its name and folder."
+        ) from None
     except (OSError, ValueError) as error:
         cause = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", error)  # noqa: PTH112
-        raise CameraError(f"Cannot read {path}: {cause}. Give a picture or a video.") from None
+        raise CameraError(
+            Reason.BAD_FILE, f"Cannot read {path}: {cause}. Give a picture or a video."
+        ) from None
     if not start:
-        raise CameraError(f"{path} is empty. Copy or record it again.")
+        raise CameraError(Reason.BAD_FILE, f"{path} is empty. Copy or record it again.")
     return _picture_frames(path) if _is_picture(path) else _video_frames(path)
 
 
@@ -65,9 +69,13 @@ def _picture_frames(path: Path) -> Generator[Image, None, None]:
                 picture.seek(index)
                 yield _to_bgr(ImageOps.exif_transpose(picture))
     except Pillow.DecompressionBombError:
-        raise CameraError(f"{path} is too large. Use a picture under 50 megapixels.") from None
+        raise CameraError(
+            Reason.BAD_FILE, f"{path} is too large. Use a picture under 50 megapixels."
+        ) from None
     except (OSError, ValueError, SyntaxError, EOFError):
-        raise CameraError(f"{path} is damaged or cut short. Copy or take it again.") from None
+        raise CameraError(
+            Reason.BAD_FILE, f"{path} is damaged or cut short. Copy or take it again."
+        ) from None
 
 
 def _to_bgr(picture: Pillow.Image) -> Image:
@@ -87,8 +95,9 @@ def _video_frames(path: Path) -> Generator[Image, None, None]:
         read, frame = capture.read()
         if is_text or not read:
             raise CameraError(
+                Reason.BAD_FILE,
                 f"{path} is not a picture or video that floorbots can read, or it is damaged. "
-                "Use a JPEG or PNG picture, or an MP4 or AVI video."
+                "Use a JPEG or PNG picture, or an MP4 or AVI video.",
             )
         while read:
             yield np.asarray(frame)

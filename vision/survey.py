@@ -11,6 +11,7 @@ from calibration.mat import Anchor, Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag
 from vision.detector import Detection
+from vision.sightings import Problem, Reason
 
 _SETTLED_LOOKS = 6  # averaging more frames gains nothing: what is left is bias
 _FRAMES_BETWEEN_FITS = 12
@@ -56,31 +57,38 @@ class Survey:
         self._frames_since_fit = 0
 
     @property
-    def problem(self) -> str:
+    def problem(self) -> Problem:
         """Why there is no fit."""
         seen, wanted = sorted(self._averages), sorted(self._anchors)
         if len(wanted) < FEWEST_ANCHORS:
-            return (
+            return Problem(
+                Reason.ANCHORS_UNLISTED,
                 f"The camera needs at least {FEWEST_ANCHORS} anchor tags, and the table file "
-                f"lists {len(wanted)}. List more, or leave out 'anchors' for a printed mat."
+                f"lists {len(wanted)}. List more, or leave out 'anchors' for a printed mat.",
             )
         if len(seen) >= FEWEST_ANCHORS:
             if in_line([self._anchors[tag] for tag in seen]):
-                return (
+                return Problem(
+                    Reason.ANCHORS_IN_LINE,
                     f"The anchor tags that the camera sees ({_listed(seen)}) all lie along one "
-                    "line. Let it see one on another side of the mat too."
+                    "line. Let it see one on another side of the mat too.",
                 )
-            return (
+            return Problem(
+                Reason.ANCHORS_MISPLACED,
                 f"The anchor tags that the camera sees ({_listed(seen)}) are not where the table "
                 "file says. Check that none are swapped, and check their size_mm, x_mm and y_mm. "
-                "In the file, x runs east and y north from the outer corner of A1."
+                "In the file, x runs east and y north from the outer corner of A1.",
             )
         if doubled := sorted(self._doubled - set(seen)):
-            return f"The camera sees two of anchor tag {_listed(doubled)}. Take the spare away."
+            return Problem(
+                Reason.ANCHOR_DOUBLED,
+                f"The camera sees two of anchor tag {_listed(doubled)}. Take the spare away.",
+            )
         which = f"only {_listed(seen)}" if seen else "none"
-        return (
+        return Problem(
+            Reason.ANCHORS_UNSEEN,
             f"Of the mat's anchor tags ({_listed(wanted)}) the camera sees {which}, and it needs "
-            f"{FEWEST_ANCHORS}. Aim it at the whole mat, uncover the tags, and check the light."
+            f"{FEWEST_ANCHORS}. Aim it at the whole mat, uncover the tags, and check the light.",
         )
 
     def measuring(self, tag: int | FlatTag) -> bool:

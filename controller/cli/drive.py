@@ -16,7 +16,7 @@ from controller.games.errors import quoted, unknown
 from controller.games.notation import find_name
 from controller.match import simulation
 from controller.match.cast import colours_of
-from controller.match.rig import connected, real_link
+from controller.match.links import connected, real_link
 from controller.motion.course import Drive, Leg, Turn
 from controller.motion.faults import Disconnected, NeedsPerson
 from controller.motion.pilot import COAST_S, gait_for

@@ -34,10 +34,10 @@ class Keyboard:
     async def vouch(self) -> None:
         await self._line("Nobody is at the keyboard any more.")
 
-    async def ask(self, request: str) -> None:
+    async def ask(self, trouble: NeedsPerson) -> None:
         if not self.present:
-            raise NeedsPerson(request)
-        await self.confirm(request)
+            raise trouble
+        await self.confirm(str(trouble))
 
     async def confirm(self, request: str) -> None:
         """Wait for Enter, if anyone can press it."""

@@ -21,10 +21,8 @@ from controller.match.cast import built_in_table, cast_robots
 from controller.match.journal import Journal
 from controller.match.match import Consult, Match
 from controller.match.rig import Rig
-from controller.motion.facilitator import put_request
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import NeedsPerson, put_request
 from controller.motion.schedule import Pace
-from vision.sightings import CameraError
 
 
 def run_on_table(
@@ -71,7 +69,7 @@ def run_on_table(
                     match = start_match(game_file, autoplay, watch)
                     consult = _real_throws(game_file, rig, keyboard)
                     await match.play_on(rig.stage, cast, journal, Pace(pace), consult)
-            except (NeedsPerson, CameraError) as fault:
+            except NeedsPerson as fault:
                 saved = f"The game so far is saved in {journal.path}."
                 raise Failure(NEEDS_PERSON, f"{fault}\n{saved}") from fault
         return match

@@ -10,8 +10,9 @@ from controller.files.table_file import Table, read_table
 from controller.files.table_robots import PERSON
 from controller.games.engine import Game
 from controller.games.errors import unknown
-from controller.games.grid import Facing, Place
+from controller.games.grid import Facing, Place, Size
 from controller.games.notation import find_name
+from controller.games.phrase import Phrase
 from drivers.base import Colour, Profile
 from drivers.registry import MODELS
 
@@ -49,6 +50,12 @@ def built_in_table(game_file: GameFile) -> Table:
     return read_table(Document.of(content, Path("sim"), line=1))
 
 
+def bare_floor(size: Size) -> Table:
+    """Tiles with no camera, and nobody on them yet."""
+    content = {"mat": {"size": str(size), "cell_mm": _SIM_TILE_MM}}
+    return read_table(Document.of(content, Path("floor"), line=1))
+
+
 def cast_robots(game_file: GameFile, table: Table) -> dict[str, str]:
     """Each player's robot: the one named in the game file, or the table's next free one.
 
@@ -57,21 +64,21 @@ def cast_robots(game_file: GameFile, table: Table) -> dict[str, str]:
     game = game_file.game
     needed = 1 if game.one_at_a_time else len(game.players)
     if len(table.robots) < needed:
-        table.fail(
-            "robots",
-            cause=f"The game needs {needed} robot{'s' * (needed > 1)}, and this table has "
-            f"{len(table.robots)}. Add more; with 'simulated: true' they need no hardware.",
-        )
+        table.fail("robots", cause=_too_few(needed, len(table.robots)))
     chosen: dict[str, str] = {}
     for index, player in enumerate(game.players):
         if (wanted := game_file.robots[player]) is None:
             continue
         name = find_name(wanted, table.robots)
         if name is None:
-            cause = unknown(wanted, "a robot on this table", table.robots)
+            cause = unknown(wanted, Phrase("a robot on this table"), table.robots)
             game_file.fail("players", index, "robot", cause=cause)
         if name in chosen.values() and not game.one_at_a_time:
-            cause = f"Another player already has {name}. Give {player} a different robot."
+            cause = Phrase(
+                "Another player already has {robot}. Give {player} a different robot.",
+                robot=name,
+                player=player,
+            )
             game_file.fail("players", index, "robot", cause=cause)
         chosen[player] = name
     spare = chain((it for it in table.robots if it not in chosen.values()), cycle(table.robots))
@@ -97,14 +104,32 @@ def profiles(table: Table, cast: Mapping[str, str]) -> list[Profile]:
     return [MODELS[model].profile for model in models if model in MODELS]
 
 
-def colours_of(table: Table) -> dict[str, Colour]:
+def colour_names(table: Table) -> dict[str, str]:
     """A robot named after a colour has that colour; the others share out the rest."""
     taken = {name.casefold() for name in table.robots}
-    spare = [colour for name, colour in COLOURS.items() if name not in taken] or [(255, 255, 255)]
+    spare = cycle([colour for colour in COLOURS if colour not in taken] or COLOURS)
     return {
-        name: COLOURS.get(name.casefold(), spare[index % len(spare)])
-        for index, name in enumerate(table.robots)
+        name: name.casefold() if name.casefold() in COLOURS else colour
+        for name, colour in zip(table.robots, spare, strict=False)
     }
+
+
+def colours_of(table: Table) -> dict[str, Colour]:
+    return {name: COLOURS[colour] for name, colour in colour_names(table).items()}
+
+
+def _too_few(needed: int, there: int) -> Phrase:
+    if needed == 1:
+        return Phrase(
+            "The game needs 1 robot, and this table has 0. Add more; with 'simulated: true' they "
+            "need no hardware."
+        )
+    return Phrase(
+        "The game needs {needed} robots, and this table has {there}. Add more; with "
+        "'simulated: true' they need no hardware.",
+        needed=needed,
+        there=there,
+    )
 
 
 def _check_mat(game: Game, table: Table, cast: Mapping[str, str]) -> None:
@@ -113,16 +138,26 @@ def _check_mat(game: Game, table: Table, cast: Mapping[str, str]) -> None:
         table.fail(
             "mat",
             "size",
-            cause=f"This mat has {mat.columns}x{mat.rows} cells, and the game's board needs "
-            f"{game.size}. Use a larger mat, or choose a smaller board in the game file.",
+            cause=Phrase(
+                "This mat has {mat} cells, and the game's board needs {board}. Use a larger mat, "
+                "or choose a smaller board.",
+                mat=Size(mat.columns, mat.rows),
+                board=game.size,
+            ),
         )
     if len(homes(game, cast)) < len(set(cast.values())):
-        table.fail("robots", cause="The board has no room for all these robots. List fewer.")
+        table.fail(
+            "robots", cause=Phrase("The board has no room for all these robots. List fewer.")
+        )
     circles_mm = sorted(profile.turning_circle_mm for profile in profiles(table, cast))
     if len(circles_mm) > 1 and mat.cell_mm <= (needed_mm := sum(circles_mm[-2:]) / 2):
         table.fail(
             "mat",
             "cell_mm",
-            cause=f"These robots would hit each other when they turn on {mat.cell_mm:g} mm cells. "
-            f"Use a mat with cells of {needed_mm + 25:g} mm or more.",
+            cause=Phrase(
+                "These robots would hit each other when they turn on {cell_mm} mm cells. "
+                "Use a mat with cells of {needed_mm} mm or more.",
+                cell_mm=f"{mat.cell_mm:g}",
+                needed_mm=f"{needed_mm + 25:g}",
+            ),
         )

@@ -1,15 +1,15 @@
 """A table's cameras, real and simulated, and the track that they feed for each tag's wearer."""
 
-from collections.abc import AsyncIterator, Callable, Set
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Set
 from functools import partial
 
 from controller.files.table_file import Table
 from controller.match.simulation import Simulation
+from controller.motion.faults import CameraTrouble
 from controller.motion.track import Track
 from vision.fusion import Fusion
 from vision.live import LiveCamera
-from vision.sightings import Camera, Snapshot
+from vision.sightings import Camera, CameraError, Snapshot
 from vision.tracker import Tracker
 
 
@@ -19,17 +19,17 @@ class Lookout:
     def __init__(
         self, table: Table, playing: Set[str], simulation: Simulation | None, *, rendered: bool
     ) -> None:
-        self.cameras: list[Camera] = []
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         """Hears from the first camera."""
         tags = {name: it.tag for name, it in table.robots.items() if it.tag and not it.simulated}
         if not table.cameras or playing.isdisjoint(tags):
             tags = {}
-        else:
-            self.cameras += [
-                LiveCamera(source, Tracker(table.mat, dict(tags), index))
-                for index, source in enumerate(table.cameras)
-            ]
+        self._mat, self._real_tags = table.mat, dict(tags)
+        self._sources = dict(enumerate(table.cameras)) if tags else {}
+        """Of the real cameras that are in use, by index."""
+        self._started: set[int] = set()
+        self._given_up: set[int] = set()
+        self.cameras: list[Camera] = [self._live(index) for index in self._sources]
         if simulation and (table.simulated_camera or not table.simulated):
             entries = {n: it for n, it in table.robots.items() if it.simulated and n in playing}
             self.cameras += simulation.cameras(
@@ -42,15 +42,35 @@ class Lookout:
         self.tracks = {name: Track(name) for name in tags}
         self._fusion = Fusion(tags)
 
-    @asynccontextmanager
-    async def watching(self) -> AsyncIterator[None]:
-        try:
-            for index, camera in enumerate(self.cameras):
-                await camera.start(partial(self._see, index))
-            yield
-        finally:
-            for camera in self.cameras:
-                await camera.close()
+    @property
+    def has_real_camera(self) -> bool:
+        return bool(self._sources)
+
+    async def start(self) -> None:
+        """Raises CameraTrouble, and may then be tried again."""
+        for index, camera in enumerate(self.cameras):
+            if index not in self._started | self._given_up:
+                try:
+                    await camera.start(partial(self._see, index))
+                except CameraError as error:
+                    self.cameras[index] = self._live(index)  # each starts only once
+                    raise CameraTrouble.of(error.problem) from error
+                self._started.add(index)
+
+    async def give_up(self) -> None:
+        """Do without the real camera that would not start, or else without all real ones."""
+        failed = sorted(self._sources.keys() - self._started)[:1]
+        for index in failed or list(self._sources):
+            del self._sources[index]
+            self._given_up.add(index)
+            await self.cameras[index].close()
+
+    async def close(self) -> None:
+        for camera in self.cameras:
+            await camera.close()
+
+    def _live(self, index: int) -> Camera:
+        return LiveCamera(self._sources[index], Tracker(self._mat, self._real_tags, index))
 
     def _see(self, camera: int, snapshot: Snapshot) -> None:
         snapshot = self._fusion.add(snapshot)

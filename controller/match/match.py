@@ -8,6 +8,7 @@ from controller.games.engine import AwaitingOutcome, AwaitingTurn, Game, Input, 
 from controller.games.events import Entered, Event, Moved
 from controller.games.grid import Cell
 from controller.match.journal import Journal
+from controller.match.venue import Passage
 from controller.motion.choreography import choreograph
 from controller.motion.schedule import Pace
 from controller.motion.stage import Stage
@@ -40,19 +41,14 @@ class Match:
         pace: Pace,
         consult: Consult | None = None,
     ) -> None:
-        if stage.walkers:
-            pace = Pace.TURNS  # children listen to one command at a time
+        pace = _possible(pace, stage)
         shown, acted = self.game, len(self.events)
 
         async def catch_up() -> None:
             nonlocal shown, acted
-            scenes = choreograph(self.events[acted:], shown.places, cast, stage.walkers.keys())
+            places, events = shown.places, self.events[acted:]
             shown, acted = self.game, len(self.events)
-            if self.game.finished:  # nobody need take over a crown now
-                scenes[-1].handed_over.clear()
-            for scene in scenes:
-                later = _cells_ahead(self.game) if scene is scenes[-1] else set()
-                await stage.perform(scene, pace, later)
+            await act_out(stage, cast, Passage(places, events, self.game, pace))
 
         await stage.warm_up()
         await catch_up()
@@ -78,6 +74,21 @@ class Match:
         self.game = game
         self.events += events
         self._watch(game, events)
+
+
+async def act_out(stage: Stage, cast: Mapping[str, str], passage: Passage) -> None:
+    *scenes, last = choreograph(passage.events, passage.places, cast, stage.walkers.keys())
+    pace = _possible(passage.pace, stage)
+    if passage.after.finished:  # nobody need take over a crown now
+        last.handed_over.clear()
+    for scene in scenes:
+        await stage.perform(scene, pace)
+    await stage.perform(last, pace, _cells_ahead(passage.after))
+
+
+def _possible(pace: Pace, stage: Stage) -> Pace:
+    """Children listen to one command at a time."""
+    return Pace.TURNS if stage.walkers else pace
 
 
 def _cells_ahead(game: Game) -> set[Cell]:

@@ -1,60 +1,33 @@
 """A table file brought to life: links, drivers, cameras, pilots and the stage they share."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
 
 from calibration.motion import Calibration
 from controller.files.calibration import CalibrationStore
 from controller.files.table_file import Table
 from controller.files.table_robots import TOY, RobotEntry, WalkerEntry
 from controller.games.engine import Game
-from controller.games.errors import listed
-from controller.games.grid import Place
+from controller.games.grid import Facing, Place
 from controller.match.cast import colours_of, homes, profiles
+from controller.match.links import connect, free, real_link
 from controller.match.lookout import Lookout
 from controller.match.simulation import Simulation
 from controller.motion.facilitator import Facilitator
-from controller.motion.faults import NeedsPerson
 from controller.motion.mover import Mover
-from controller.motion.pilot import BlindPilot, Pilot
+from controller.motion.pilot import BlindPilot, Pilot, StandIn
 from controller.motion.safety import Guard, Leash
 from controller.motion.space import Tolerance, pose_of
 from controller.motion.stage import Stage
 from controller.motion.tasks import run_all
 from controller.motion.walker import Role, Walker
-from drivers.base import Driver
-from drivers.errors import RobotError
-from drivers.links.base import Link
-from drivers.registry import MODELS, link_for
+from drivers.linked import LinkedDriver
+from drivers.registry import MODELS
 
 log = logging.getLogger(__name__)
-
-
-def real_link(table: Table, name: str, entry: RobotEntry) -> Link:
-    if entry.port is None and entry.address is None:
-        wanted = listed(sorted(MODELS[entry.model].links), "or")
-        table.fail("robots", name, cause=f"Add {name}'s {wanted}, or 'simulated: true'.")
-    return link_for(entry.model, port=entry.port, address=entry.address)
-
-
-@asynccontextmanager
-async def connected(drivers: Mapping[str, Driver]) -> AsyncIterator[None]:
-    """Leaving, for whatever reason, stops every robot at once and then frees it."""
-
-    async def connect(name: str) -> None:
-        try:
-            await drivers[name].connect()
-        except RobotError as error:
-            raise NeedsPerson(f"Cannot connect to {name}. {error}") from error
-
-    try:
-        await run_all(map(connect, drivers))
-        yield
-    finally:
-        closing = asyncio.gather(*(it.close() for it in drivers.values()), return_exceptions=True)
-        await asyncio.shield(closing)
 
 
 class Rig:
@@ -90,8 +63,10 @@ class Rig:
             if isinstance(entry, RobotEntry) and name in self.lookout.tracks.keys() - playing:
                 self.guard.add_bystander(self.lookout.tracks[name], MODELS[entry.model].profile)
 
+        self.tracks = {name: it for name, it in self.lookout.tracks.items() if name in playing}
+        """Of those who play under a camera."""
         self._entries = {name: it for name, it in playing.items() if isinstance(it, RobotEntry)}
-        self._drivers: dict[str, Driver] = {}
+        self.drivers: dict[str, LinkedDriver] = {}
         self.robots = {name: self._robot(name, entry) for name, entry in self._entries.items()}
         walkers = {
             name: self._walker(name, entry, game.has_facing, facilitator)
@@ -106,7 +81,7 @@ class Rig:
         return {
             name: self._homes[name]
             for name, entry in self._entries.items()
-            if name not in self.lookout.tracks and not entry.simulated
+            if name not in self.tracks and not entry.simulated
         }
 
     def label(self, name: str) -> str:
@@ -114,17 +89,76 @@ class Rig:
         players = [player for player, robot in self.cast.items() if robot == name]
         return players[0] if len(players) == 1 else name
 
+    def expected(self, name: str) -> Place:
+        """Where a robot should stand now."""
+        if name in self.stage.places:
+            return self.stage.places[name]
+        if name in self.stage.parked:
+            return Place(self.stage.parked[name], Facing.NORTH)
+        return self._homes[name]
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        """With every camera and robot connected."""
+        async with self.in_use():
+            await self.lookout.start()
+            await run_all(connect(name, driver) for name, driver in self.drivers.items())
+            self._warn()
+            yield
+
+    @asynccontextmanager
+    async def in_use(self) -> AsyncIterator[None]:
+        """Connects nothing. Leaving, for whatever reason, first stops every robot and frees it."""
         try:
-            async with self.lookout.watching(), connected(self._drivers):
-                self._warn()
-                yield
+            yield
         finally:
-            self._remember()
+            try:
+                await free(self.drivers.values())
+            finally:
+                for name in self.robots:
+                    self._remember(name)
+                await self.lookout.close()
+
+    def put(self, name: str, place: Place) -> None:
+        """A person has put the robot there or, if it is simulated, we do."""
+        robot, pose = self.robots[name], self.stage.pose_of(place)
+        if self.simulation and robot.simulated:
+            self.simulation.put(name, pose)
+        robot.was_put(pose)
+
+    async def simulate(self, name: str, place: Place) -> None:
+        """Free a real robot, which may stay on the mat, and let an emulator play on from there."""
+        real = self.drivers[name]
+        self._remember(name)
+        self.guard.dismiss(name)
+        self.tracks.pop(name, None)
+        entry = self._entries[name] = replace(self._entries[name], simulated=True)
+        simulation = self.simulation = self.simulation or Simulation(self.table.mat)
+        link = simulation.link(
+            name, entry, self.colours[name], self.stage.pose_of(place), wired=False
+        )
+        driver = self.drivers[name] = MODELS[entry.model](link)
+        leash = Leash(name, driver, None, self.guard, simulated=True)
+        self.robots[name] = StandIn(
+            leash, driver, self.colours[name], partial(simulation.put, name)
+        )
+        self.put(name, place)
+        await run_all([free([real]), connect(name, driver)])
+
+    async def do_without_camera(self) -> None:
+        """Once no real one is left, its robots are simulated and its children are vouched for."""
+        await self.lookout.give_up()
+        if self.lookout.has_real_camera:
+            return
+        for name, walker in self.stage.walkers.items():
+            if not walker.simulated:
+                walker.do_without_camera()
+                self.tracks.pop(name, None)
+        real = [name for name, robot in self.robots.items() if not robot.simulated]
+        await run_all(self.simulate(name, self.expected(name)) for name in real)
 
     def _robot(self, name: str, entry: RobotEntry) -> Mover:
-        track, colour = self.lookout.tracks.get(name), self.colours[name]
+        track, colour = self.tracks.get(name), self.colours[name]
         home = pose_of(self.table.mat, self._homes[name])
         if entry.simulated:
             assert self.simulation is not None
@@ -132,7 +166,7 @@ class Rig:
             link = self.simulation.link(name, entry, colour, put)
         else:
             link = real_link(self.table, name, entry)
-        driver = self._drivers[name] = MODELS[entry.model](link)
+        driver = self.drivers[name] = MODELS[entry.model](link)
         leash = Leash(name, driver, track, self.guard, simulated=entry.simulated)
         if track:
             return Pilot(leash, driver, self._known(entry), colour, self.tolerance)
@@ -143,7 +177,7 @@ class Rig:
     def _walker(
         self, name: str, entry: WalkerEntry, has_facing: bool, facilitator: Facilitator
     ) -> Walker:
-        track, is_toy = self.lookout.tracks.get(name), entry.model == TOY
+        track, is_toy = self.tracks.get(name), entry.model == TOY
         if entry.simulated:
             assert self.simulation is not None
             colour, watched = self.colours[name], track is not None
@@ -159,11 +193,10 @@ class Rig:
         store = self._store_for(entry)
         return store.load(entry.model, entry.tag.tag) if store else None
 
-    def _remember(self) -> None:
-        for name, entry in self._entries.items():
-            robot, store = self.robots[name], self._store_for(entry)
-            if store and isinstance(robot, Pilot) and robot.learned:
-                store.save(entry.model, entry.tag.tag, robot.learned)
+    def _remember(self, name: str) -> None:
+        robot, entry = self.robots[name], self._entries[name]
+        if (store := self._store_for(entry)) and isinstance(robot, Pilot) and robot.learned:
+            store.save(entry.model, entry.tag.tag, robot.learned)
 
     def _warn(self) -> None:
         for name, entry in self._entries.items():
@@ -171,6 +204,6 @@ class Rig:
                 log.warning(
                     "%s drives on if its link breaks. Play on the floor, not a table.", name
                 )
-            if name not in self.lookout.tracks:
+            if name not in self.tracks:
                 basis = "its calibration" if self._known(entry) else "a guess at its speed"
                 log.warning("No camera: %s runs on %s alone, and will drift.", name, basis)

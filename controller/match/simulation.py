@@ -1,7 +1,7 @@
 """The simulated part of a table. Nothing else in the controller imports the simulators."""
 
 import asyncio
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,13 +10,14 @@ from calibration.pose import Pose
 from calibration.tags import Cap, Crown, Marker
 from controller.files.table_robots import PERSON, Entry, RobotEntry, WalkerEntry
 from controller.motion.facilitator import Call, Facilitator, Occasion
+from controller.motion.faults import NeedsPerson
 from controller.motion.space import pose_of
 from drivers.base import Colour
 from drivers.links.base import Link
 from drivers.registry import MODELS
 from simulators.children import Child
-from simulators.clock import run_in_virtual_time
-from simulators.optics import PoseCamera, RenderedCamera, Viewpoint
+from simulators.clock import PacedLoop, run_in_virtual_time
+from simulators.optics import OnDemandCamera, PoseCamera, RenderedCamera, Viewpoint
 from simulators.referee import Referee
 from simulators.toy import Toy
 from simulators.world import World
@@ -36,6 +37,11 @@ def run(main: Coroutine[Any, Any, T], *, virtual_time: bool) -> T:
     return run_in_virtual_time(main) if virtual_time else asyncio.run(main)
 
 
+def paced_loop(rate: Callable[[float], float]) -> asyncio.AbstractEventLoop:
+    """In virtual time, at the `rate` that is wanted at each of its moments."""
+    return PacedLoop(rate)
+
+
 @dataclass
 class Simulation:
     """Build it on the event loop that it will run on."""
@@ -44,6 +50,8 @@ class Simulation:
     seed: int = 1
     viewpoints: Sequence[Viewpoint] = ()
     """If there are none, good webcams are hung to suit what they must see."""
+    picture_wanted: Callable[[], bool] | None = None
+    """If given, the first camera renders while this holds, though the others never do."""
     world: World = field(init=False)
     referee: Referee = field(init=False)
 
@@ -51,11 +59,16 @@ class Simulation:
         self.world = World(self.mat, self.seed)
         self.referee = Referee(self.world)
 
-    def link(self, name: str, entry: RobotEntry, colour: Colour, pose: Pose) -> Link:
-        """To a new robot, unless the world already has one of that name."""
+    def link(
+        self, name: str, entry: RobotEntry, colour: Colour, pose: Pose, *, wired: bool = True
+    ) -> Link:
+        """To a new robot, unless the world has one of that name. A cable may restart it, slowly."""
         if name not in self.world.robots:
-            self.world.add(name, entry.model, entry.tag, colour[::-1], pose)
+            self.world.add(name, entry.model, entry.tag, colour[::-1], pose, wired=wired)
         return self.world.robots[name].link
+
+    def put(self, name: str, pose: Pose) -> None:
+        self.world.robots[name].emulator.body.place(pose)
 
     def put_down_carelessly(self, name: str, entry: RobotEntry, pose: Pose) -> Pose:
         rng = self.world.chance(f"put down {name}")
@@ -100,9 +113,13 @@ class Simulation:
         cameras: list[Camera] = []
         for index, (view, seen) in enumerate(views, start=first_index):
             rng, figures = self.world.chance(f"camera {index - first_index}"), self.world.figures
+            tracker, picture_wanted = Tracker(self.mat, seen, index), self.picture_wanted
             if rendered:
-                tracker = Tracker(self.mat, seen, index)
                 cameras.append(RenderedCamera(self.mat, view, figures, tracker, rng))
+            elif picture_wanted and index == 0:
+                cameras.append(
+                    OnDemandCamera(self.mat, view, figures, tracker, rng, picture_wanted)
+                )
             else:
                 cameras.append(PoseCamera(self.mat, view, figures, rng, camera=index))
         return cameras
@@ -148,8 +165,8 @@ class _Minder:
                     return
                 self._walker.go_to(self._target())
 
-    async def ask(self, request: str) -> None:
-        await self._room.ask(request)
+    async def ask(self, trouble: NeedsPerson) -> None:
+        await self._room.ask(trouble)
 
     def _target(self) -> Pose:
         assert self._call and self._call.place

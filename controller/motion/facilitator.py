@@ -1,12 +1,14 @@
 """What motion says to the people in the room, and what it hears from them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import reduce
 from typing import NamedTuple, Protocol
 
-from controller.games.errors import listed
 from controller.games.grid import Place
+from controller.games.phrase import Phrase
+from controller.games.words import facing_word
+from controller.motion.faults import NeedsPerson
 
 
 class Steps(NamedTuple):
@@ -25,18 +27,39 @@ class Steps(NamedTuple):
         return cls(east, north, (quarters + 1) % 4 - 1)
 
     def words(self) -> str:
-        parts = [
-            f"go {abs(tiles)} {'tile' if abs(tiles) == 1 else 'tiles'} {ways[tiles < 0]}"
-            for tiles, ways in (
-                (self.ahead, ("forward", "back")),
-                (self.left, ("to your left", "to your right")),
-            )
-            if tiles
+        commands = [
+            *([_step_ahead(self.ahead)] if self.ahead else []),
+            *([_step_left(self.left)] if self.left else []),
+            *([_TURNS[self.quarter_turns_left]] if self.quarter_turns_left else []),
         ]
-        if self.quarter_turns_left:
-            turns = {1: "turn to your left", -1: "turn to your right", 2: "turn all the way round"}
-            parts.append(turns[self.quarter_turns_left])
-        return ", then ".join(parts)
+        return reduce(_one_after_another, commands) if commands else ""
+
+
+_TURNS = {
+    1: Phrase("turn to your left"),
+    -1: Phrase("turn to your right"),
+    2: Phrase("turn all the way round"),
+}
+
+
+def _step_ahead(tiles: int) -> Phrase:
+    if abs(tiles) == 1:
+        return Phrase("go 1 tile forward") if tiles > 0 else Phrase("go 1 tile back")
+    if tiles > 0:
+        return Phrase("go {tiles} tiles forward", tiles=tiles)
+    return Phrase("go {tiles} tiles back", tiles=-tiles)
+
+
+def _step_left(tiles: int) -> Phrase:
+    if abs(tiles) == 1:
+        return Phrase("go 1 tile to your left") if tiles > 0 else Phrase("go 1 tile to your right")
+    if tiles > 0:
+        return Phrase("go {tiles} tiles to your left", tiles=tiles)
+    return Phrase("go {tiles} tiles to your right", tiles=-tiles)
+
+
+def _one_after_another(first: Phrase, second: Phrase) -> Phrase:
+    return Phrase("{first}, then {second}", first=first, second=second)
 
 
 class Occasion(StrEnum):
@@ -60,21 +83,35 @@ class Call:
     facing_matters: bool = True
     is_toy: bool = False
 
-    def sentence(self) -> str:
+    def sentence(self) -> Phrase:
+        who = self.who
         if self.place is None:
-            return f"Take {self.who} off the mat." if self.is_toy else f"{self.who}: step off."
-        where = str(self.place.cell)
+            if self.is_toy:
+                return Phrase("Take {who} off the mat.", who=who)
+            return Phrase("{who}: step off.", who=who)
+        cell, facing = self.place
+        where: object = cell
         if self.facing_matters:
-            where += f", facing {self.place.facing}"
+            where = Phrase("{cell}, facing {facing}", cell=cell, facing=facing_word(facing))
         if self.occasion is Occasion.UNSEEN:
-            return f"The camera cannot see {self.who}, who should be on {where}."
+            return Phrase(
+                "The camera cannot see {who}, who should be on {where}.", who=who, where=where
+            )
         if self.occasion is Occasion.HAND_OVER:
-            return f"{self.who}: pass the crown on. The next robot stands on {where}."
-        lead = {Occasion.CORRECTION: "Nearly! ", Occasion.REMINDER: "Still to do: "}
+            return Phrase(
+                "{who}: pass the crown on. The next robot stands on {where}.", who=who, where=where
+            )
         if self.is_toy:
-            return f"{lead.get(self.occasion, '')}Put {self.who} on {where}."
-        what = self.steps.words() if self.steps else f"stand on {where}"
-        return f"{lead.get(self.occasion, '')}{self.who}: {what}."
+            command = Phrase("Put {who} on {where}.", who=who, where=where)
+        elif self.steps:
+            command = Phrase("{who}: {steps}.", who=who, steps=self.steps.words())
+        else:
+            command = Phrase("{who}: stand on {where}.", who=who, where=where)
+        if self.occasion is Occasion.CORRECTION:
+            return Phrase("Nearly! {command}", command=command)
+        if self.occasion is Occasion.REMINDER:
+            return Phrase("Still to do: {command}", command=command)
+        return command
 
 
 class Facilitator(Protocol):
@@ -87,10 +124,5 @@ class Facilitator(Protocol):
     async def vouch(self) -> None:
         """Return when they say that the last call has been carried out. Only if `present`."""
 
-    async def ask(self, request: str) -> None:
-        """Return when a request for help has been met, or raise NeedsPerson."""
-
-
-def put_request(places: Mapping[str, Place]) -> str:
-    robots = (f"{name} on {cell} facing {facing}" for name, (cell, facing) in places.items())
-    return f"Please put {listed(robots)}."
+    async def ask(self, trouble: NeedsPerson) -> None:
+        """Return when somebody has seen to it, or raise NeedsPerson."""

@@ -1,8 +1,23 @@
 """Why the robots cannot go on. Each message is a sentence that a child can act on."""
 
+from collections.abc import Mapping
+
+from controller.games.errors import listed
+from controller.games.grid import Place
+from controller.games.phrase import Phrase
+from controller.games.words import facing_word
+from controller.motion.causes import CAMERA_WORDS, link_words
+from drivers.errors import RobotError
+from vision.sightings import Problem
+
 
 class NeedsPerson(Exception):
-    """The robots cannot mend this by themselves."""
+    """The robots cannot mend this by themselves. A terminal gets the `detail`, if there is one."""
+
+    def __init__(self, words: str, robot: str | None = None, *, detail: str | None = None) -> None:
+        super().__init__(detail or words)
+        self.words = words
+        self.robot = robot
 
 
 class InTheWay(NeedsPerson):
@@ -10,5 +25,35 @@ class InTheWay(NeedsPerson):
 
 
 class Disconnected(NeedsPerson):
-    def __init__(self, name: str, cause: Exception) -> None:
-        super().__init__(f"The link to {name} is lost. {cause}")
+    def __init__(self, name: str, cause: RobotError, *, at_first: bool = False) -> None:
+        lead = f"Cannot connect to {name}." if at_first else f"The link to {name} is lost."
+        super().__init__(link_words(name, cause), name, detail=f"{lead} {cause}")
+
+
+class CameraTrouble(NeedsPerson):
+    @classmethod
+    def of(cls, problem: Problem) -> "CameraTrouble":
+        return cls(CAMERA_WORDS[problem.reason], detail=problem)
+
+
+class PleasePut(NeedsPerson):
+    """These robots cannot drive to their places, or do not know where they stand."""
+
+    def __init__(self, places: Mapping[str, Place]) -> None:
+        super().__init__(put_request(places))
+        self.places = places
+
+
+def put_request(places: Mapping[str, Place]) -> Phrase:
+    robots = [
+        {"robot": name, "cell": cell, "facing": facing_word(facing)}
+        for name, (cell, facing) in places.items()
+    ]
+    if len(robots) == 1:
+        return Phrase("Please put {robot} on {cell} facing {facing}.", **robots[0])
+    each = (Phrase("{robot} on {cell} facing {facing}", **robot) for robot in robots)
+    return Phrase("Please put {robots}.", robots=listed(each))
+
+
+class Held(Exception):
+    """Somebody has stopped the robots. Nothing is wrong, and nobody need be asked."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from calibration.motion import Calibration
 from calibration.pose import Pose
 from calibration.wheels import Pair, wheel_travel_mm
+from controller.games.phrase import Phrase
 from controller.motion.course import Handling, Leg, Turn
 from controller.motion.faults import NeedsPerson
 from controller.motion.mount import Mount
@@ -109,7 +110,7 @@ class Gait(ABC):
 
     async def _probe(self, move: Callable[[Pose], Awaitable[None]]) -> Observed:
         """Make a small move whose delay is not known yet, and make sure that our tag made it."""
-        track, track_mm = self._track, self._leash.profile.track_mm
+        name, track, track_mm = self._leash.name, self._track, self._leash.profile.track_mm
         start = await track.at_rest()
         others = [(it, await it.track.at_rest()) for it in self._leash.others if it.track]
         began_s = self._clock()
@@ -126,23 +127,36 @@ class Gait(ABC):
                 assert other.track is not None
                 if _shifted_mm(was, await other.track.at_rest(), track_mm) > _OTHER_MOVED_MM:
                     raise NeedsPerson(
-                        f"{self._leash.name} was told to move, but {other.name}'s tag moved. "
-                        "Swap their tags, or their ports or addresses in the table file."
+                        Phrase(
+                            "{robot} was told to move, but {other}'s tag moved. "
+                            "Swap their tags, or their ports or addresses in the table file.",
+                            robot=name,
+                            other=other.name,
+                        ),
+                        name,
                     )
         return observed
 
     def _does_not_move(self) -> NeedsPerson:
         return NeedsPerson(
-            f"{self._leash.name} does not move. Check its power switch, batteries and motor "
-            "plugs, that the table file gives the port or address of the robot with this tag, "
-            "and that the camera's picture is not frozen."
+            Phrase(
+                "{robot} does not move. Check its power switch, batteries and motor "
+                "plugs, that the table file gives the port or address of the robot with this tag, "
+                "and that the camera's picture is not frozen.",
+                robot=self._leash.name,
+            ),
+            self._leash.name,
         )
 
     def _check_tag_faces_front(self, step: Observed) -> None:
         ahead_mm, left_mm = step.start.offset_mm(step.end)
         if abs(left_mm) > max(2 * MOVED_MM, abs(ahead_mm)):
             raise NeedsPerson(
-                f"{self._leash.name}'s tag is on sideways. Turn its top edge to the robot's front."
+                Phrase(
+                    "{robot}'s tag is on sideways. Turn its top edge to the robot's front.",
+                    robot=self._leash.name,
+                ),
+                self._leash.name,
             )
 
 

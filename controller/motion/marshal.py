@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence, Set
 
 from calibration.pose import Pose
 from controller.games.grid import Cell, Facing, Place
+from controller.games.phrase import Phrase
 from controller.motion import rearrange
 from controller.motion.choreography import Action
-from controller.motion.facilitator import Facilitator, put_request
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import NeedsPerson, PleasePut
 from controller.motion.mover import Mover
 from controller.motion.safety import Guard
 from controller.motion.schedule import Pace, run_actions
-from controller.motion.space import Tolerance, cell_under, path, pose_of
+from controller.motion.space import Tolerance, cell_under, path
 
 _SETTLE_WITHIN_CELLS = 1.6
 
@@ -22,14 +22,12 @@ class Marshal:
         movers: Mapping[str, Mover],
         guard: Guard,
         tolerance: Tolerance,
-        facilitator: Facilitator,
         targets: dict[str, Pose],
     ) -> None:
         self.movers = movers
         self._mat = guard.mat
         self._obstacles = guard.obstacles
         self._tolerance = tolerance
-        self._facilitator = facilitator
         self._targets = targets
 
     async def act(self, action: Action) -> None:
@@ -63,7 +61,8 @@ class Marshal:
         car_parks = [spare - it for it in avoid if len(spare - it) >= len(idle)]
         if not car_parks:
             raise NeedsPerson(
-                "There is no free cell for a waiting robot. Use an apron, or fewer robots."
+                Phrase("There is no free cell for a waiting robot. Use an apron, or fewer robots."),
+                next(iter(idle), None),
             )
         choices: list[rearrange.Goals] = [
             {name: {places[name].cell} if name in places else cells for name in self.movers}
@@ -73,13 +72,11 @@ class Marshal:
             name: Place(cell, Facing.NORTH)
             for name, cell in rearrange.share_out(choices[0]).items()
         }
-        while True:
-            cells = await self._settle(free, by_hand | places)
-            plan = rearrange.plan(cells, choices, free)
-            if not plan.lifts:
-                break
+        cells = await self._settle(free, by_hand | places)
+        plan = rearrange.plan(cells, choices, free)
+        if plan.lifts:
             lifts = {name: Place(cell, Facing.NORTH) for name, cell in plan.lifts.items()}
-            await self._ask_to_put({name: places.get(name, lifts[name]) for name in lifts})
+            raise PleasePut({name: places.get(name, lifts[name]) for name in lifts})
         turns = [Action(name, cell, cell, facing) for name, (cell, facing) in places.items()]
         await run_actions([*plan.steps, *turns], Pace.TOGETHER, self.act)
         cells |= {step.mover: step.to for step in plan.steps}
@@ -104,9 +101,7 @@ class Marshal:
                     name for name, cell in cells.items()
                     if any(by_hand[other].cell == cell for other in unsettled)
                 ]  # fmt: skip
-                await self._ask_to_put({name: by_hand[name] for name in unsettled + in_the_way})
-                cells.clear()
-                continue
+                raise PleasePut({name: by_hand[name] for name in unsettled + in_the_way})
             distance_mm, name, cell, _ = way
             cells[name] = cell
             if distance_mm > self._tolerance.mm:
@@ -118,8 +113,3 @@ class Marshal:
         crossed = {cell_under(self._mat, point) for point in path(pose, centre)}
         crossed.discard(cell_under(self._mat, pose))
         return crossed.isdisjoint(self._obstacles) and self.movers[name].can_reach(pose, centre)
-
-    async def _ask_to_put(self, places: Mapping[str, Place]) -> None:
-        await self._facilitator.ask(put_request(places))
-        for name, place in places.items():
-            self.movers[name].was_put(pose_of(self._mat, place))

@@ -8,6 +8,7 @@ from typing import TypeVar
 from calibration.motion import Calibration, DistanceCalibration, WheelCalibration
 from calibration.pose import Pose, wrap_deg
 from controller.games.events import Cue
+from controller.games.phrase import Phrase
 from controller.motion import cues
 from controller.motion.course import Drive, Turn, next_leg, travel_heading_deg
 from controller.motion.distance_gait import DistanceGait
@@ -39,6 +40,7 @@ _PRACTICE_CELLS = 0.2
 _LEAST_PRACTICE_MM = 12.0
 COAST_S = 0.3
 """Unseen, a robot is given this long to come to rest."""
+_LATE_PICTURE_S = 0.3
 _TOUCHING = 0.2  # overlap of turning circles at which two mBots stand nose to tail
 
 
@@ -116,7 +118,8 @@ class Pilot(Robot):
         return await self._track.at_rest()
 
     def was_put(self, pose: Pose) -> None:
-        """The camera will see for itself."""
+        """The camera will see for itself, once the pictures from before have arrived."""
+        self._track.unsettle(_LATE_PICTURE_S)
 
     def can_reach(self, start: Pose, end: Pose) -> bool:
         around = self._leash.surroundings
@@ -128,12 +131,20 @@ class Pilot(Robot):
     def _check_room_to_turn(self, pose: Pose) -> None:
         around, profile = self._leash.surroundings, self._leash.profile
         if around.mat.inside_mm(pose) < 0:
-            raise NeedsPerson(f"{self.name} is not on the mat. Put it on any free cell.")
+            raise NeedsPerson(
+                Phrase("{robot} is not on the mat. Put it on any free cell.", robot=self.name),
+                self.name,
+            )
         for other in around.neighbours:
             reach_mm = profile.turning_circle_mm / 2 + other.radius_mm
             if pose.distance_mm(other.pose) < (1 - _TOUCHING) * reach_mm:
                 raise NeedsPerson(
-                    f"{self.name} and {other.name} are too close to turn. Move them apart."
+                    Phrase(
+                        "{robot} and {other} are too close to turn. Move them apart.",
+                        robot=self.name,
+                        other=other.name,
+                    ),
+                    self.name,
                 )
 
     async def _practise(self) -> None:
@@ -167,8 +178,12 @@ class Pilot(Robot):
                 if tolerance.times(1.5).allows(pose, target):
                     return
                 raise NeedsPerson(
-                    f"{self.name} cannot find its place. Check its batteries and wheels, and that "
-                    "its tag is level, faces the front and is clear in the picture."
+                    Phrase(
+                        "{robot} cannot find its place. Check its batteries and wheels, and that "
+                        "its tag is level, faces the front and is clear in the picture.",
+                        robot=self.name,
+                    ),
+                    self.name,
                 )
             pose = await self._gait.run(leg, pose)
             log.debug("%s: %s, now at %s", self.name, leg, pose)
@@ -191,8 +206,12 @@ class Pilot(Robot):
             angle_deg = -angle_deg
             await asyncio.sleep(_WIGGLE_PAUSE_S)
         raise NeedsPerson(
-            f"{self.name} is not moving. Let go of it, clear its way and check its batteries. "
-            "If it is moving, the camera's picture is frozen."
+            Phrase(
+                "{robot} is not moving. Let go of it, clear its way and check its batteries. "
+                "If it is moving, the camera's picture is frozen.",
+                robot=self.name,
+            ),
+            self.name,
         )
 
 
@@ -237,3 +256,25 @@ class BlindPilot(Robot):
     async def _leg(self, leg: Turn | Drive, start: Pose) -> None:
         await self._gait.move(leg, start)
         await asyncio.sleep(COAST_S)
+
+
+class StandIn(BlindPilot):
+    """An emulator that nobody sees. A simulated `hand` puts it right after every move."""
+
+    def __init__(
+        self, leash: Leash, driver: Driver, colour: Colour, hand: Callable[[Pose], None]
+    ) -> None:
+        super().__init__(leash, driver, None, colour)
+        self._hand = hand
+
+    def was_put(self, pose: Pose) -> None:
+        super().was_put(pose)
+        self._hand(pose)
+
+    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
+        start = self._pose
+        assert start is not None
+        try:
+            await super().go_to(target, any_heading=any_heading)
+        finally:
+            self.was_put(self._pose or start)

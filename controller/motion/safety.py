@@ -7,15 +7,18 @@ driver's own timer stops the robot.
 
 import asyncio
 import math
-from collections.abc import Coroutine, Set
+from collections.abc import Callable, Coroutine, Set
 from typing import Any
 
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.wheels import Pair
 from controller.games.grid import Cell
-from controller.motion.faults import InTheWay, NeedsPerson
-from controller.motion.space import Neighbour, Surroundings
+from controller.games.phrase import Phrase
+from controller.motion.causes import alarm_words
+from controller.motion.faults import Held, InTheWay, NeedsPerson
+from controller.motion.space import EDGE, Neighbour, Surroundings
+from controller.motion.tasks import cancel_all
 from controller.motion.track import Track
 from drivers.base import WHEEL_COMMAND_LIFE_S, Alarm, DistanceDriver, Driver, Profile, WheelDriver
 
@@ -39,19 +42,33 @@ _BYSTANDER_GONE_S = 2.0
 
 
 class Guard:
-    """Watches over all the robots of a table."""
+    """Watches over all the robots of a table.
+
+    A halt is for trouble, and is released by whoever sees to that. A hold is a person's STOP, and
+    nothing but `let_go` ends it.
+    """
 
     def __init__(self, mat: Mat, obstacles: Set[Cell] = frozenset()) -> None:
         self.mat = mat
         self.obstacles = obstacles
         self.leashes: list[Leash] = []
         self._bystanders: list[tuple[Track, Profile]] = []
-        self._halted: str | None = None
+        self._halted: NeedsPerson | None = None
+        self._free = asyncio.Event()
+        self._free.set()
+        self._job: asyncio.Task[None] | None = None
         self._stops: set[asyncio.Task[None]] = set()
 
     def add_bystander(self, track: Track, profile: Profile) -> None:
         """A real robot that is not playing, but may have been left on the mat."""
         self._bystanders.append((track, profile))
+
+    def dismiss(self, name: str) -> None:
+        """That robot plays no more, and is a bystander for as long as it is seen."""
+        (leash,) = (it for it in self.leashes if it.name == name)
+        self.leashes.remove(leash)
+        if leash.track:
+            self.add_bystander(leash.track, leash.profile)
 
     @property
     def bystanders(self) -> list[Neighbour]:
@@ -62,20 +79,53 @@ class Guard:
             if (seen := track.latest) and seen.time_s > recently_s
         ]
 
-    def halt(self, reason: str) -> None:
-        """Stop every robot now, and let none move until `release`."""
-        self._halted = self._halted or reason
+    def stop_all(self) -> None:
         for leash in self.leashes:  # one task each, so that a hung link delays no other
             task = asyncio.ensure_future(leash.stop())
             self._stops.add(task)
             task.add_done_callback(self._stops.discard)
 
+    def halt(self, trouble: NeedsPerson) -> None:
+        """Stop every robot now, and let none move until `release`."""
+        self._halted = self._halted or trouble
+        self.stop_all()
+
     def release(self) -> None:
         self._halted = None
 
+    @property
+    def held(self) -> bool:
+        return not self._free.is_set()
+
+    def hold(self) -> None:
+        self.stop_all()
+        if self._job and not self.held:
+            self._job.cancel()
+        self._free.clear()
+
+    def let_go(self) -> None:
+        if self.held:
+            self.release()  # robots that were handled meanwhile will have raised alarms
+            self._free.set()
+
+    async def between_holds(self, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Do a job that is safe to repeat. A hold cancels it, and it begins again afterwards."""
+        while True:
+            while self.held:
+                await self._free.wait()
+            task = self._job = asyncio.ensure_future(job())
+            try:
+                await asyncio.wait([task])
+            finally:
+                await cancel_all([task])
+            if not (task.cancelled() or isinstance(task.exception(), Held)):
+                return task.result()
+
     def check(self) -> None:
+        if self.held:
+            raise Held
         if self._halted:
-            raise NeedsPerson(self._halted)
+            raise self._halted
 
 
 class Leash:
@@ -129,7 +179,7 @@ class Leash:
             return
         self._end = end or start
         if what := self.surroundings.obstruction(start, self._end):
-            raise InTheWay(f"{self.name} cannot move: {what} is in the way. Please make room.")
+            raise InTheWay(_make_room(self.name, what), self.name)
         self._start = self._progress = start
         self._progress_s = self._clock() + delay_s + _SPIN_UP_S
         least_s = max(_LEAST_BLIND_S, _LEAST_BLIND_FRAMES * self.track.interval_s)
@@ -201,4 +251,14 @@ class Leash:
         return 0.0 if self.stalled else seen.time_s + self._blind_s - self._clock()
 
     def _alarm(self, alarm: Alarm) -> None:
-        self._guard.halt(f"{self.name} stopped: {alarm.value}. Please see to it.")
+        self._guard.halt(NeedsPerson(alarm_words(self.name, alarm), self.name))
+
+
+def _make_room(robot: str, what: str) -> Phrase:
+    if what == EDGE:
+        return Phrase(
+            "{robot} cannot move: the edge of the mat is in the way. Please make room.", robot=robot
+        )
+    return Phrase(
+        "{robot} cannot move: {other} is in the way. Please make room.", robot=robot, other=what
+    )

@@ -9,6 +9,9 @@ from calibration.pose import Pose
 from controller.games.grid import Cell, Place
 from drivers.base import Profile
 
+EDGE = "the edge of the mat"
+"""Among the things that can be in the way, the one that is not a robot's name."""
+
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _LEAST_TOLERANCE_MM = 6.0  # what a camera and a pulse of the motors can still resolve
 _TOLERANCE_DEG = 5.0
@@ -56,7 +59,7 @@ class Surroundings:
 
     def gaps_mm(self, pose: Pose) -> Iterator[tuple[str, float]]:
         """From the wheels to the edge, and from this turning circle to each neighbour's."""
-        yield "the edge of the mat", self.mat.inside_mm(pose) - self.profile.track_mm / 2
+        yield EDGE, self.mat.inside_mm(pose) - self.profile.track_mm / 2
         for other in self.neighbours:
             reach_mm = self.profile.turning_circle_mm / 2 + other.radius_mm
             yield other.name, pose.distance_mm(other.pose) - reach_mm

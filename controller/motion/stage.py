@@ -1,12 +1,13 @@
 """Performing scenes with every mover of a table, and keeping each where the rules put it."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence, Set
+from typing import Any
 
 from calibration.pose import Pose
 from controller.games.grid import Cell, Place, Size
 from controller.motion.choreography import Action, Scene
 from controller.motion.facilitator import Facilitator
-from controller.motion.faults import InTheWay, NeedsPerson
+from controller.motion.faults import InTheWay, NeedsPerson, PleasePut
 from controller.motion.marshal import Marshal
 from controller.motion.mover import Mover
 from controller.motion.safety import Guard
@@ -19,7 +20,7 @@ _ASTRAY_SHARE = 0.9  # of the tolerance; above where pilots stop, or they would 
 
 
 class Stage:
-    """Movers go by their names in the table file."""
+    """Movers go by their names in the table file. One of `robots` may be replaced in trouble."""
 
     def __init__(
         self,
@@ -37,22 +38,17 @@ class Stage:
         """Where the other robots wait."""
         self.targets: dict[str, Pose] = {}
         """Where each was last sent."""
+        self.arranging = False
+        """Whether movers are taking their places, rather than acting the game."""
+        self.on_start: Callable[[Action], None] = lambda action: None
         self.on_done: Callable[[Action], None] = lambda action: None
         self._robots = robots
         self._board = frozenset(board.cells())
         self._guard = guard
         self._facilitator = facilitator
         self._astray = False
-        self._floors = {
-            simulated: Marshal(
-                {name: it for name, it in robots.items() if it.simulated == simulated},
-                guard,
-                tolerance.times(_ASTRAY_SHARE),
-                facilitator,
-                self.targets,
-            )
-            for simulated in (False, True)
-        }
+        self._tolerance = tolerance.times(_ASTRAY_SHARE)
+        self._under_way: dict[str, Action] = {}
 
     def pose_of(self, place: Place) -> Pose:
         return pose_of(self._guard.mat, place)
@@ -72,23 +68,27 @@ class Stage:
         `later` are cells that will be needed after this scene, and so are bad for parking.
         """
         self.places = dict(scene.places)
+        self._under_way.clear()
         waiting = list(scene.actions)
         for name, walker in self.walkers.items():
             if name in scene.handed_over and name in self.places:
                 walker.hand_over(self.places[name])
 
         async def act(action: Action) -> None:
+            self._under_way[action.mover] = action
             await self._act(action)
             due = {
                 other.mover for other in waiting if other is not action and pace is Pace.TOGETHER
             }
             self._astray |= await self._any_astray(self.places.keys() - due)
+            del self._under_way[action.mover]
 
         def may_start(action: Action) -> bool:
             return not self._astray and action.to not in self.parked.values()
 
         async def job() -> None:
-            await self._reconcile(waiting, later)
+            if not await self._may_carry_on():
+                await self._reconcile(waiting, later)
             while waiting:
                 await run_actions(waiting, pace, act, may_start)
                 if self._astray or waiting:
@@ -96,23 +96,37 @@ class Stage:
 
         await self._with_help(job)
 
-    async def _with_help(self, job: Callable[[], Awaitable[None]]) -> None:
+    async def _with_help(self, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Repeat a job until it is done. Any trouble stops every robot before anything else."""
         tries = 0
         while True:
             try:
-                return await job()
+                return await self._guard.between_holds(job)
             except NeedsPerson as trouble:
-                self._guard.halt(str(trouble))
+                self._guard.halt(trouble)
+                self._under_way.clear()
                 tries += 1
                 if not isinstance(trouble, InTheWay) or tries >= _SELF_HELP_TRIES:
-                    await self._facilitator.ask(str(trouble))
+                    await self._facilitator.ask(trouble)
                     tries = 0
+                if isinstance(trouble, PleasePut):
+                    for name, place in trouble.places.items():
+                        self._robots[name].was_put(self.pose_of(place))
                 self._guard.release()
+
+    async def _may_carry_on(self) -> bool:
+        """Whether a hold cut moves short that can be finished, without going back first."""
+        for name, action in self._under_way.items():
+            if name in self._robots:
+                pose = await self._robots[name].where()
+                if not pose or cell_under(self._guard.mat, pose) not in (action.origin, action.to):
+                    return False
+        return bool(self._under_way)
 
     async def _act(self, action: Action) -> None:
         assert action.facing is not None
         place = Place(action.to, action.facing)
+        self.on_start(action)
         if action.mover in self.walkers:
             self.targets[action.mover] = self.pose_of(place)
             await self.walkers[action.mover].go_to(place)
@@ -122,7 +136,11 @@ class Stage:
         self.on_done(action)
 
     def _floor_of(self, robot: str) -> Marshal:
-        return self._floors[self._robots[robot].simulated]
+        return self._floor(self._robots[robot].simulated)
+
+    def _floor(self, simulated: bool) -> Marshal:
+        robots = {name: it for name, it in self._robots.items() if it.simulated == simulated}
+        return Marshal(robots, self._guard, self._tolerance, self.targets)
 
     async def _any_astray(self, names: Iterable[str]) -> bool:
         for name in sorted(names):
@@ -138,6 +156,8 @@ class Stage:
 
     async def _reconcile(self, waiting: Sequence[Action], later: Set[Cell]) -> None:
         """Walkers leave before robots move and come on after, so that they never want one cell."""
+        self._under_way.clear()
+        self.arranging = True
         for name in self.walkers.keys() - self.places.keys():
             self.walkers[name].leave()
             self.targets.pop(name, None)
@@ -146,13 +166,14 @@ class Stage:
             if name in self.places:
                 self.targets[name] = self.pose_of(self.places[name])
                 await walker.come_on(self.places[name])
-        self._astray = False
+        self._astray = self.arranging = False
 
     async def _reconcile_robots(self, waiting: Sequence[Action], later: Set[Cell]) -> None:
         now = {action.to for action in waiting}
         needed = now | later
         avoid = [self._board, needed, now, {action.to for action in waiting[:1]}]
-        for simulated, floor in self._floors.items():
+        for simulated in (False, True):
+            floor = self._floor(simulated)
             idle = floor.movers.keys() - self.places.keys()
             in_the_way = any(
                 name not in self.parked or self.parked[name] in needed for name in idle

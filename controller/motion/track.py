@@ -8,7 +8,8 @@ from collections import deque
 from dataclasses import replace
 
 from calibration.pose import Pose, mean_pose
-from controller.motion.faults import NeedsPerson
+from controller.games.phrase import Phrase
+from controller.motion.faults import CameraTrouble, NeedsPerson
 from vision.sightings import Sighting, Snapshot
 
 PATIENCE_S = 10.0
@@ -101,7 +102,7 @@ class Track:
             if pose := self._still_pose(after_s, min(_WIDEST, 1 + _WIDEN_PER_S * waited_s)):
                 return pose
             if self._loop.time() >= give_up_s:
-                raise NeedsPerson(self._why_not_at_rest())
+                raise self._why_not_at_rest()
             await self.next(give_up_s - self._loop.time())
 
     def _still_pose(self, after_s: float, widened: float) -> Pose | None:
@@ -120,15 +121,23 @@ class Track:
                 return mean_pose(poses)
         return None
 
-    def _why_not_at_rest(self) -> str:
-        recently_s = self._loop.time() - 1.0
+    def _why_not_at_rest(self) -> NeedsPerson:
+        name, recently_s = self.name, self._loop.time() - 1.0
         if self._picture is None or self._picture.time_s < recently_s:
-            return "The camera has stopped sending pictures. Check its cable or its Wi-Fi."
+            return CameraTrouble(
+                Phrase("The camera has stopped sending pictures. Check its cable or its Wi-Fi.")
+            )
         if self._picture.problem:
-            return self._picture.problem
+            return CameraTrouble.of(self._picture.problem)
         if len(self.since(recently_s)) < 2:
-            return f"The camera cannot see {self.name}. Put it on the mat and uncover its tag."
-        return f"{self.name} keeps moving. Let go of it, or switch it off and on again."
+            words = Phrase(
+                "The camera cannot see {robot}. Put it on the mat and uncover its tag.", robot=name
+            )
+        else:
+            words = Phrase(
+                "{robot} keeps moving. Let go of it, or switch it off and on again.", robot=name
+            )
+        return NeedsPerson(words, name)
 
 
 def _shifted(sighting: Sighting, ahead_mm: float, left_mm: float) -> Sighting:

@@ -6,10 +6,12 @@ it is all there is.
 """
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from calibration.mat import Mat
 from controller.games.grid import Place
+from controller.games.phrase import Phrase
 from controller.motion.facilitator import Call, Facilitator, Occasion, Steps
 from controller.motion.faults import NeedsPerson
 from controller.motion.footing import Footing
@@ -48,7 +50,10 @@ class Walker:
         *,
         simulated: bool,
     ) -> None:
+        self.who = role.who
         self.simulated = simulated
+        self.on_wait: Callable[[Call | None], None] = lambda call: None
+        """Hears each call that holds up the game, and None when it no longer does."""
         self._role = role
         self._mat = mat
         self._track = track
@@ -58,7 +63,11 @@ class Walker:
         """Where they were last confirmed to be."""
         self._excused: Place | None = None
         """What the camera made of it when the facilitator overruled it."""
+        self._last_call: Call | None = None
         self._handed_over_s: float | None = None
+
+    def do_without_camera(self) -> None:
+        self._track = None
 
     def is_astray(self, place: Place) -> bool:
         """Only on clear evidence: a bystander who is hidden or fidgets holds nobody up."""
@@ -79,9 +88,9 @@ class Walker:
 
     async def come_on(self, place: Place) -> None:
         """Take a place that no command of the game leads to."""
-        if self._handed_over_s is not None:
-            await self._await_arrival(place, None, self._handed_over_s + _HAND_OVER_S)
-            self._handed_over_s = None
+        handed_over_s, self._handed_over_s = self._handed_over_s, None
+        if handed_over_s is not None and self._last_call and self._last_call.place == place:
+            await self._await_arrival(place, None, handed_over_s + _HAND_OVER_S)
             return
         if not self._same(self._place, place):
             self._place = None
@@ -94,7 +103,7 @@ class Walker:
             self._call(Occasion.HAND_OVER, place)
 
     def leave(self) -> None:
-        if self._place is not None:
+        if self._last_call and self._last_call.place:
             self._place = None
             self._call(Occasion.COMMAND, None)
 
@@ -106,7 +115,11 @@ class Walker:
         if self._track:
             jobs.append(self._watch(self._track, place, origin, not_before_s))
         if jobs:
-            await first_of(jobs)
+            self.on_wait(self._last_call)
+            try:
+                await first_of(jobs)
+            finally:
+                self.on_wait(None)
         self._place = place
 
     async def _vouched(self, place: Place) -> None:
@@ -127,16 +140,22 @@ class Walker:
                 return
             if waited_s > _HIDDEN_S and not track.since(self._clock() - _HIDDEN_S):
                 if not said_unseen:
-                    self._call(Occasion.UNSEEN, place)
+                    self.on_wait(self._call(Occasion.UNSEEN, place))
                 said_unseen = True
             elif waited_s > _MISTAKEN_S and (stands := self._settled_wrongly(place)):
                 # Someone who has not set off, or is still on the way in, has made no mistake.
                 waiting = origin is None or self._same(stands, origin)
                 if not waiting or waited_s > _THINKING_S:
                     occasion = Occasion.REMINDER if stands == origin else Occasion.CORRECTION
-                    self._call(occasion, place, origin := stands)
+                    self.on_wait(self._call(occasion, place, origin := stands))
                     called_s = self._clock()
-        raise NeedsPerson(f"The camera has not seen {self._role.who} arrive on {place.cell}.")
+        raise NeedsPerson(
+            Phrase(
+                "The camera has not seen {who} arrive on {cell}.",
+                who=self._role.who,
+                cell=place.cell,
+            )
+        )
 
     def _settled_wrongly(self, place: Place) -> Place | None:
         stands = self._seen(place, _MISTAKEN_S, _STEP_ODDS)
@@ -154,9 +173,11 @@ class Walker:
             return False
         return one == other if self._role.facing_matters else one.cell == other.cell
 
-    def _call(self, occasion: Occasion, place: Place | None, origin: Place | None = None) -> None:
+    def _call(self, occasion: Occasion, place: Place | None, origin: Place | None = None) -> Call:
         role, steps = self._role, None
         if origin and place and role.facing_matters and not role.is_toy:
             steps = Steps.between(origin, place)
         call = Call(occasion, role.who, place, steps, role.facing_matters, role.is_toy)
+        self._last_call = call
         self._facilitator.announce(call)
+        return call

@@ -10,8 +10,9 @@ import numpy as np
 from calibration.motion import WheelCalibration, Wiring
 from calibration.pose import Pose
 from calibration.wheels import Pair, Stretch, WheelModel, wheel_travel_mm
+from controller.games.phrase import Phrase
 from controller.motion.course import Drive, Handling, Leg
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import CameraTrouble, NeedsPerson
 from controller.motion.gait import MOVED_MM, Gait, Observed, nudged_delay_s
 from controller.motion.mount import Mount
 from controller.motion.safety import MOST_EFFORT, Leash
@@ -177,8 +178,12 @@ class WheelGait(Gait):
             ):
                 return wiring
         raise NeedsPerson(
-            f"{self._leash.name}'s first moves made no sense. Keep hands off it, and fix its tag "
-            "level, over the middle of its wheels."
+            Phrase(
+                "{robot}'s first moves made no sense. Keep hands off it, and fix its tag "
+                "level, over the middle of its wheels.",
+                robot=self._leash.name,
+            ),
+            self._leash.name,
         )
 
     async def _pulse(self, outputs: Pair, for_s: float) -> tuple[list[Stretch], Observed]:
@@ -205,9 +210,11 @@ class WheelGait(Gait):
             if move:
                 return move, observed
             await self._track.next(_BLIND_TICK_S)  # the picture was too old to start on
-        raise NeedsPerson(
-            "The camera's pictures come too slowly to drive by. Close other programs, or lower "
-            "the camera's resolution."
+        raise CameraTrouble(
+            Phrase(
+                "The camera's pictures come too slowly to drive by. Close other programs, or lower "
+                "the camera's resolution."
+            )
         )
 
 

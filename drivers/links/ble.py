@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from drivers.errors import LinkLost, LinkUnavailable
+from drivers.errors import LinkLost, LinkUnavailable, Reason
 
 if TYPE_CHECKING:
     from bleak import BleakClient
@@ -63,7 +63,7 @@ class BleLink:
             except BaseException as error:
                 await self.close()
                 if isinstance(error, BLUETOOTH_ERRORS):
-                    raise LinkUnavailable(self._explain(error, len(radio.clients))) from error
+                    raise self._explain(error, len(radio.clients)) from error
                 raise
             radio.clients.add(client)
             self._inlet = inlet
@@ -102,21 +102,25 @@ class BleLink:
         inlet = client.services.get_characteristic(self._uart.write)
         if inlet is None or client.services.get_characteristic(self._uart.notify) is None:
             raise LinkUnavailable(
+                Reason.WRONG_DEVICE,
                 f"{self._label} is another kind of device. "
-                "Check this robot's model and address in the table file."
+                "Check this robot's model and address in the table file.",
             )
         return inlet
 
-    def _explain(self, error: BaseException, others: int) -> str:
+    def _explain(self, error: BaseException, others: int) -> LinkUnavailable:
         from drivers.links.radio import BUSY
 
         if "InProgress" in str(error):
-            cure = BUSY
+            reason, cure = Reason.BLUETOOTH_BUSY, BUSY
         elif others >= _ROBOTS_PER_ADAPTER - 1:
+            reason = Reason.BLUETOOTH_FULL
             cure = (
                 f"{others} robots are connected already, which may be all that this computer's "
                 "Bluetooth can hold. Use a cable or a USB Bluetooth adapter."
             )
         else:
+            reason = Reason.REFUSED
             cure = "Bring it closer, check its batteries, and switch it off and on."
-        return f"Found {self._label} but could not connect ({str(error) or 'timed out'}). {cure}"
+        cause = f"Found {self._label} but could not connect ({str(error) or 'timed out'})."
+        return LinkUnavailable(reason, f"{cause} {cure}")

@@ -10,9 +10,9 @@ from bleak import BleakAdapter, BleakClient, BleakScanner
 from bleak.backends.device import BLEDevice
 from bleak.backends.scanner import AdvertisementData
 from bleak.exc import BleakBluetoothNotAvailableError, BleakError
-from bleak.exc import BleakBluetoothNotAvailableReason as Reason
+from bleak.exc import BleakBluetoothNotAvailableReason as Unavailable
 
-from drivers.errors import LinkUnavailable
+from drivers.errors import LinkUnavailable, Reason
 
 BLUETOOTH_ERRORS = (BleakError, OSError, EOFError)
 """OSError includes time-outs and a missing system bus; EOFError is a bus that died."""
@@ -32,13 +32,14 @@ _DENIED = (
     "floorbots is not allowed to use Bluetooth. On a Mac, allow your terminal under System "
     "Settings, Privacy & Security, Bluetooth; elsewhere, ask whoever looks after this computer."
 )
+_OFF = "Bluetooth is switched off. Switch it on in this computer's settings."
 _CURES = {
-    Reason.NO_BLUETOOTH: _NO_ADAPTER,
-    Reason.NO_BLE_CENTRAL_ROLE: _NO_ADAPTER,
-    Reason.POWERED_OFF: "Bluetooth is switched off. Switch it on in this computer's settings.",
-    Reason.DENIED_BY_USER: _DENIED,
-    Reason.DENIED_BY_SYSTEM: _DENIED,
-    Reason.DENIED_BY_UNKNOWN: _DENIED,
+    Unavailable.NO_BLUETOOTH: (Reason.NO_BLUETOOTH, _NO_ADAPTER),
+    Unavailable.NO_BLE_CENTRAL_ROLE: (Reason.NO_BLUETOOTH, _NO_ADAPTER),
+    Unavailable.POWERED_OFF: (Reason.BLUETOOTH_OFF, _OFF),
+    Unavailable.DENIED_BY_USER: (Reason.BLUETOOTH_FORBIDDEN, _DENIED),
+    Unavailable.DENIED_BY_SYSTEM: (Reason.BLUETOOTH_FORBIDDEN, _DENIED),
+    Unavailable.DENIED_BY_UNKNOWN: (Reason.BLUETOOTH_FORBIDDEN, _DENIED),
 }
 
 
@@ -98,7 +99,7 @@ class Radio:
             if not all(search.found_by_address for search in searches):
                 await self._scan()
         except BLUETOOTH_ERRORS as error:
-            raise LinkUnavailable(explain(error)) from error
+            raise explain(error) from error
         for search in self._open_searches():
             search.over = search in searches or search.found_by_address
 
@@ -128,32 +129,38 @@ class Radio:
     def _choose(self, search: _Search) -> BLEDevice:
         if not search.found:
             raise LinkUnavailable(
+                Reason.NOT_FOUND,
                 f"Bluetooth cannot find {search.label}. Switch the robot on, take it off its "
-                "charger, close any app that is connected to it, and check its address or name."
+                "charger, close any app that is connected to it, and check its address or name.",
             )
         if len(search.found) > 1:
             raise LinkUnavailable(
+                Reason.NAMESAKES,
                 f"Several robots are called {search.label}. In the table file, give one of "
-                f"these addresses instead: {', '.join(sorted(search.found))}."
+                f"these addresses instead: {', '.join(sorted(search.found))}.",
             )
         (device,) = search.found.values()
         if any(c.address == device.address and c.is_connected for c in self.clients):
             raise LinkUnavailable(
+                Reason.TAKEN,
                 f"{search.label} is already connected as another robot. "
-                "Give each robot its own address in the table file."
+                "Give each robot its own address in the table file.",
             )
         return device
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException) -> LinkUnavailable:
     """Why Bluetooth cannot be used at all, and the cure."""
     if isinstance(error, BleakBluetoothNotAvailableError) and error.reason in _CURES:
-        return _CURES[error.reason]
+        return LinkUnavailable(*_CURES[error.reason])
     if isinstance(error, PermissionError) or "AccessDenied" in str(error):
-        return _DENIED
+        return LinkUnavailable(Reason.BLUETOOTH_FORBIDDEN, _DENIED)
     no_system_bus = isinstance(error, FileNotFoundError | ConnectionRefusedError)
     if no_system_bus or "org.freedesktop.DBus.Error.ServiceUnknown" in str(error):
-        return _NO_SERVICE
+        return LinkUnavailable(Reason.BLUETOOTH_OFF, _NO_SERVICE)
     if "InProgress" in str(error):
-        return BUSY
-    return f"Bluetooth cannot be used ({error}). Switch it off and on, then try again."
+        return LinkUnavailable(Reason.BLUETOOTH_BUSY, BUSY)
+    return LinkUnavailable(
+        Reason.BLUETOOTH_FAILED,
+        f"Bluetooth cannot be used ({error}). Switch it off and on, then try again.",
+    )

@@ -12,7 +12,7 @@ from contextlib import suppress
 import serial
 from serial.tools import list_ports
 
-from drivers.errors import LinkLost, LinkUnavailable
+from drivers.errors import LinkLost, LinkUnavailable, Reason
 
 _READ_S = 0.05  # how soon the reader notices a close
 _WRITE_S = 1.0  # a frame takes milliseconds; a port this slow is dead
@@ -78,7 +78,7 @@ class _Port:
                 url, baud, timeout=_READ_S, write_timeout=_WRITE_S, exclusive=True
             )
         except Exception as error:  # pyserial also lets termios and URL errors through
-            raise LinkUnavailable(explain(url, error, sys.platform)) from error
+            raise explain(url, error, sys.platform) from error
         connection = getattr(self._serial, "_socket", None)
         if isinstance(connection, socket.socket):
             # Otherwise TCP holds a stop back until the frame before it is acknowledged.
@@ -111,13 +111,15 @@ class _Port:
             self._closing = True
 
 
-def explain(url: str, error: Exception, platform: str) -> str:
+def explain(url: str, error: Exception, platform: str) -> LinkUnavailable:
     """Why a port did not open, and the cure. On Windows pyserial gives the cause only as text."""
     code = getattr(error, "errno", None)
     if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
-        return (
+        return LinkUnavailable(
+            Reason.PORT_BUSY,
             f"The port {url} is in use. Close mBlock, the Arduino IDE or another floorbots, "
-            "and check that no two robots are given the same port."
+            "and check that no two robots are given the same port.",
+            port=url,
         )
     if code in (errno.EACCES, errno.EPERM):
         cure = (
@@ -125,12 +127,20 @@ def explain(url: str, error: Exception, platform: str) -> str:
             if platform == "linux"
             else "Ask whoever looks after this computer to allow USB serial devices."
         )
-        return f"You are not allowed to use the port {url}. {cure}"
-    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
-        return (
-            f"There is no port {url}. Plug the robot in and switch it on. {_other_ports(platform)}"
+        return LinkUnavailable(
+            Reason.PORT_FORBIDDEN, f"You are not allowed to use the port {url}. {cure}", port=url
         )
-    return f"Cannot open the port {url} ({error}). Check the robot's port in the table file."
+    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
+        return LinkUnavailable(
+            Reason.PORT_MISSING,
+            f"There is no port {url}. Plug the robot in and switch it on. {_other_ports(platform)}",
+            port=url,
+        )
+    return LinkUnavailable(
+        Reason.PORT_FAILED,
+        f"Cannot open the port {url} ({error}). Check the robot's port in the table file.",
+        port=url,
+    )
 
 
 def _other_ports(platform: str) -> str:

@@ -1,6 +1,7 @@
-"""The simulator's two cameras: one renders pixels for the real tracker, one only spoils poses."""
+"""Simulated cameras: one renders pixels for the real tracker, one spoils poses, one does both."""
 
 from simulators.optics.figure import AnyFigure, ChildFigure, Figure
+from simulators.optics.on_demand_camera import OnDemandCamera
 from simulators.optics.pose_camera import PoseCamera
 from simulators.optics.rendered_camera import RenderedCamera
 from simulators.optics.renderer import Renderer
@@ -10,6 +11,7 @@ __all__ = [
     "AnyFigure",
     "ChildFigure",
     "Figure",
+    "OnDemandCamera",
     "PoseCamera",
     "RenderedCamera",
     "Renderer",

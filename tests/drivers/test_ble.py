@@ -149,7 +149,7 @@ async def test_no_radio(missing, cure):
 
 def test_permission_refused():
     error = BleakBluetoothNotAvailableError("", BleakBluetoothNotAvailableReason.DENIED_BY_USER)
-    assert "Privacy & Security" in radio.explain(error)
+    assert "Privacy & Security" in str(radio.explain(error))
 
 
 @in_real_time

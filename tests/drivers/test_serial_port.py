@@ -71,7 +71,7 @@ async def test_a_busy_port_is_free_again_once_closed_and_no_thread_is_left():
     ],
 )
 def test_each_systems_refusal_names_its_cure(platform, error, cure):
-    assert cure in explain("PORT", error, platform)
+    assert cure in str(explain("PORT", error, platform))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="relies on a full pty blocking its writer")

@@ -16,7 +16,6 @@ from controller.games.grid import Cell, Facing, Place
 from controller.match.rig import Rig
 from controller.match.simulation import Simulation
 from controller.motion.choreography import Scene
-from controller.motion.faults import NeedsPerson
 from controller.motion.schedule import Pace
 from simulators.optics import Viewpoint
 
@@ -71,10 +70,10 @@ class Room:
     def announce(self, call):
         self.calls.append(call)
 
-    async def ask(self, request):
+    async def ask(self, trouble):
         if self._helper is None:
-            raise NeedsPerson(request)
-        await self._helper(request)
+            raise trouble
+        await self._helper(str(trouble))
 
 
 def build_rig(

@@ -1,0 +1,75 @@
+"""Each robot's link, battery and tracking."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from controller.files.table_file import Table
+from controller.files.table_robots import RobotEntry
+from controller.match.rig import Rig
+from controller.motion.tasks import run_all
+from drivers.errors import RobotError
+
+_LOST_AFTER_S = 2.0  # a hand that passes over a tag is no news; a guess
+
+
+def first_roll(table: Table, cast: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Before anything has been heard of them."""
+    entries = {name: table.robots[name] for name in cast.values()}
+    return [
+        {
+            "name": name,
+            "players": [player for player, robot in cast.items() if robot == name],
+            "model": entry.model,
+            "simulated": entry.simulated,
+            "link": "connecting" if isinstance(entry, RobotEntry) else None,
+            "battery_percent": None,
+            "tracking": None,
+        }
+        for name, entry in entries.items()
+    ]
+
+
+class Roll:
+    def __init__(self, rig: Rig) -> None:
+        self.untried = set(rig.robots)
+        """Those that have yet to connect, or fail to."""
+        self._rig = rig
+        self._first = first_roll(rig.table, rig.cast)
+        self._clock = asyncio.get_running_loop().time
+        self._began_s = self._clock()
+        self._batteries: dict[object, int | None] = {}
+        """By driver, since a stand-in has a battery of its own."""
+
+    def robots(self) -> list[dict[str, Any]]:
+        return [
+            row | self._wheels(row["name"]) | {"tracking": self._tracking(row["name"])}
+            for row in self._first
+        ]
+
+    async def read_batteries(self) -> None:
+        async def read(name: str) -> None:
+            driver = self._rig.drivers[name]
+            with suppress(RobotError):  # it shows as a link that is down
+                self._batteries[driver] = await driver.battery_percent()
+
+        await run_all(map(read, self._rig.drivers))
+
+    def _wheels(self, name: str) -> dict[str, Any]:
+        if (driver := self._rig.drivers.get(name)) is None:
+            return {}
+        link = "connecting" if driver.connecting or name in self.untried else "down"
+        return {
+            "simulated": self._rig.robots[name].simulated,
+            "link": "up" if driver.connected else link,
+            "battery_percent": self._batteries.get(driver),
+        }
+
+    def _tracking(self, name: str) -> str | None:
+        if (track := self._rig.tracks.get(name)) is None:
+            return None
+        recently_s = self._clock() - _LOST_AFTER_S
+        if track.latest and track.latest.time_s > recently_s:
+            return "seen"
+        return "lost" if self._began_s < recently_s else None

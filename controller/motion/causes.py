@@ -1,0 +1,168 @@
+"""What drivers and cameras report by code, as a cause and a cure that can be translated."""
+
+from collections.abc import Mapping
+
+from controller.games.phrase import Phrase
+from drivers.base import Alarm
+from drivers.errors import Reason as Link
+from drivers.errors import RobotError
+from vision.sightings import Reason as Sight
+
+
+def link_words(robot: str, error: RobotError) -> Phrase:
+    match error.reason:
+        case Link.LOST:
+            return Phrase(
+                "The link to {robot} is lost. Check that it is switched on, charged, and in range "
+                "or plugged in.",
+                robot=robot,
+            )
+        case Link.NO_ANSWER:
+            return Phrase(
+                "{robot} does not answer. Switch it off and on, and check that it still has its "
+                "maker's own software.",
+                robot=robot,
+            )
+        case Link.WRONG_DEVICE:
+            return Phrase(
+                "Another kind of device answered in place of {robot}. Check its model and address "
+                "in the table file.",
+                robot=robot,
+            )
+        case Link.PORT_MISSING:
+            return Phrase(
+                "Nothing is plugged in at {port}. Plug in {robot} and switch it on.",
+                robot=robot,
+                port=error.port,
+            )
+        case Link.PORT_BUSY:
+            return Phrase(
+                "Another app is using {robot} at {port}. Close mBlock, Arduino or a second "
+                "floorbots.",
+                robot=robot,
+                port=error.port,
+            )
+        case Link.PORT_FORBIDDEN:
+            return Phrase(
+                "This computer does not let you use {port}. Ask whoever looks after it to allow "
+                "USB serial devices.",
+                port=error.port,
+            )
+        case Link.PORT_FAILED:
+            return Phrase(
+                "{robot} cannot be reached at {port}. Check its cable, and its port in the table "
+                "file.",
+                robot=robot,
+                port=error.port,
+            )
+        case Link.NO_BLUETOOTH:
+            return Phrase("This computer has no Bluetooth for robots. Plug in a Bluetooth adapter.")
+        case Link.BLUETOOTH_OFF:
+            return Phrase("Bluetooth is switched off. Switch it on in this computer's settings.")
+        case Link.BLUETOOTH_FORBIDDEN:
+            return Phrase(
+                "floorbots is not allowed to use Bluetooth. Allow it in this computer's privacy "
+                "settings, or ask whoever looks after the computer."
+            )
+        case Link.BLUETOOTH_BUSY:
+            return Phrase(
+                "Bluetooth is busy. Close other apps that use it, or switch it off and on."
+            )
+        case Link.BLUETOOTH_FULL:
+            return Phrase(
+                "This computer's Bluetooth may have no room left for {robot}. Use a cable or a "
+                "Bluetooth adapter.",
+                robot=robot,
+            )
+        case Link.BLUETOOTH_FAILED:
+            return Phrase("Bluetooth is not working. Switch it off and on.")
+        case Link.NOT_FOUND:
+            return Phrase(
+                "{robot} cannot be found. Switch it on, take it off its charger, and close any "
+                "app that is connected to it.",
+                robot=robot,
+            )
+        case Link.NAMESAKES:
+            return Phrase(
+                "Several robots have the same Bluetooth name as {robot}. Switch the others off, "
+                "or give its address in the table file.",
+                robot=robot,
+            )
+        case Link.TAKEN:
+            return Phrase(
+                "{robot} is already connected under another name. Give each robot its own address "
+                "in the table file.",
+                robot=robot,
+            )
+        case Link.REFUSED:
+            return Phrase(
+                "{robot} was found but would not connect. Bring it closer, check its batteries, "
+                "and switch it off and on.",
+                robot=robot,
+            )
+
+
+def alarm_words(robot: str, alarm: Alarm) -> Phrase:
+    match alarm:
+        case Alarm.BUTTON:
+            return Phrase("{robot} stopped: its button was pressed. Please see to it.", robot=robot)
+        case Alarm.BUMP:
+            return Phrase(
+                "{robot} stopped: it bumped into something. Please see to it.", robot=robot
+            )
+        case Alarm.STALL:
+            return Phrase("{robot} stopped: a wheel is stuck. Please see to it.", robot=robot)
+        case Alarm.CLIFF:
+            return Phrase(
+                "{robot} stopped: it is at an edge, or has been picked up. Please see to it.",
+                robot=robot,
+            )
+
+
+CAMERA_WORDS: Mapping[Sight, Phrase] = {
+    Sight.NO_WEBCAM: Phrase(
+        "The camera cannot be opened. Plug it in, close other apps that use it, and allow it in "
+        "this computer's privacy settings."
+    ),
+    Sight.NO_PICTURES: Phrase("The camera is sending no pictures. Check its cable or its Wi-Fi."),
+    Sight.FROZEN: Phrase(
+        "The camera's picture is frozen. Unplug it and plug it in again, or restart its app."
+    ),
+    Sight.UNREACHABLE: Phrase(
+        "The camera cannot be reached. Check that it is switched on and on the same network as "
+        "this computer, and check its address in the table file."
+    ),
+    Sight.NOT_A_STREAM: Phrase(
+        "There is no video at the camera's address. Copy the address that its app shows into the "
+        "table file."
+    ),
+    Sight.PASSWORD: Phrase(
+        "The camera wants a name and a password. Add them to its address in the table file."
+    ),
+    Sight.BAD_FILE: Phrase(
+        "The video that stands in for the camera cannot be read. Check its name in the table file."
+    ),
+    Sight.VIDEO_ENDED: Phrase("The video has been played to its end. Use a live camera to go on."),
+    Sight.CRASHED: Phrase(
+        "floorbots went wrong while reading the camera. Start it again, and please report this "
+        "fault."
+    ),
+    Sight.ANCHORS_UNLISTED: Phrase(
+        "The table file lists too few of the mat's tags. List more, or leave out 'anchors' for a "
+        "printed mat."
+    ),
+    Sight.ANCHORS_UNSEEN: Phrase(
+        "The camera cannot find the mat. Aim it at the whole mat, uncover the mat's tags, and "
+        "check the light."
+    ),
+    Sight.ANCHORS_IN_LINE: Phrase(
+        "The camera sees the tags on only one side of the mat. Let it see another side too."
+    ),
+    Sight.ANCHORS_MISPLACED: Phrase(
+        "The mat's tags are not where the table file says. Check that none are swapped, and that "
+        "they were printed at the right size."
+    ),
+    Sight.ANCHOR_DOUBLED: Phrase(
+        "The camera sees one of the mat's tags twice. Take the spare away."
+    ),
+}
