@@ -4,6 +4,7 @@
 import { say, t } from "../core/language.js";
 import { send, state } from "../core/link.js";
 import { isEasy } from "./cards.js";
+import { failure } from "./failures.js";
 
 const MISHAPS = new Set([
   "failed",
@@ -48,25 +49,13 @@ export async function hint() {
   };
 }
 
-/** The Easy Coding card on which this player's last run failed, if nothing has happened since. */
-export function failure(player) {
-  const last = state.story?.findLast(
-    ({ event }) =>
-      ["round-began", "mission-began"].includes(event.type) ||
-      (event.player === player && ["failed", "laid-nothing"].includes(event.type)),
-  );
-  if (last?.event.player !== player) return null;
-  const { slot, card } = last.event;
-  return { ...complaint(say(last.say)), marks: slot && { [slot - 1]: "wrong" }, slot, card };
-}
-
 /** What there is to say about `blocks` when nobody has asked. */
 export function standingAdvice(blocks) {
   const { you } = state;
   if (you.ready) return { text: t("Your programme is ready!"), tone: "good" };
   if (you.energy?.warning) return complaint(say(you.energy.warning));
-  const failed = failure(you.player);
-  if (failed?.card && failed.card === blocks[failed.slot - 1]) return failed;
+  const failed = blocks.length > 0 && failure(you.player, blocks);
+  if (failed) return failed;
   if (isEasy()) return { text: t("Tap the arrows to show the robot the way to the lost animal.") };
   if (you.problem && blocks.length) return { text: say(you.problem) };
   if (blocks.length) return { text: t("Tap a card in your programme to take it back.") };

@@ -39,7 +39,7 @@ export function paletteCard({ block, left = null }, { drag, lay, hinted }) {
 
 /**
  * A row of `slots`, holding `blocks`. They can be changed if there is a `drag` and a `take(index)`.
- * `marks` gives some indexes one of: idle, wrong, hinted, running, done.
+ * `marks` gives some indexes one of: idle, wrong, hinted, running.
  */
 export function tray({ name, label, blocks, slots = blocks.length, marks = {}, drag, take }) {
   const here = (spot, index) => spot?.tray === name && spot.index === index;
@@ -61,9 +61,9 @@ export function tray({ name, label, blocks, slots = blocks.length, marks = {}, d
   };
   const laid = (block, index, mark) => {
     const title = describe(nameOf(block), mark);
-    if (!take) return h("span.laid", { role: "img", "aria-label": title, title }, faceOf(block));
+    if (!take) return h("span.lying", { role: "img", "aria-label": title, title }, faceOf(block));
     return h(
-      "button.laid",
+      "button.lying",
       {
         title,
         "aria-label": t("Take back card {slot}: {block}", { slot: index + 1, block: title }),

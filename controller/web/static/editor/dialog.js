@@ -5,7 +5,7 @@ import { h, render } from "../core/dom.js";
 /** Returns the dialog. Its `close` event tells the `returnValue`. */
 export function openDialog(kind, label, ...content) {
   const dialog = document.createElement("dialog");
-  dialog.className = `sheet card ${kind}`;
+  dialog.className = `popup card ${kind}`;
   dialog.setAttribute("aria-label", label);
   dialog.addEventListener("close", () => dialog.remove());
   render(dialog, content);

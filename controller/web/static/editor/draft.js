@@ -80,7 +80,7 @@ async function refusalOf(command, args) {
 export const without = (blocks, index) => blocks.filter((_, at) => at !== index);
 
 /** Where there is no room, the block takes the place of the one at `index`. */
-export function inserted(blocks, index, block, slots = Infinity) {
+export function inserted(blocks, index, block, slots) {
   const full = blocks.length >= slots;
   return [...blocks.slice(0, index), block, ...blocks.slice(full ? index + 1 : index)];
 }

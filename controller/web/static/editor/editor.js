@@ -42,10 +42,6 @@ class Editor extends Live {
     return Boolean(state.you) && state.match.phase === "programming" && !this.#handingIn;
   }
 
-  get #slots() {
-    return state.you.slots ?? Infinity;
-  }
-
   connectedCallback() {
     super.connectedCallback();
     document.addEventListener("keydown", this.#onKey);
@@ -83,15 +79,16 @@ class Editor extends Live {
       h(
         "div.desk",
         {
-          "data-game": state.game.name,
-          class: you.ready && "handed-in",
           style: seatStyle(state.seats.find((it) => it.player === you.player)),
         },
         !this.#paper && smallBoard(advice.path),
         h(
-          "div.work",
+          "div.side",
           !this.#paper && gauges(),
           workshopDoor(() => (this.#dialog = openWorkshop())),
+        ),
+        h(
+          "div.work",
           this.#programme(blocks, advice),
           you.ready ? h("div.seal", icon("check")) : palette(how),
           speech(advice, this.#aloud),
@@ -107,14 +104,14 @@ class Editor extends Live {
   }
 
   #programme(blocks, advice) {
-    const { energy, ready } = state.you;
-    const runs = energy?.warning && !this.#draft.pending ? energy.runs : Infinity;
+    const { energy, ready, slots } = state.you;
+    const runs = energy?.runs ?? Infinity;
     const idle = blocks.map((_, index) => (index >= runs ? "idle" : null));
     return tray({
       name: "main",
       label: t("Your programme"),
       blocks,
-      slots: isEasy() ? Math.min(blocks.length + (ready ? 0 : 1), this.#slots) : this.#slots,
+      slots: isEasy() ? Math.min(blocks.length + (ready ? 0 : 1), slots) : slots,
       marks: { ...idle, ...advice.marks },
       drag: this.#drag,
       take: !ready && ((index) => this.#take(index)),
@@ -169,14 +166,11 @@ class Editor extends Live {
   }
 
   #lay(block) {
-    const { you } = state;
     const count = this.#draft.value.length;
     // After a click, Enter is to mean Ready, and not the same card again.
     if (!this.querySelector(".palette :focus-visible")) this.#focusMain();
     if (isNumber(block)) return this.#repeat(count - 1, block);
-    if (FUNCTIONS.includes(block) && you.may_equip && !you[block]) {
-      this.#dialog = openWorkshop(block);
-    } else if (count >= this.#slots) {
+    if (count >= state.you.slots) {
       this.#tell(complaint(t("Your programme is full. Tap a card in it to take it back.")));
     } else this.#edit((it) => [...it, block]);
   }
@@ -196,7 +190,9 @@ class Editor extends Live {
     if (isNumber(block)) {
       return this.#repeat(Math.min(slot.index, this.#draft.value.length - 1), block);
     }
-    this.#edit((it) => inserted(tray ? without(it, index) : it, slot.index, block, this.#slots));
+    this.#edit((it) =>
+      inserted(tray ? without(it, index) : it, slot.index, block, state.you.slots),
+    );
   }
 
   #press(event) {

@@ -46,7 +46,7 @@ class Mission extends Live {
       h("div.view", h("fb-board", { ".data": data })),
       h(
         "div.work",
-        h("div.piece", featurePicture(feature, state.seats)),
+        h("div.next", featurePicture(feature, state.seats)),
         speech({ text }, true),
         h(
           "div.actions",
@@ -89,7 +89,7 @@ class Mission extends Live {
       return { feature: { kind: "start" }, text };
     }
     if (via.length < this.#expected.via.length) {
-      const text = t("Tap a square that the robot must visit on its way.");
+      const text = t("Tap a square for a stepping stone.");
       return { feature: { kind: "via" }, text };
     }
     return { feature: lostAnimal(), text: t("All set? Tap the green tick.") };

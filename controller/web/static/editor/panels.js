@@ -10,29 +10,31 @@ import { isEasy, paletteCard } from "./cards.js";
 
 export const lostAnimal = () => ({ kind: "animal", detail: state.game.animal });
 
+/** In Easy Coding everyone starts on the same cell, each alone on the board. */
 export function smallBoard(path) {
   const { game, seats, you } = state;
-  const cell = isEasy() ? game.mission?.start : game.places[you.player]?.split(" ")[0];
-  const places = isEasy() && cell ? { [you.player]: `${cell} north` } : game.places;
+  const places = game.mission ? { [you.player]: `${game.mission.start} north` } : game.places;
   const data = { game: { ...game, places }, seats, active: you.player, path };
-  return h("div.view", h("fb-board", { ".data": { ...data, marks: cell ? [cell] : [] } }));
+  return h("div.view", h("fb-board", { ".data": data }));
 }
 
-/** Polygon's bays, and the battery with what the programme does to it. */
+/** Polygon's bays and battery, and what the programme that is being written would cost. */
 export function gauges() {
-  const { energy, player } = state.you;
-  const load = state.game.players[player].bays;
-  if (!load) return null;
-  const cost = () => {
-    if (energy.change < 0) return t("Uses {count} energy", { count: -energy.change });
-    if (energy.change > 0) return t("Gains {count} energy", { count: energy.change });
-    return t("Uses no energy");
-  };
-  return h(
-    "div.gauges",
-    bays(load),
-    energy && h("p.battery", energyBar(energy.now, energy.change), h("small", cost())),
-  );
+  const { game, match, you } = state;
+  const writing = match.phase === "programming";
+  if (writing && you.numbers?.length) {
+    return h("p.gauges.cost", t("Cards laid: {count}", { count: you.cost }));
+  }
+  const { energy, bays: load } = game.players[you.player];
+  const change = writing ? you.energy?.change : 0;
+  const battery = () =>
+    h("p.battery", energyBar(energy, change), writing && h("small", energyCost(change)));
+  return load && h("div.gauges", bays(load), energy !== null && battery());
+}
+
+function energyCost(change) {
+  if (change < 0) return t("Uses {count} energy", { count: -change });
+  return change > 0 ? t("Gains {count} energy", { count: change }) : t("Uses no energy");
 }
 
 /** `how` is as for `paletteCard`. Easy Coding's arrows lie round the animal that they look for. */
@@ -57,7 +59,11 @@ export function speech({ text, tone }, aloud) {
     "div.speech",
     { class: tone },
     aloud &&
-      h("button", { title: label, "aria-label": label, onclick: () => speak(text) }, icon("sound")),
+      h(
+        "button",
+        { title: label, "aria-label": label, onclick: () => speak(text, { asked: true }) },
+        icon("sound"),
+      ),
     h("p", { role: "status" }, text),
   );
 }

@@ -17,8 +17,8 @@ const PARTS = Object.keys(SLOTS);
 
 export const isEquipped = (you) => PARTS.some((part) => you[part]);
 
-export const openWorkshop = (part = "alpha") =>
-  openDialog("workshop", t("Functions and event"), h("fb-workshop", { ".part": part }));
+export const openWorkshop = () =>
+  openDialog("workshop", t("Functions and event"), h("fb-workshop"));
 
 /** The button that opens the workshop, and shows what has been built. */
 export function workshopDoor(open) {
@@ -31,9 +31,12 @@ export function workshopDoor(open) {
     {
       class: inviting && "inviting",
       "aria-label": inviting ? null : t("Functions and event"),
-      onclick: () => open(),
+      onclick: open,
     },
-    inviting && [FUNCTIONS.map(faceOf), h("span", t("First build your functions!"))],
+    inviting && [
+      h("span.signs", FUNCTIONS.map(faceOf)),
+      h("span", t("First build your functions!")),
+    ],
     FUNCTIONS.map((part) => you[part] && built(faceOf(part), you[part])),
     you.event && built(sensorFace(you.event.when), you.event.do),
     you.may_equip && icon("pencil"),
@@ -42,7 +45,7 @@ export function workshopDoor(open) {
 
 class Workshop extends Live {
   /** Where a tapped card goes. */
-  part = "alpha";
+  #part = "alpha";
   #problem = null;
   #drag = new Drag(this, (card, slot) => this.#drop(card, slot));
   // The server keeps a sensor only once it has a reaction.
@@ -107,7 +110,7 @@ class Workshop extends Live {
       part === "event" ? sensorFace(this.#when) : faceOf(part),
       h("span", part === "event" ? [h("small", name), " ", sensorName(this.#when)] : name),
     ];
-    const chosen = open && part === this.part;
+    const chosen = open && part === this.#part;
     return h(
       "section.bench",
       { class: chosen && "chosen", onclick: () => this.#choose(part) },
@@ -157,19 +160,19 @@ class Workshop extends Live {
   }
 
   #choose(part) {
-    this.part = part;
+    this.#part = part;
     this.update();
   }
 
   #edit(part, edit) {
     this.#problem = null;
-    this.part = part;
+    this.#part = part;
     this.#kit.edit((kit) => ({ ...kit, [part]: edit(kit[part]) }));
   }
 
   #lay(block) {
-    if (this.#kit.value[this.part].length < SLOTS[this.part]) {
-      return this.#edit(this.part, (it) => [...it, block]);
+    if (this.#kit.value[this.#part].length < SLOTS[this.#part]) {
+      return this.#edit(this.#part, (it) => [...it, block]);
     }
     this.#problem = t("This row is full. Choose another row, or take a card back.");
     this.update();
@@ -187,7 +190,7 @@ class Workshop extends Live {
     event.preventDefault();
     if (event.repeat) return;
     if (block) this.#lay(block);
-    else this.#edit(this.part, (it) => it.slice(0, -1));
+    else this.#edit(this.#part, (it) => it.slice(0, -1));
   }
 
   async #close() {

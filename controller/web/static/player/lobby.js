@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
-import { gamePoster, icon, nameTag, robot, seatStyle } from "../pieces/pieces.js";
+import { gamePoster, icon, robot, seatStyle } from "../pieces/pieces.js";
 import { CODE_LENGTH, takeSeat, tidyCode, tryCode } from "./entrance.js";
 
 const MASCOTS = ["red", "blue", "green"].map((colour, emblem) => ({ player: "", colour, emblem }));
@@ -60,7 +60,7 @@ export function seatScreen(watch) {
       "button.choice",
       { key: seat.player, style: seatStyle(seat), onclick: () => takeSeat(seat.player) },
       h("span.portrait", { "aria-hidden": true }, robot(seat)),
-      nameTag(seat),
+      h("bdi", seat.player),
     );
   return h(
     "div.lobby",

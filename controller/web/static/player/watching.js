@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { listed, say, t } from "../core/language.js";
 import { state } from "../core/link.js";
-import { failure } from "../editor/advice.js";
 import { isEasy, tray } from "../editor/cards.js";
+import { failure } from "../editor/failures.js";
 import { gauges, speech } from "../editor/panels.js";
 import "../pieces/board.js";
 import { icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
@@ -29,7 +29,7 @@ function ownProgramme() {
   const { player, blocks } = mySeat();
   if (!blocks?.length || phase === "programming") return null;
   const lit = running?.player === player && { [running.slot - 1]: "running" };
-  const marks = { ...lit, ...failure(player)?.marks };
+  const marks = { ...lit, ...failure(player, blocks)?.marks };
   return tray({ name: "main", label: t("Your programme"), blocks, marks });
 }
 
@@ -42,7 +42,8 @@ function news() {
   if (you && state.game.players[you.player].success) {
     return { text: t("You found the animal!"), tone: "good" };
   }
-  return (you && failure(you.player)) ?? { text: say(table?.call?.say ?? story?.at(-1)?.say) };
+  const failed = you && failure(you.player, mySeat().blocks);
+  return failed ?? { text: say(table?.call?.say ?? story?.at(-1)?.say) };
 }
 
 /** Why the robots stand still, if they do. */
@@ -51,10 +52,7 @@ export function sign() {
   const board = (kind, picture, words) =>
     h("p.halt", { class: kind, role: "alert" }, icon(picture), words);
   if (stopped) return board("stopped", "stop", t("STOP! All robots stand still."));
-  if (phase !== "running") return null;
-  if (state.table?.trouble)
-    return board("paused", "warning", t("A robot needs help. Please wait."));
-  return paused && board("paused", "pause", t("The game is paused."));
+  return paused && phase === "running" && board("paused", "pause", t("The game is paused."));
 }
 
 export function verdict() {
