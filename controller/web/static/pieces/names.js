@@ -75,6 +75,7 @@ export function featureName({ kind, detail }, gameName) {
     charger: () => t("Charger"),
     bin: () => binName(detail),
     item: () => itemName(detail),
+    spot: () => t("Surprise waste"),
     band: () => bandName(detail),
     start: () => t("flag|Start"),
     via: () => t("Stepping stone"),
