@@ -36,6 +36,7 @@ class Journal:
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self.path = path
         self._file = file
+        self._saved_bytes = file.tell()
 
     @classmethod
     def create(
@@ -74,9 +75,12 @@ class Journal:
     def _write(self, record: Mapping[str, Any]) -> None:
         line = json.dumps(record, ensure_ascii=False).encode() + b"\n"
         with _saving(self.path):
+            if self._file.tell() != self._saved_bytes:  # the rest of a line that failed
+                self._file.truncate(self._file.seek(self._saved_bytes))
             while line:
                 line = line[self._file.write(line) :]
             os.fsync(self._file.fileno())
+            self._saved_bytes = self._file.tell()
 
 
 def _new_file(folder: Path, stem: str) -> tuple[Path, BinaryIO]:

@@ -159,6 +159,7 @@ class EasyCoding(RefereedGame):
         for name, shown in view["players"].items():
             shown["ready"] = name in self.programmes
             shown["success"] = self._has_arrived(name)
+            shown["failed_slot"] = self._last_slot(name) if shown["success"] is False else None
             if screens_down or name == seat:
                 shown["programme"] = (
                     list(written(self.programmes[name])) if shown["ready"] else None
@@ -205,6 +206,15 @@ class EasyCoding(RefereedGame):
         """None until this round's run is over."""
         over = self.players[: self.players.index(self.turn.player)] if self.turn else self.runs
         return self.runs[name].mishap(self.mission.goal) is None if name in over else None
+
+    def _last_slot(self, name: str) -> int | None:
+        """Of the card that ended the run."""
+        run = Run.begin(self.mission)
+        for slot, card in enumerate(self.programmes[name], start=1):
+            run, _ = run.follow(self.setup.board, card)
+            if run.stopped_by:
+                return slot
+        return len(self.programmes[name]) or None
 
     def _take_other(self, input: Input) -> _Step:
         if isinstance(input, PlaceMission):

@@ -85,13 +85,15 @@ class Performance:
 
     async def _play(self, beat: Sequence[tuple[int, Event]], after: Game, pace: Pace) -> None:
         events, untold = [event for _, event in beat], set(range(len(beat)))
-        passage = Passage(dict(self.tableau.places), events, after, pace)
+        tableau, passage = self.tableau, Passage(dict(self.tableau.places), events, after, pace)
 
         def tell(indexes: Iterable[int]) -> None:
+            if self.tableau is not tableau:  # undone while the table's word was on its way
+                return
             for index in sorted(untold.intersection(indexes)):
                 untold.remove(index)
                 self.begun = max(self.begun, beat[index][0])
-                self.tableau.show(events[index])
+                tableau.show(events[index])
                 self.story.append(story.entry(next(_seqs), events[index]))
             self._on_change()
 

@@ -88,7 +88,11 @@ class Tableau:
                 player["cube"] = "lost"
 
     def _lay(self, cell: str, feature: Feature) -> None:
-        self._features.setdefault(cell, []).append(feature)
+        """Teams' things lie in turn order, as the rules list them, and on top of all else."""
+        pile, teams = self._features.setdefault(cell, []), [None, *self._players]
+        pile.append(feature)
+        if feature.kind != "item":
+            pile.sort(key=lambda it: teams.index(it.detail) if it.kind == feature.kind else 0)
 
 
 def _without(entries: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:

@@ -15,7 +15,10 @@ from controller.games.events import TurnBegan
 from controller.match.journal import Journal, read_journal
 from tests.controller.files.writing import EXAMPLES, last_state, refusal, steps, write
 
-JOURNALS = {game: Path(__file__).with_name(f"journal-version-1-{game}.jsonl") for game in GAMES}
+JOURNALS = {
+    game: Path(__file__).with_name(f"journal-version-1-{game}.jsonl")
+    for game in (*GAMES, "console")
+}
 VERSION_1 = JOURNALS["polygon"]
 NOON = datetime(2026, 3, 4, 12, 0, tzinfo=UTC)
 
@@ -74,6 +77,11 @@ def test_a_version_1_journal_still_reads_and_replays(game):
     assert replayed(read_journal(JOURNALS[game])).winners == ("Zoë",)
 
 
+def test_a_version_1_journal_with_an_undo_keeps_only_what_stands():
+    game = replayed(read_journal(JOURNALS["console"]))
+    assert (str(game.places["Zoë"]), game.winners) == ("A2 east", ("Zoë", "Ben"))
+
+
 def test_the_version_1_journals_hold_every_kind_of_input():
     held = {type(step.input) for path in JOURNALS.values() for step in read_journal(path).steps}
     assert held == {it for it in Input.__subclasses__() if it.__module__.startswith("controller.")}
@@ -98,7 +106,7 @@ def test_a_turn_is_worded_for_its_game_and_stored_alike_in_all(game, sentence):
     assert turn.to_json() == {"type": "turn-began", "player": "Zoë", "slot": 1, "block": turn.block}
 
 
-@pytest.mark.parametrize("path", JOURNALS.values(), ids=JOURNALS)
+@pytest.mark.parametrize("path", [JOURNALS[game] for game in GAMES], ids=GAMES)
 def test_version_1_is_still_what_is_written(tmp_path, path):
     saved = read_journal(path)
     game = saved.game
