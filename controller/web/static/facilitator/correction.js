@@ -34,7 +34,7 @@ export class Correction {
       "section.panel.task",
       { key: `correction ${player} ${Boolean(cell)}` },
       h("h2", lead, question),
-      answers && h("div.tiles", answers),
+      answers && h("div.big-choices", answers),
       h("button", { onclick: this.#finish }, icon("close"), t("Cancel")),
     );
     const picking = player && { pick: (it) => this.#choose(player, it), pickable: () => true };

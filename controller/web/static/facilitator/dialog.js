@@ -51,5 +51,5 @@ export const closing = (close, then) => () => {
 
 /** A big button with its picture over its words. */
 export function tile(picture, label, onclick, props = {}) {
-  return h("button.tile", { onclick, ...props }, picture, h("span", label));
+  return h("button.big-choice", { onclick, ...props }, picture, h("span", label));
 }

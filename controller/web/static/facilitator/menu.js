@@ -19,7 +19,7 @@ export function openMenu({ correctPosition }) {
     return {
       title: t("Menu"),
       body: h(
-        "div.tiles",
+        "div.big-choices",
         item("help", t("Rules"), () => showRules(game.name, game.level)),
         item("settings", t("Settings"), openSettings),
         item("projector", t("Open the projector window"), openProjector),
@@ -39,7 +39,7 @@ export function openUndo() {
       title: t("Undo"),
       body: [
         h(
-          "div.tiles",
+          "div.big-choices",
           tile(icon("undo"), t("Undo the last turn"), undo("turn")),
           tile(icon("replay"), t("Undo the round"), undo("round")),
         ),
@@ -69,7 +69,7 @@ function openScores() {
   };
   openDialog(() => ({
     title: t("Correct a score"),
-    body: h("ul.lines.plain", state.seats.map(line)),
+    body: h("ul.sheet-lines.plain", state.seats.map(line)),
   }));
 }
 

@@ -28,7 +28,8 @@ export class Replay {
 
   layout() {
     if (!this.#shown) return {};
-    const { steps, game, running, story, seats } = this.#shown;
+    const { steps, game, running, story, programmes } = this.#shown;
+    const seats = state.seats.map((seat) => ({ ...seat, blocks: programmes[seat.player] ?? [] }));
     const match = { id: "replay", phase: "running", speed: 1, running };
     const step = this.#wanted;
     const controls = [
@@ -55,7 +56,7 @@ export class Replay {
     this.#loading = true;
     const asked = this.#wanted;
     try {
-      this.#shown = { seats: state.seats, ...(await send("replay", { step: asked })) };
+      this.#shown = await send("replay", { step: asked });
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       notify(say(refusal.say));

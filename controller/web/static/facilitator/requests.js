@@ -36,9 +36,9 @@ export function reviewPanel() {
     "section.panel.review",
     { key: "review", "aria-label": t("What now?"), ...lead },
     h(
-      "div.tiles",
+      "div.big-choices",
       tile(icon("pencil"), t("Mend and try again"), () => act("mend"), { class: "go" }),
-      tile(h("span.tile-pair", animal, icon("right")), t("Next animal"), () => act("next")),
+      tile(h("span.big-choice-pair", animal, icon("right")), t("Next animal"), () => act("next")),
     ),
   );
 }

@@ -13,9 +13,9 @@ const isFlat = (it) => it.battery_percent != null && it.battery_percent <= LOW_B
 const needsHelp = (it) => it.link === "down" || it.tracking === "lost" || isFlat(it);
 
 export function robotsButton() {
-  const { robots, ready } = state.table;
+  const { robots, ready, trouble } = state.table;
   if (robots.length === 0) return null;
-  const wrong = ready && robots.some(needsHelp);
+  const wrong = (ready || trouble) && robots.some(needsHelp);
   return h(
     "button",
     { key: "robots", class: wrong && "alarm", onclick: openRobots },
@@ -33,7 +33,7 @@ function openRobots() {
           "p",
           t("There is no camera, so please check yourself that everyone is in the right place."),
         ),
-      h("ul.lines.plain", state.table.robots.map(line)),
+      h("ul.sheet-lines.plain", state.table.robots.map(line)),
     ],
   }));
 }

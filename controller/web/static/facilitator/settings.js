@@ -8,6 +8,7 @@ import { hasVoice, isMuted, mute } from "../core/voice.js";
 import { icon, nameTag, seatStyle } from "../pieces/pieces.js";
 import { noVoiceWords } from "../show/buttons.js";
 import { joinPanel } from "../show/panels.js";
+import { invitation } from "../show/scene.js";
 import { closing, openDialog } from "./dialog.js";
 
 const set = (name, value) => act("settings", { [name]: value });
@@ -59,11 +60,11 @@ export function openTablets() {
           "div.row",
           toggle("tablet", t("Tablets may join"), lan, (on) => set("lan", on)),
         ),
-        join?.problem && h("p.warning", { role: "alert" }, say(join.problem)),
-        lan && join?.qr
+        join.problem && h("p.warning", { role: "alert" }, say(join.problem)),
+        invitation(state)
           ? joinPanel(join)
           : h("p.soft", t("Tablets and phones must be on the same Wi-Fi as this computer.")),
-        joined.length > 0 && h("ul.lines.plain", joined.map(device)),
+        joined.length > 0 && h("ul.sheet-lines.plain", joined.map(device)),
       ],
     };
   });

@@ -10,9 +10,6 @@ import { card } from "../show/seats.js";
 import { barButton } from "./bar.js";
 import { leadButton } from "./focus.js";
 
-// The event that a round is best remembered by: the first of these that happened in it.
-const HIGHLIGHTS = ["scored", "token-placed", "arrived", "failed", "collected", "hit", "blocked"];
-
 export class Summary {
   #finish;
   #players = null;
@@ -91,8 +88,7 @@ function certificate({ player, score, won, counts, rounds }) {
   );
 }
 
-function roundLine(game, { round, programme, story }) {
-  const highlight = HIGHLIGHTS.flatMap((type) => story.filter((it) => it.event.type === type))[0];
+function roundLine(game, { round, programme, highlight }) {
   return h(
     "li",
     h("strong", t("Round {round}", { round })),
@@ -100,6 +96,6 @@ function roundLine(game, { round, programme, story }) {
       "span.seat-cards",
       programme.map((block) => card(game.name, block)),
     ),
-    highlight && h("p", say(highlight.say)),
+    highlight && h("p", say(highlight)),
   );
 }

@@ -37,7 +37,7 @@ export class Throw {
       { key: "who was hit" },
       h("h2", lead, t("Who was hit?")),
       h(
-        "div.tiles",
+        "div.big-choices",
         targets.map(target),
         tile(icon("close"), t("Nobody"), () => this.#choose(null)),
       ),
@@ -54,7 +54,7 @@ export class Throw {
       h("h2", lead, t("Where is the cube now?")),
       h("p", t("Tap its tile on the board.")),
       h(
-        "div.tiles",
+        "div.big-choices",
         tile(icon("close"), t("Off the floor"), () => land(null)),
       ),
       h("button", { onclick: () => this.#choose(undefined) }, icon("left"), t("Back")),

@@ -43,7 +43,7 @@ export class Trouble {
       h("h2", lead, say(sentence)),
       expected && seen && h("p", t("The ring shows where it should be.")),
       h(
-        "div.tiles",
+        "div.big-choices",
         choices.map((choice) => tiles[choice]),
       ),
     ];
@@ -61,7 +61,7 @@ export class Trouble {
       : t("Put the robots where the board shows them.");
     return [
       h("h2", lead, words),
-      place && h("p.place", { "aria-hidden": true }, place.cell, icon(ARROWS[place.facing])),
+      place && h("p.put-here", { "aria-hidden": true }, place.cell, icon(ARROWS[place.facing])),
       h(
         "div.row",
         h("button", { onclick: () => this.#putting(false) }, icon("left"), t("Back")),

@@ -10,7 +10,7 @@ import { realCall } from "./scene.js";
 /** A button that is only a picture. With `pressed` it is a toggle. */
 export function tool(picture, label, onclick, pressed) {
   return h(
-    "button.tool",
+    "button.show-tool",
     { key: picture, "aria-label": label, title: label, "aria-pressed": pressed, onclick },
     icon(picture),
   );

@@ -63,9 +63,10 @@ function tellEntry({ event, say: phrase }) {
 }
 
 function tellPrompt() {
+  const { game, match } = state;
+  if (match.phase === "review") speak(t("Shall we mend it and try again?"), { after: true });
   const words = prompt(state);
   if (!words) return;
-  const { game, match } = state;
   if (game.animal) speak(`${t("Who is lost?")} ${animalName(game)}!`, { after: true });
   const editorSpeaks = game.animal && (match.outcome || state.console.entry === "pass");
   if (!editorSpeaks) speak(words, { after: true });

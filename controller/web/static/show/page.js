@@ -8,6 +8,7 @@ import { gamePoster } from "../pieces/pieces.js";
 import { cameraTool, tool, voiceNote } from "./buttons.js";
 import { narrate } from "./narrator.js";
 import { joinPanel } from "./panels.js";
+import { invitation } from "./scene.js";
 import { keepStopAtHand, stopButton, stoppedSign } from "./stop.js";
 import "./view.js";
 
@@ -32,11 +33,11 @@ class Projector extends Live {
   }
 
   #game() {
-    const { join } = state.console;
+    const join = invitation(state);
     const tools = [
       voiceNote(),
       cameraTool(this.#camera, () => this.#toggleCamera()),
-      join?.qr && tool("qr", t("Join with a tablet"), () => this.#toggleInviting(), this.#inviting),
+      join && tool("qr", t("Join with a tablet"), () => this.#toggleInviting(), this.#inviting),
       fullScreenTool(),
       state.me.role === "facilitator" && stopButton(),
     ];
@@ -44,7 +45,7 @@ class Projector extends Live {
       ".data": {
         scene: state,
         camera: state.table.has_camera && (this.#camera || Boolean(state.table.trouble)),
-        panel: this.#inviting && join?.qr && joinPanel(join),
+        panel: this.#inviting && join && joinPanel(join),
         sign: stoppedSign(),
         tools,
       },
@@ -52,12 +53,12 @@ class Projector extends Live {
   }
 
   #waiting() {
-    const join = state.console?.join;
+    const join = invitation(state);
     return h(
       "div.waiting",
       h("h1", state.refusal ? t("This screen needs the room's code") : t("The game starts soon")),
       state.refusal && codeForm(),
-      join?.qr
+      join
         ? joinPanel(join)
         : h(
             "div.waiting-posters",

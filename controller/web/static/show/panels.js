@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { featurePicture, icon, robot, seatStyle } from "../pieces/pieces.js";
 import { commandPanel, currentCommand } from "./command.js";
-import { humans, seatOf } from "./scene.js";
+import { humans, invitation, seatOf } from "./scene.js";
 import { animalName, winnerWords } from "./words.js";
 
 const CONFETTI = ["red", "blue", "green", "gold", "purple", "orange", "pink"];
@@ -27,7 +27,7 @@ export function roomPanel(scene) {
 function awaitsDevices(scene) {
   const { console: settings, game, match } = scene;
   const starting = match.phase === "programming" && game.round === 1;
-  const invited = settings?.entry === "devices" && settings.join?.qr;
+  const invited = settings?.entry === "devices" && invitation(scene);
   return starting && invited && humans(scene).some((seat) => !seat.joined && !seat.ready);
 }
 

@@ -11,5 +11,10 @@ export const humans = ({ seats }) => seats.filter((seat) => !seat.computer);
 /** What a real child or toy is being asked to do. */
 export const realCall = ({ table }) => (table?.call?.simulated ? null : (table?.call ?? null));
 
+/** How to join, if tablets can. Only the facilitator is told. */
+export function invitation({ console: settings }) {
+  return settings?.lan && !settings.join.problem ? settings.join : null;
+}
+
 export const lastEntry = ({ story }, ...types) =>
   story.findLast(({ event }) => types.includes(event.type));

@@ -28,7 +28,7 @@ export function seatList(scene, { pick, picked, brief } = {}) {
     const active = match.running?.player === player;
     return h(
       "li.seat-card",
-      { key: player, style: seatStyle(seat), "aria-current": active && "step" },
+      { key: player, style: seatStyle(seat), "aria-current": active ? "step" : null },
       !crowd && h("span.seat-face", robot(seat)),
       h(
         "div.seat-facts",
@@ -121,7 +121,7 @@ function programme({ game, match }, { player, blocks, laid }) {
   if (!blocks) {
     const label =
       laid === 1 ? t("1 card face down") : t("{count} cards face down", { count: laid });
-    const backs = Array.from({ length: laid }, () => h("span.laid", blockBack()));
+    const backs = Array.from({ length: laid }, () => h("span.seat-block", blockBack()));
     return h("div.seat-cards", laid > 0 && { role: "img", "aria-label": label }, backs);
   }
   const running = match.running?.player === player ? match.running.slot : null;
@@ -137,15 +137,15 @@ function programme({ game, match }, { player, blocks, laid }) {
 export function card(gameName, block, { lit, wrong } = {}) {
   const name = blockName(gameName, block);
   return h(
-    "span.laid",
+    "span.seat-block",
     {
       role: "img",
       class: wrong && "wrong",
-      "aria-current": Boolean(lit) && "step",
+      "aria-current": lit ? "step" : null,
       "aria-label": wrong ? t("{card}: it went wrong here", { card: name }) : name,
     },
     blockFace(gameName, block),
-    wrong && h("span.laid-cross", icon("close")),
+    wrong && h("span.seat-block-cross", icon("close")),
   );
 }
 
@@ -153,7 +153,7 @@ function equipment(game, { alpha, beta, event }) {
   const cards = (blocks) => blocks.map((block) => card(game.name, block));
   const line = (head, blocks) => h("span.seat-function", head, icon("right"), cards(blocks));
   const sensor = (when) =>
-    h("span.laid", { role: "img", "aria-label": sensorName(when) }, sensorFace(when));
+    h("span.seat-block", { role: "img", "aria-label": sensorName(when) }, sensorFace(when));
   const lines = [
     alpha?.length > 0 && line(cards(["alpha"]), alpha),
     beta?.length > 0 && line(cards(["beta"]), beta),

@@ -1,6 +1,7 @@
 // The screen that the class looks at: the board, the seats, and what has just happened.
 
 import { Component, h } from "../core/dom.js";
+import { parseSize } from "../core/grid.js";
 import { t } from "../core/language.js";
 import "../pieces/board.js";
 import "../pieces/camera.js";
@@ -32,9 +33,10 @@ class Show extends Component {
   view() {
     const { scene, board, camera, tools, task, panel, seats, sign } = this.data;
     const both = camera && scene.table?.trouble;
+    const { columns, rows } = parseSize(scene.game.size);
     return h(
       "div.show",
-      { class: task && "has-task" },
+      { class: task && "has-task", style: { "--board-shape": camera ? 16 / 9 : columns / rows } },
       h(
         "div.show-board",
         (both || !camera) && h("fb-board", { ".data": { ...boardData(scene), ...board } }),
@@ -81,7 +83,7 @@ export function heading({ game, clock }, tools, withCountdown) {
     "div.show-heading",
     h("h1", gameTitle(game.name)),
     h(
-      "p.round",
+      "p.show-round",
       rounds ? t("Round {round} of {rounds}", { round, rounds }) : t("Round {round}", { round }),
     ),
     withCountdown && clock?.programming_s != null && programmingClock(clock),
@@ -96,19 +98,19 @@ function caption(scene) {
   const waiting = match.paused && match.phase === "running";
   const unready = table?.ready === false && !table.trouble;
   return h(
-    "div.caption",
+    "div.sentence",
     h(
-      "div.caption-flags",
+      "div.sentence-flags",
       waiting && h("p", icon("pause"), t("Paused")),
       unready && h("p", icon("robot"), t("The robots are getting ready…")),
     ),
     h(
-      "div.caption-box",
+      "div.sentence-box",
       { "data-fit": lines.slice(-2).join() },
       h(
-        "div.caption-lines",
-        h("p.caption-before", lines.at(-2)),
-        h("p.caption-now", { role: "status" }, lines.at(-1)),
+        "div.sentence-lines",
+        h("p.sentence-before", lines.at(-2)),
+        h("p.sentence-now", { role: "status" }, lines.at(-1)),
       ),
     ),
   );

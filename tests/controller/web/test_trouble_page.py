@@ -1,0 +1,67 @@
+"""What the facilitator sees, and can do, when a robot is in trouble."""
+
+import pytest
+from playwright.sync_api import expect
+
+from controller.files.table_file import load_table
+from controller.match.venue import Report
+from tests.rigs.classroom import button, heading, polygon
+from tests.rigs.console import running_console
+
+UNPLUGGED = """
+mat: {{size: 4x4, cell_mm: 250}}
+cameras: []
+robots:
+  red: {{model: mbot, port: '{port}', tag: 1}}
+  blue: {{model: mbot, simulated: true, tag: 2}}
+"""
+
+
+def test_a_stray_robot_is_shown_and_put_back(console, open_page, axe):
+    console.start(polygon(), entry="paper")
+    venue, remedies = console.inside.session.venue, []
+    trouble = {
+        "say": {"text": "red is not where it should be."},
+        "robot": "red",
+        "player": "Ada",
+        "expected": "A1 north",
+        "seen": {"x": 1.4, "y": 0.7, "heading_deg": 30},
+        "choices": ["retry", "put-back", "simulate"],
+    }
+
+    def remedy(choice):
+        remedies.append(choice)
+        venue.report = Report()
+        venue.on_report()
+
+    venue.report, venue.remedy = Report(trouble=trouble), remedy
+    console.loop.call_soon_threadsafe(venue.on_report)
+    page = open_page(console.url)
+    expect(heading(page, "red is not where it should be.")).to_be_focused()
+    expect(page.locator("fb-board .ring.over")).to_have_count(1)
+    expect(page.locator("fb-board .stray")).to_have_count(1)
+    axe(page)
+    button(page, "I will put it back").click()
+    expect(heading(page, "Put the robot of Ada on A1, facing North.")).to_be_visible()
+    assert remedies == []
+    button(page, "It is there now").click()
+    expect(button(page, "Ready")).to_be_visible()
+    assert remedies == ["put-back"]
+
+
+@pytest.mark.long
+def test_an_unplugged_robot_is_tried_again_and_then_simulated(open_page, tmp_path):
+    path = tmp_path / "table.yaml"
+    path.write_text(UNPLUGGED.format(port=tmp_path / "no-such-port"), encoding="utf-8")
+    with running_console(load_table(path)) as console:
+        console.start(polygon(), table="file", entry="paper")
+        page = open_page(console.url)
+        button(page, "Check the robots").click()
+        expect(page.get_by_role("dialog")).to_contain_text("Not connected")
+        expect(page.get_by_role("dialog")).to_contain_text("There is no camera")
+        button(page, "Close").click()
+        button(page, "Try again").click()
+        button(page, "Carry on with this robot simulated").click()
+        expect(button(page, "Ready")).to_be_visible()
+        state = console.teacher.until(lambda state: state["table"]["ready"])
+        assert all(robot["simulated"] for robot in state["table"]["robots"])
