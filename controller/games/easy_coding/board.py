@@ -69,8 +69,8 @@ class Board:
         if len(set(mission.via)) > level.most_via:
             raise RuleError(
                 Phrase(
-                    "This mission has {count} pass-through cells, and this level allows {most}. "
-                    "Take some out.",
+                    "This mission has {count} stepping stones (pass-through cells), "
+                    "and this level allows {most}. Take some out.",
                     count=len(set(mission.via)),
                     most=level.most_via,
                 ),

@@ -14,6 +14,11 @@ from controller.games.vocabulary import Vocabulary
 
 NUMBERS = range(2, 10)
 
+_NUMBERED = re.compile(
+    r"(\D*[^\d\s,_-]),?(?:[-_]|\s*)(-?[0-9][0-9.]*)(?:[ -]?(?:times|mal|fois|volte|veces))?",
+    re.IGNORECASE,
+)
+
 
 class Level(StrEnum):
     BASIC = "basic"
@@ -96,7 +101,7 @@ def _parse_card(text: str, level: Level) -> Card:
         raise RuleError(
             Phrase("The number {text} has no arrow. Write both, as in 'up 3'.", text=quoted(text))
         )
-    numbered = re.fullmatch(r"(\D*[^\d\s_-])(?:[-_]|\s*)(-?[0-9][0-9.]*)", text.strip())
+    numbered = _NUMBERED.fullmatch(text.strip())
     arrow = ARROWS.parse(numbered[1] if numbered else text)
     if not numbered:
         return Card(arrow)

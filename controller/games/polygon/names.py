@@ -1,5 +1,4 @@
-"""What a game file may call Polygon's blocks and events. The first German and French names of most
-blocks are those printed in the rulebook."""
+"""What a game file may call Polygon's blocks and events: as the rulebook or the console does."""
 
 from controller.games.vocabulary import MOVES, Names, followed_by
 
@@ -54,38 +53,38 @@ BLOCK_NAMES: Names = {
 
 SENSOR_NAMES: Names = {
     "object-under": (
-        "object under robot",
-        "Gegenstand darunter, Objekt unter Roboter",
-        "objet dessous, objet sous le robot",
-        "oggetto sotto, oggetto sotto il robot",
-        "objeto debajo, objeto bajo el robot",
+        "object under robot, Something is under me",
+        "Gegenstand darunter, Objekt unter Roboter, Etwas liegt unter mir",
+        "objet dessous, objet sous le robot, Il y a un objet sous moi",
+        "oggetto sotto, oggetto sotto il robot, C'è qualcosa sotto di me",
+        "objeto debajo, objeto bajo el robot, Hay algo debajo de mí",
     ),
     "obstacle-ahead": (
-        "obstacle in front, obstacle right in front of robot",
-        "Hindernis voraus, Hindernis vorne",
-        "obstacle devant",
-        "ostacolo davanti",
-        "obstáculo delante",
+        "obstacle in front, obstacle right in front of robot, A tree is just ahead",
+        "Hindernis voraus, Hindernis vorne, Ein Baum ist vor mir",
+        "obstacle devant, Un arbre est devant moi",
+        "ostacolo davanti, Ho un albero davanti",
+        "obstáculo delante, Tengo un árbol delante",
     ),
     "opponent-ahead": (
-        "robot ahead, opponent right in front of robot",
-        "Gegner voraus, Gegner vorne, Roboter voraus",
-        "adversaire devant, robot devant",
-        "avversario davanti, robot davanti",
-        "rival delante, oponente delante, robot delante",
+        "robot ahead, opponent right in front of robot, A robot is just ahead",
+        "Gegner voraus, Gegner vorne, Roboter voraus, Ein Roboter ist vor mir",
+        "adversaire devant, robot devant, Un robot est devant moi",
+        "avversario davanti, robot davanti, Ho un robot davanti",
+        "rival delante, oponente delante, robot delante, Tengo un robot delante",
     ),
     "opponent-behind": (
-        "robot behind, opponent right behind robot",
-        "Gegner dahinter, Gegner hinten, Roboter dahinter",
-        "adversaire derrière, robot derrière",
-        "avversario dietro, robot dietro",
-        "rival detrás, oponente detrás, robot detrás",
+        "robot behind, opponent right behind robot, A robot is just behind",
+        "Gegner dahinter, Gegner hinten, Roboter dahinter, Ein Roboter ist hinter mir",
+        "adversaire derrière, robot derrière, Un robot est derrière moi",
+        "avversario dietro, robot dietro, Ho un robot dietro",
+        "rival detrás, oponente detrás, robot detrás, Tengo un robot detrás",
     ),
     "opponent-in-view": (
-        "robot in view, opponent in field of view",
-        "Gegner in Sicht, Roboter in Sicht",
-        "adversaire en vue, robot en vue",
-        "avversario in vista, robot in vista",
-        "rival a la vista, oponente a la vista, robot a la vista",
+        "robot in view, opponent in field of view, I can see a robot",
+        "Gegner in Sicht, Roboter in Sicht, Ich sehe einen Roboter",
+        "adversaire en vue, robot en vue, Je vois un robot",
+        "avversario in vista, robot in vista, Vedo un robot",
+        "rival a la vista, oponente a la vista, robot a la vista, Veo un robot",
     ),
 }

@@ -111,7 +111,7 @@ def test_a_card_placed_off_its_band_or_on_the_other_card_is_refused():
     game = next(it for it in games if it.deal.start_colour is ANIMALS[it.deal.animal])
     start, goal, [middle] = game.mission.start, game.mission.goal, cells("C3")
     for placing, reason in {
-        PlaceMission(start, middle): f"{game.deal.animal}'s card is {game.deal.start_colour}",
+        PlaceMission(start, middle): f"animal's card is {game.deal.start_colour}",
         PlaceMission(middle, goal): "The start card is",
         PlaceMission(goal, goal): "The start card is",
         PlaceMission(start, goal, cells("A1")): "obstacle",
