@@ -7,7 +7,8 @@
 //   marks           cells to ring
 //   stray           {seat, x, y, heading_deg}: where the camera sees a robot
 //   pick, pickable  makes buttons of the cells
-//   plain           leaves out the robots' names
+//   plain           leaves out all lettering, for an illustration
+//   frozen          events whose effects stay, for an illustration
 
 import { Component, h } from "../core/dom.js";
 import { parsePlace } from "../core/grid.js";
@@ -40,7 +41,7 @@ class Board extends Component {
   view() {
     if (!this.data?.game) return null;
     const { game, seats = [], speed = 1, pick } = this.data;
-    const layout = (this.#layout = new Layout(game.size));
+    const layout = (this.#layout = new Layout(game.size, this.data.plain));
     const edge = layout.rim * 1.25;
     const [width, height] = [layout.width + 2 * edge, layout.height + 2 * edge];
     this.style.setProperty("--shape", width / height);
@@ -73,7 +74,7 @@ class Board extends Component {
   }
 
   #scene(layout, game, seats) {
-    const { story, marks, path, stray, plain, active } = this.data;
+    const { story, marks, path, stray, plain, active, frozen = [] } = this.data;
     const figures = Object.entries(game.places).map(([player, place]) => ({
       ...this.#pose(player, place),
       seat: seatOf(player, seats),
@@ -82,7 +83,10 @@ class Board extends Component {
     }));
     const layer = (draw, cells) =>
       cells.map((cell) => layout.on(cell, draw(game.features[cell] ?? [], seats, game.name)));
-    const only = (wanted) => (features, ...rest) => drawCell(features.filter(wanted), ...rest);
+    const only =
+      (wanted) =>
+      (features, ...rest) =>
+        drawCell(features.filter(wanted), ...rest);
     const isFlat = ({ kind }) => kind === "band" || kind === "garden";
     const runs = game.name === "easy-coding" && story ? figures : [];
     const ghost = this.#ghost();
@@ -98,8 +102,9 @@ class Board extends Component {
       [...new Set(marks)].map((cell) => layout.on(cell, ring("under"), ring("over"))),
       [...figures, ghost].map((it) => it && drawFigure(layout, game, it)),
       layer(drawPeek, [...new Set(figures.map((it) => it.cell))]),
-      !plain && figures.map((it) => drawFigureName(layout, it)),
+      !plain && figures.map((it) => drawFigureName(layout, game, it)),
       stray && drawStray(layout, stray.seat, stray),
+      frozen.map((it) => h("g.effect.frozen", effectOf(it, { layout, game, seats }).drawing)),
       [...this.#effects].map(([seq, drawing]) => h("g.effect", { key: seq }, drawing)),
     ].map((drawing) => h("g", drawing));
   }
@@ -107,7 +112,7 @@ class Board extends Component {
   #pose(who, place) {
     const { cell, facing } = parsePlace(place);
     this.#turnsDeg.set(who, nearestTurnDeg(facing, this.#turnsDeg.get(who)));
-    return { cell, turnDeg: this.#turnsDeg.get(who) };
+    return { cell, facing, turnDeg: this.#turnsDeg.get(who) };
   }
 
   /** Only a story that carries on from the last one has news: a first draw or an undo has none. */
@@ -126,7 +131,9 @@ class Board extends Component {
 
   #play(seq, player, { drawing, motion }) {
     if (motion && !stillness.matches) {
-      const figure = [...this.querySelectorAll(".figure")].find((it) => it.dataset.player === player);
+      const figure = [...this.querySelectorAll(".figure")].find(
+        (it) => it.dataset.player === player,
+      );
       figure?.querySelector(".body").animate(motion, { duration: this.#effectMs / 2 });
     }
     if (!drawing) return;

@@ -100,7 +100,9 @@ function fit(grid, column, row) {
   const [southWest, southEast] = grid[row].slice(column);
   const [northWest, northEast] = grid[row + 1].slice(column);
   const mix = (sw, se, nw, ne) =>
-    [0, 1].map((i) => sw * southWest[i] + se * southEast[i] + nw * northWest[i] + ne * northEast[i]);
+    [0, 1].map(
+      (i) => sw * southWest[i] + se * southEast[i] + nw * northWest[i] + ne * northEast[i],
+    );
   const across = mix(-0.005, 0.005, -0.005, 0.005);
   const down = mix(0.005, 0.005, -0.005, -0.005);
   const corner = mix(0.25, -0.25, 0.75, 0.25);

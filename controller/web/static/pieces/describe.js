@@ -21,7 +21,9 @@ export function describeBoard(game, { columns, rows }) {
 /** Starts with the cell's name: "C4", or "C4: Flower, Ada". */
 export function describeCell(game, cell) {
   const things = (game.features[cell] ?? []).map((it) => featureName(it, game.name));
-  const players = Object.keys(game.places).filter((it) => parsePlace(game.places[it]).cell === cell);
+  const players = Object.keys(game.places).filter(
+    (it) => parsePlace(game.places[it]).cell === cell,
+  );
   const all = [...things, ...players];
   return all.length ? `${cell}: ${all.join(", ")}` : cell;
 }

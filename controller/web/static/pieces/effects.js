@@ -81,7 +81,9 @@ function wayBlocked({ barrier, pushing = [] }, { layout, game, cell, facing, blo
     if (barrier === "edge") return next === null;
     return game.features[next]?.some((it) => it.kind === "obstacle");
   };
-  return (block === "backward" ? [backward, forward] : [forward, backward]).find(explains) ?? forward;
+  return (
+    (block === "backward" ? [backward, forward] : [forward, backward]).find(explains) ?? forward
+  );
 }
 
 function ahead({ layout, cell }, [east, north], cells) {
@@ -147,4 +149,5 @@ function sparks() {
 
 const load = (motion, item) => h(`g.${motion}`, sprite(`things#${item}`, { size: 64 }));
 
-const cube = (seat) => scaled(drawFeature({ kind: "cube", detail: seat.player }, [seat]), 50, 50, 68);
+const cube = (seat) =>
+  scaled(drawFeature({ kind: "cube", detail: seat.player }, [seat]), 50, 50, 68);

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { emblem, seatOf, sprite, tint } from "./sprites.js";
 
 const PILE_SHOWN = 3;
+const MISSION = ["via", "start", "animal"];
 
 // Where each of one to five tokens stands on a platform, as on a die.
 // prettier-ignore
@@ -25,7 +26,7 @@ export function drawFeature({ kind, detail }, seats, gameName) {
       if (detail === "chair") return sprite("things#chair");
       return sprite(gameName === "easy-coding" ? "things#bush" : "things#tree");
     case "garden":
-      return owned("things#garden", { y: 52, size: 36 });
+      return owned("things#garden", { size: 35 });
     case "token":
       return owned("things#token", { y: 46, size: 50 });
     case "cube":
@@ -52,10 +53,11 @@ export function drawCell(features, seats, gameName) {
   const draw = (feature) => drawFeature(feature, seats, gameName);
   const only = (...kinds) => features.filter((it) => kinds.includes(it.kind));
   const [items, tokens, cubes] = [only("item", "spot"), only("token"), only("cube")];
-  const standing = only("obstacle", "charger", "bin", "platform", "via", "start", "animal");
+  const standing = only("obstacle", "charger", "bin", "platform", "spot", ...MISSION);
   const crowded = standing.length > 0;
   return [
     only("band", "garden").map(draw),
+    only(...MISSION).length > 0 && h("circle.clearing", { cx: 50, cy: 50, r: 42 }),
     sideBySide(standing.map(draw), 94),
     tokens.map((it, index) => {
       const spot = TOKEN_SPOTS[Math.min(tokens.length, TOKEN_SPOTS.length) - 1][index];
@@ -68,8 +70,8 @@ export function drawCell(features, seats, gameName) {
 
 /** What a robot on this cell would hide and its player needs to see, small and in a corner. */
 export function drawPeek(features, seats, gameName) {
-  const hidden = features.filter((it) => ["bin", "charger", "item", "cube"].includes(it.kind));
-  const corners = [hidden.findLast((it) => it.kind !== "bin"), hidden.find((it) => it.kind === "bin")];
+  const top = (...kinds) => features.findLast((it) => kinds.includes(it.kind));
+  const corners = [top("item", "cube"), top("bin", "charger")];
   return corners.filter(Boolean).map((feature, index) => {
     const bubble = h("circle.bubble", { cx: 50, cy: 50, r: 58 });
     return scaled([bubble, drawFeature(feature, seats, gameName)], index ? 16 : 84, 16, 31);

@@ -15,13 +15,13 @@ const glideTo = ({ x, y }) => ({ translate: `${x}px ${y}px` });
 /** `figure` has `seat`, `cell` and `turnDeg`, and may be `active`, `inRepair` or a `ghost`. */
 export function drawFigure(layout, game, figure) {
   const { seat, cell, turnDeg, active, inRepair, ghost } = figure;
-  const beside = game.features[cell]?.some((it) => it.kind === "animal");
+  const greeting = game.features[cell]?.some((it) => it.kind === "animal");
   const body = game.name === "easy-coding" ? portrait(seat) : fromAbove(seat, turnDeg);
   return h(
     "g.figure",
     {
       key: ghost ? "ghost" : `robot ${seat.player}`,
-      class: [ghost && "ghost", beside && "beside"],
+      class: [ghost && "ghost", greeting && "greeting"],
       style: { ...seatStyle(seat), ...glideTo(layout.corner(cell)) },
       "data-player": !ghost && seat.player,
       "data-cell": cell,
@@ -29,18 +29,20 @@ export function drawFigure(layout, game, figure) {
     h(
       "g.stance",
       active && h("circle.halo", { cx: 50, cy: 50, r: 53 }),
-      h("g.body", scaled(body, 50, 49, 92)),
+      h("g.body", scaled(body, 50, 50, 95)),
       inRepair && sprite("things#plaster", { x: 24, y: 24, size: 54 }),
     ),
   );
 }
 
-export function drawFigureName(layout, { seat, cell }) {
+/** Below the robot, unless that would hide its nose. */
+export function drawFigureName(layout, game, { seat, cell, facing }) {
+  const side = facing === "south" && game.name !== "easy-coding" ? -1 : 1;
   const { x, y } = layout.middle(cell);
   const size = layout.type * 0.72;
   return h(
     "g.figure",
-    { key: seat.player, style: glideTo({ x, y: y + CELL * 0.44 + size * 0.4 }) },
+    { key: seat.player, style: glideTo({ x, y: y + side * (CELL * 0.45 + size * 0.45) }) },
     drawName(seat, size),
   );
 }

@@ -18,13 +18,15 @@ export const STEPS = {
 };
 
 export class Layout {
-  constructor(size) {
+  /** A `plain` board has no lettering, so its rim is thin. */
+  constructor(size, plain = false) {
     Object.assign(this, parseSize(size));
     this.width = this.columns * CELL;
     this.height = this.rows * CELL;
     // Lettering keeps its size on the screen as cells get smaller.
     this.type = Math.max(22, 2.7 * Math.max(this.columns, this.rows));
-    this.rim = this.type * 1.7;
+    this.rim = this.type * (plain ? 0.55 : 1.7);
+    this.plain = plain;
   }
 
   /** In reading order, from the top left. */

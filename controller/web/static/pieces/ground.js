@@ -30,16 +30,17 @@ export function drawGround(layout, theme) {
     h("rect.rim", { ...frame, y: -rim }),
     h("rect.light", { width, height }),
     h("path.dark", { d: dark.map(({ x, y }) => `M${x} ${y}h${CELL}v${CELL}h-${CELL}z`).join("") }),
-    theme in SPECKS && h("path.specks", { d: cells.map((it) => speck(it, SPECKS[theme])).join("") }),
+    theme in SPECKS &&
+      h("path.specks", { d: cells.map((it) => speck(it, SPECKS[theme])).join("") }),
     h("path.lines", { d: lines.join("") }),
     h("rect.kerb", { width, height, rx: 3 }),
-    drawLabels(layout),
+    !layout.plain && drawLabels(layout),
   );
 }
 
 /** Scattered by a fixed sum, so that the ground looks the same on every device. */
 function speck({ x, y }, shape) {
-  const luck = (((x / CELL + 3) * 37 + (y / CELL + 5) * 59) ** 2 >> 3) % 12;
+  const luck = ((((x / CELL + 3) * 37 + (y / CELL + 5) * 59) ** 2) >> 3) % 12;
   return luck < 4 ? `M${x + (luck % 2 ? 68 : 16)} ${y + (luck < 2 ? 26 : 86)}${shape}` : "";
 }
 
@@ -50,7 +51,9 @@ function drawLabels({ width, height, rim, type, columns, rows }) {
     ),
   );
   const numbers = count(rows).map((row) =>
-    [-rim / 2, width + rim / 2].map((x) => h("text", { x, y: height - (row + 0.5) * CELL }, row + 1)),
+    [-rim / 2, width + rim / 2].map((x) =>
+      h("text", { x, y: height - (row + 0.5) * CELL }, row + 1),
+    ),
   );
   return h("g.labels", { "font-size": type }, letters, numbers);
 }

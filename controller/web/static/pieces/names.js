@@ -72,6 +72,7 @@ export function featureName({ kind, detail }, gameName) {
   const names = {
     obstacle: () => obstacleName(detail, gameName),
     garden: () => (detail ? t("{player}'s garden", { player: detail }) : t("Garden")),
+    spot: () => t("Surprise waste"),
     charger: () => t("Charger"),
     bin: () => binName(detail),
     item: () => itemName(detail),

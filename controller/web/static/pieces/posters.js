@@ -34,7 +34,7 @@ const SCENES = {
   ],
   "easy-coding": () => [
     sky("#c9ecfb"),
-    at("things#sign-yellow", 352, 46, 84),
+    at("things#sun", 352, 46, 84),
     at("robots#cloud", 236, 42, 72),
     land("M-10 150Q90 95 210 140T410 120V310H-10Z", "#bfe79b"),
     at("things#bush", 366, 128, 78),
@@ -50,7 +50,9 @@ const SCENES = {
   "program-people": () => [
     sky("#ffd9b0"),
     land("M-10 160H410V310H-10Z", "#f6ecdb"),
-    h("path.tiles", { d: "M0 196H400M0 244H400M60 160-10 300M153 160 130 300M247 160 270 300M340 160 410 300" }),
+    h("path.tiles", {
+      d: "M0 196H400M0 244H400M60 160-10 300M153 160 130 300M247 160 270 300M340 160 410 300",
+    }),
     at("things#chair", 346, 138, 104),
     at("blocks#forward-2", 50, 56, 68, -10),
     at("blocks#right", 76, 126, 68, 7),

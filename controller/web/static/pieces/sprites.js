@@ -11,7 +11,7 @@ const EMBLEMS = [
   "robots#clover",
   "robots#fish",
   "robots#crown",
-  "robots#ring",
+  "robots#shield",
   "robots#note",
   "robots#cloud",
   "robots#paw",
@@ -33,23 +33,33 @@ export const seatStyle = (seat) => ({ "--seat": `var(--${seat?.colour}, var(--in
 /** Also turns whatever a sprite draws in `currentColor` into the seat's colour. */
 export const tint = (seat) => ({ ...seatStyle(seat), color: "var(--seat)" });
 
-export const seatOf = (player, seats = []) => seats.find((it) => it.player === player) ?? { player };
+export const seatOf = (player, seats = []) =>
+  seats.find((it) => it.player === player) ?? { player };
 
 export function emblem(seat, where) {
   return seat?.emblem != null && sprite(EMBLEMS[seat.emblem % EMBLEMS.length], where);
 }
 
 export function portrait(seat) {
-  return h("g", { style: tint(seat) }, sprite("robots#portrait"), emblem(seat, { y: 78, size: 27 }));
+  return h(
+    "g",
+    { style: tint(seat) },
+    sprite("robots#portrait"),
+    emblem(seat, { y: 78, size: 27 }),
+  );
 }
 
 /** Seen from above, turned clockwise from north. The emblem stays upright. */
 export function fromAbove(seat, turnDeg = 0) {
-  const upright = h("g.turning", { style: { rotate: `${-turnDeg}deg` } }, emblem(seat, { size: 33 }));
+  const upright = h(
+    "g.turning",
+    { style: { rotate: `${-turnDeg}deg` } },
+    emblem(seat, { size: 33 }),
+  );
   return h(
     "g.turning",
     { style: { ...tint(seat), rotate: `${turnDeg}deg` } },
     sprite("robots#above"),
-    h("g", { transform: "translate(0 20)" }, upright),
+    h("g", { transform: "translate(0 23)" }, upright),
   );
 }

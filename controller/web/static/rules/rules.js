@@ -2,8 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { state } from "../core/link.js";
-import { Live, act } from "../core/page.js";
+import { Live } from "../core/page.js";
 import { hasVoice, hush, speak } from "../core/voice.js";
 import { gameTitle, icon } from "../pieces/pieces.js";
 import { creditOf, pagesOf } from "./pages.js";
@@ -40,7 +39,6 @@ class Rules extends Live {
       h(
         "header",
         h("h2", { id: "rules-title" }, t("How to play {game}", { game: gameTitle(gameName) })),
-        this.#stopButton(),
         h("button", { "aria-label": t("Close"), onclick: () => this.#close() }, icon("close")),
       ),
       h("div.plate", { key: this.#page }, picture),
@@ -55,12 +53,6 @@ class Rules extends Live {
     this.#opened = true;
     this.querySelector("dialog").showModal();
     this.querySelector(".onward").focus();
-  }
-
-  /** The dialog covers the page's own STOP button. */
-  #stopButton() {
-    const mayStop = state.me?.role === "facilitator" && state.match && !state.match.stopped;
-    return mayStop && h("button.stop", { onclick: () => act("stop") }, icon("stop"), t("STOP"));
   }
 
   #footer(count) {
@@ -83,7 +75,9 @@ class Rules extends Live {
       h(
         "span.dots",
         { role: "img", "aria-label": where },
-        Array.from({ length: count }, (_, page) => h("i", { class: page === this.#page && "here" })),
+        Array.from({ length: count }, (_, page) =>
+          h("i", { class: page === this.#page && "here" }),
+        ),
       ),
       h(
         "button.go.onward",

@@ -1,0 +1,114 @@
+// Polygon's rules. Each level adds pages to the one before.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { SENSORS, bays, energyBar, icon, sensorFace, sensorName } from "../pieces/pieces.js";
+import { captioned, column, row } from "./kit.js";
+
+const WASTES = ["organic", "paper", "residual", "recycling"];
+
+export function polygon(level, { board, cards, named, thing, prizes }) {
+  const flowers = Number(level) === 1;
+  const load = flowers ? "flower" : "organic";
+  const home = flowers ? "garden 1" : "bin organic";
+  return [
+    flowers
+      ? [
+          t("Bring the flowers home"),
+          t(
+            "Fetch a flower and unload it in your own garden. Fill your row of flowers first to win.",
+          ),
+          board(
+            "4x2",
+            { A1: home, D2: "item flower", C1: "obstacle" },
+            { walk: "A1 north, A2 north, A2 east, B2 east, C2 east" },
+          ),
+          prizes(3),
+        ]
+      : [
+          t("Tidy up the planet"),
+          t(
+            "Unload waste at the bin with the same picture to earn a coin. Fill your row of coins first to win.",
+          ),
+          row(WASTES.map((it) => column(thing("item", it), icon("down"), thing("bin", it)))),
+          prizes(3),
+        ],
+    [
+      t("Lay your blocks"),
+      t(
+        "Lay up to four blocks in secret. Then everyone's first block runs, then everyone's second, and so on.",
+      ),
+      board("3x2", {}, { walk: "A1 east, B1 east, C1 east, C1 north, C2 north" }),
+      cards("forward", "forward", "left", "forward"),
+    ],
+    [
+      t("Drive and turn"),
+      t("A move goes one square. A turn stays on the same square. Trees and the edge stop you."),
+      named("forward", "backward", "left", "right", "wait"),
+    ],
+    [
+      t("Carry three things"),
+      t(
+        "Collect puts the thing under you into your first empty bay. Unload puts down what is in bay A, B or C.",
+      ),
+      named("collect", "unload a", "unload b", "unload c"),
+      row(bays([load, null, null])),
+    ],
+    [
+      t("Push!"),
+      t("Drive into a robot to push it along. It drops one thing that it carries."),
+      h(
+        "div.before-after",
+        board("3x1", {}, { robots: ["A1 east", "B1 north"] }),
+        icon("down"),
+        board(
+          "3x1",
+          { B1: `item ${load}` },
+          {
+            robots: ["B1 east", "C1 north"],
+            frozen: [{ type: "moved", player: "2", pushed_by: "1", origin: "B1", to: "C1" }],
+          },
+        ),
+      ),
+    ],
+    !flowers && [
+      t("Watch your battery"),
+      t(
+        "Three or four blocks use one energy. With none left, only two blocks run. Stop on a charger to fill up.",
+      ),
+      row(cards("forward", "left", "forward"), energyBar(5, -1)),
+      row(thing("charger"), icon("right"), energyBar(7)),
+    ],
+    !flowers && [
+      t("Fire the laser"),
+      t(
+        "The laser uses one energy. Every robot in its beam drops one thing. A tree stops the beam.",
+      ),
+      board(
+        "5x1",
+        { C1: "item paper", E1: "obstacle" },
+        {
+          robots: ["A1 east", "C1 north"],
+          frozen: [{ type: "laser-fired", player: "1", beam: ["B1", "C1", "D1"] }],
+        },
+      ),
+      cards("laser"),
+    ],
+    Number(level) === 3 && [
+      t("Make your own blocks"),
+      t(
+        "Before the first round, put up to three blocks into Alpha and into Beta. One block then runs them all.",
+      ),
+      row(cards("alpha"), h("b", "="), cards("forward", "forward", "collect")),
+      row(cards("beta"), h("b", "="), cards("left", "left")),
+    ],
+    Number(level) === 3 && [
+      t("Teach your robot to react"),
+      t(
+        "Choose one thing to look out for, and one or two blocks. Your robot checks before each of its turns.",
+      ),
+      row(SENSORS.map((it) => captioned(sensorFace(it), sensorName(it)))),
+      row(sensorFace("object-under"), icon("right"), cards("collect")),
+    ],
+  ];
+}

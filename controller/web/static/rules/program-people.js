@@ -1,0 +1,78 @@
+// Program People's rules.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { blockBack, icon } from "../pieces/pieces.js";
+import { picture, sprite } from "../pieces/sprites.js";
+import { row } from "./kit.js";
+
+export function programPeople(_, { board, cards, named }) {
+  return [
+    [
+      t("Reach every platform"),
+      t("One of your team is the robot. The first team with a token on every platform wins."),
+      board(
+        "5x3",
+        {
+          B3: "platform, token 1",
+          E2: "platform, token 1, token 2",
+          C1: "platform",
+          C2: "obstacle chair",
+        },
+        { robots: ["A1 north", "E3 west"] },
+      ),
+    ],
+    [
+      t("Lay five cards"),
+      t(
+        "Lay five cards, face up. Every team's first card runs, then every team's second, and so on.",
+      ),
+      board(
+        "4x2",
+        { D2: "platform" },
+        { walk: "A1 east, B1 east, C1 east, C1 north, C2 north, C2 east" },
+      ),
+      cards("forward 2", "left", "forward", "right", "place"),
+    ],
+    [
+      t("Walk and turn"),
+      t(
+        "If a robot, a chair, a platform or the edge is in the way, your robot does not move at all.",
+      ),
+      named("forward", "forward 2", "backward", "left", "right", "u-turn"),
+    ],
+    [
+      t("Place a token"),
+      t(
+        "Face a platform and place your token. Your robot then leaves, and starts again in the next round.",
+      ),
+      board("3x1", { C1: "platform, token 1" }, { robots: ["B1 east"] }),
+      cards("place"),
+    ],
+    [
+      t("Throw the laser cube"),
+      t(
+        "Toss the cube gently at a robot straight ahead. A hit stops it for this round. Walk onto your cube to get it back.",
+      ),
+      board(
+        "4x1",
+        {},
+        {
+          robots: ["A1 east", "D1 north"],
+          frozen: [{ type: "cube-landed", player: "1", cell: "C1" }],
+        },
+      ),
+      cards("shoot"),
+    ],
+    [
+      t("Swap the robot"),
+      t("After each round you draw new cards, and someone else in your team is the robot."),
+      row(blockBack(), blockBack(), blockBack()),
+      row(
+        h("span.team", icon("child"), icon("child")),
+        icon("pass"),
+        picture("piece.crowned", {}, sprite("robots#child")),
+      ),
+    ],
+  ];
+}
