@@ -116,6 +116,16 @@ def drive(robot: str, commands: tuple[str, ...], table: Path) -> None:
     drive_robot(robot, commands, table)
 
 
+@cli.command()
+@click.option("--quick", is_flag=True, help="Few samples: only to see that it works.")
+@_JSON
+def bench(quick: bool, as_json: bool) -> None:
+    """Measure floorbots' speed on this computer."""
+    from controller.cli.bench import run_bench
+
+    run_bench(quick=quick, as_json=as_json)
+
+
 def main() -> None:
     sys.coinit_flags = 0  # type: ignore[attr-defined]  # bleak needs Windows' COM multi-threaded
     prepare_output()

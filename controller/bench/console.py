@@ -1,0 +1,98 @@
+"""How soon the console can be used, and how soon a tap shows on the board."""
+
+import asyncio
+import json
+import math
+import os
+import random
+import statistics
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from tempfile import TemporaryDirectory
+
+from controller.bench.figure import Figure
+from controller.bench.line import Line
+from controller.bench.screens import Screen, best_screen
+
+_DEVICES = 30
+_TAPS_PER_S = 1.0  # for each device, at random moments: a class at its busiest
+_LIBRARIES = "import click, pydantic.main, starlette.applications, uvicorn"
+
+
+async def measure(*, quick: bool) -> list[Figure]:
+    starts, taps = (1, 3) if quick else (5, 20)
+    async with best_screen() as screen:
+        start_s = statistics.median([await _start_s(screen) for _ in range(starts)])
+        python_s = statistics.median([await _bare_start_s() for _ in range(starts)])
+        crowd_ms, alone_ms = [await _tap_ms(screen, count, taps) for count in (_DEVICES, 1)]
+    start = f"From `play` to a usable page, in {screen.name}"
+    tap = f"From a tap to the board, {_DEVICES} devices, 95th percentile"
+    return [
+        Figure(start, "s", start_s, 3, "Python loading the web libraries", python_s),
+        Figure(tap, "ms", crowd_ms, 100, "one device", alone_ms),
+    ]
+
+
+@asynccontextmanager
+async def _console() -> AsyncIterator[str]:
+    """Its own process, and its own folder, so that no saved game is left behind."""
+    with TemporaryDirectory() as home:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "floorbots", "play", "--no-browser", "--port", "0"),
+            env={**os.environ, "FLOORBOTS_HOME": home},
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+        )
+        try:
+            assert process.stdout
+            yield (await process.stdout.readline()).split()[-1].decode()
+        finally:
+            process.terminate()
+            await process.wait()
+
+
+async def _start_s(screen: Screen) -> float:
+    began_s = time.perf_counter()
+    async with _console() as url:
+        await screen.open_first_page(url)
+        return time.perf_counter() - began_s
+
+
+async def _bare_start_s() -> float:
+    began_s = time.perf_counter()
+    await (await asyncio.create_subprocess_exec(sys.executable, "-c", _LIBRARIES)).wait()
+    return time.perf_counter() - began_s
+
+
+async def _tap_ms(screen: Screen, devices: int, taps: int) -> float:
+    """Every device has a seat in Easy Coding on the simulated table, and lays card after card."""
+    names = [f"Child {number}" for number in range(1, devices + 1)]
+    async with _console() as url, AsyncExitStack() as stack:
+        teacher = await stack.enter_async_context(Line.to(url, facilitator=True))
+        game = {"game": "easy-coding", "players": [{"name": name} for name in names]}
+        await teacher.send("new", game=game, entry="devices")
+        code, lines = teacher.state["console"]["join"]["code"], []
+        for name in names:
+            lines.append(await stack.enter_async_context(Line.to(url, code=code)))
+            await lines[-1].send("join", player=name)
+        await screen.open_board(url)
+        tapped = await asyncio.gather(*(_tap(line, seat, taps) for seat, line in enumerate(lines)))
+        await asyncio.sleep(1)
+        shown = await screen.shown()
+    waits_s = sorted(
+        next((at_s for at_s, laid in shown if laid[seat] > earlier), math.inf) - tapped_s
+        for seat, times_s in enumerate(tapped)
+        for earlier, tapped_s in enumerate(times_s)
+    )
+    return 1000 * waits_s[math.ceil(0.95 * len(waits_s)) - 1]
+
+
+async def _tap(line: Line, seed: int, taps: int) -> list[float]:
+    rng, times_s = random.Random(seed), []
+    for wait_s in (rng.uniform(0, 2 / _TAPS_PER_S) for _ in range(taps)):
+        await asyncio.sleep(wait_s)
+        times_s.append(time.time())
+        await line.socket.send(json.dumps({"do": "draft", "blocks": ["up"] * len(times_s)}))
+    return times_s

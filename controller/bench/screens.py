@@ -1,0 +1,101 @@
+"""What the benchmark watches the console with: Chromium if it can, and else a bare socket."""
+
+import asyncio
+import json
+import shutil
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Protocol
+
+from controller.bench.line import Line
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+Shown = list[tuple[float, list[int]]]
+"""Each time, on the wall clock, with how many blocks every seat was then shown to have laid."""
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The timer after an animation frame runs once that frame has been drawn.
+_NOTE_EACH_FRAME = """async () => {
+  const { watch } = await import("/static/core/link.js");
+  window.shown = [];
+  watch(({ seats }) => seats && requestAnimationFrame(() =>
+    setTimeout(() => shown.push([Date.now() / 1000, seats.map((seat) => seat.laid)]))));
+}"""
+
+
+class Screen(Protocol):
+    name: str
+
+    async def open_first_page(self, url: str) -> None:
+        """Returns when a game can be started."""
+
+    async def open_board(self, url: str) -> None: ...
+
+    async def shown(self) -> Shown: ...
+
+
+class _Browser:
+    name = "Chromium"
+
+    def __init__(self, page: "Page") -> None:
+        self._page = page
+
+    async def open_first_page(self, url: str) -> None:
+        await self._page.goto(url)
+        await self._page.locator("fb-home button.go:enabled").first.wait_for()
+
+    async def open_board(self, url: str) -> None:
+        await self._page.goto(f"{url}board")
+        await self._page.locator("fb-board").first.wait_for()
+        await self._page.evaluate(_NOTE_EACH_FRAME)
+
+    async def shown(self) -> Shown:
+        shown: Shown = await self._page.evaluate("shown")
+        return shown
+
+
+class _Socket:
+    name = "a socket, with no browser"
+
+    def __init__(self) -> None:
+        self._shown: Shown = []
+        self._reading: asyncio.Task[None] | None = None
+
+    async def open_first_page(self, url: str) -> None:
+        async with Line.to(url, facilitator=True) as line:
+            await line.send("catalogue")
+
+    async def open_board(self, url: str) -> None:
+        async def read() -> None:
+            async with Line.to(url, facilitator=True) as line:
+                opened.set()
+                async for text in line.socket:
+                    if seats := json.loads(text).get("seats"):
+                        self._shown.append((time.time(), [seat["laid"] for seat in seats]))
+
+        opened, self._shown = asyncio.Event(), []
+        self._reading = asyncio.create_task(read())
+        await opened.wait()
+
+    async def shown(self) -> Shown:
+        if self._reading:
+            self._reading.cancel()
+        return self._shown
+
+
+@asynccontextmanager
+async def best_screen() -> AsyncIterator[Screen]:
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None)
+    if not (program and find_spec("playwright")):
+        yield _Socket()
+        return
+    from playwright.async_api import async_playwright
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program)
+        yield _Browser(await browser.new_page(viewport={"width": 1920, "height": 1080}))
+        await browser.close()
