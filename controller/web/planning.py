@@ -48,10 +48,11 @@ class _Kind:
 
 
 _KINDS = {
-    "polygon": _Kind(tuple(LEVELS_OWN), POLYGON_BOARDS, 1, POLYGON_PLAYERS),
     "easy-coding": _Kind(as_json(tuple(Level)), EASY_BOARDS, 1, MOST_PLAYERS),
+    "polygon": _Kind(tuple(LEVELS_OWN), POLYGON_BOARDS, 1, POLYGON_PLAYERS),
     "program-people": _Kind((None,), {}, FEWEST_TEAMS, MOST_TEAMS, LONGEST_FLOOR),
 }
+"""The game for the youngest comes first."""
 
 
 def read_plan(game: Mapping[str, Any]) -> GameFile:

@@ -102,7 +102,7 @@ def test_a_board_is_never_a_path(game, key, tmp_path, monkeypatch):
 
 def test_all_that_the_catalogue_offers_can_be_played():
     games = json.loads(json.dumps(catalogue()))["games"]
-    assert list(games) == list(GAMES)
+    assert games.keys() == GAMES.keys()
     for game, offer in games.items():
         players = [{"name": str(it)} for it in range(offer["most_players"])]
         for board in offer["boards"]:

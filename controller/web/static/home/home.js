@@ -15,6 +15,7 @@ import { canRepeat, repeat } from "../planner/start.js";
 import { showRules } from "../rules/rules.js";
 import { quickStart } from "./quick.js";
 
+// Easy Coding's ages are those of its levels. The others are our estimates.
 const cards = () => [
   {
     game: "easy-coding",
@@ -76,11 +77,14 @@ class Home extends Live {
       "main.welcome",
       h(
         "header",
-        h("h1", h("span.mascot", robot(standIn("", 0))), "floorbots"),
+        h("h1", robot(standIn("", 0)), "floorbots"),
         h("p", t("Lay the cards. Watch your robot go!")),
         languagePicker(),
       ),
-      h("ul.cards.plain", cards().map((card) => this.#card(card))),
+      h(
+        "ul.cards.plain",
+        cards().map((card) => this.#card(card)),
+      ),
     );
   }
 

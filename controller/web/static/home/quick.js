@@ -4,7 +4,17 @@ import { t } from "../core/language.js";
 import { notify } from "../core/page.js";
 import { offerFor } from "../planner/catalogue.js";
 import { check } from "../planner/checker.js";
-import { boardOf, gameOf, hasPlan, newPlayer, rememberPlan, sizeWithin, tableOf, usualPlan } from "../planner/plan.js";
+import {
+  boardOf,
+  gameOf,
+  hasPlan,
+  newPlayer,
+  onTable,
+  rememberPlan,
+  sizeWithin,
+  tableOf,
+  usualPlan,
+} from "../planner/plan.js";
 import { startPlan } from "../planner/start.js";
 
 // The floor and target of the shortest lesson.
@@ -37,12 +47,12 @@ async function fitted(plan) {
     if ((await check(gameOf(makeshift), "file")).result) return makeshift;
   }
   notify(t("This game needs more robots or a larger mat, so it uses pretend robots."));
-  return { ...plan, table: "simulated" };
+  return onTable(plan, "simulated");
 }
 
 /** Rejects with a Refusal. What a teacher has entered in the form is kept for next time. */
 export async function quickStart(game) {
-  const plan = await fitted(quickPlan(game));
-  await startPlan(plan);
+  const plan = quickPlan(game);
+  await startPlan(await fitted(plan));
   if (!hasPlan(game)) rememberPlan(plan);
 }

@@ -146,7 +146,15 @@ class BoardEditor extends Live {
         const { columns, rows } = { ...size, [key]: cells };
         this.#draw(resized(this.#board, columns, rows));
       };
-      return h("label", words, menu(sides.map((it) => [it, String(it)]), size[key], choose));
+      return h(
+        "label",
+        words,
+        menu(
+          sides.map((it) => [it, String(it)]),
+          size[key],
+          choose,
+        ),
+      );
     };
     return [side(t("Columns"), "columns"), side(t("Rows"), "rows")];
   }

@@ -15,7 +15,9 @@ export function thingsOn(board) {
   const items = ([cell, pile]) => pile.map((item) => thing("item", cell, item));
   return [
     ...Object.entries(board.bins ?? {}).map(([cell, waste]) => thing("bin", cell, waste)),
-    ...Object.entries(LISTS).flatMap(([kind, key]) => board[key]?.map((it) => thing(kind, it)) ?? []),
+    ...Object.entries(LISTS).flatMap(
+      ([kind, key]) => board[key]?.map((it) => thing(kind, it)) ?? [],
+    ),
     ...Object.entries(board.items ?? {}).flatMap(items),
     ...(board.starts ?? []).map(parsePlace).map((it) => thing("start", it.cell, it.facing)),
   ];
@@ -63,7 +65,10 @@ export function resized(board, columns, rows) {
   const size = `${columns}x${rows}`;
   const inside = new Set(cellsOf(size));
   const kept = [...things.filter((it) => !starts.has(it.cell)), ...starts.values()];
-  return withThings({ ...board, size }, kept.filter(({ cell }) => inside.has(cell)));
+  return withThings(
+    { ...board, size },
+    kept.filter(({ cell }) => inside.has(cell)),
+  );
 }
 
 /** Polygon deals a flower onto each spot at level 1, where bins and chargers do nothing. */

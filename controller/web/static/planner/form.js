@@ -14,7 +14,16 @@ import { attempt, check, checker } from "./checker.js";
 import { iconButton, problem, textButton, tiles } from "./fields.js";
 import { houseRules } from "./house-rules.js";
 import { entryGroup, levelGroup, tableGroup, timeGroup } from "./lesson.js";
-import { bare, boardOf, freshSeed, gameOf, recallPlan, rememberPlan, tableOf, withBoard } from "./plan.js";
+import {
+  bare,
+  boardOf,
+  freshSeed,
+  gameOf,
+  recallPlan,
+  rememberPlan,
+  tableOf,
+  withBoard,
+} from "./plan.js";
 import { playersGroup } from "./players.js";
 import { boardMenu, boardPicture, damagedBoards, floorOf, shuffleButton } from "./preview.js";
 import { standIn } from "./sketch.js";

@@ -36,7 +36,7 @@ function wording({ game, level }) {
     count_numbers: { words: t("A number counts as a card too") },
     needs_best: { words: t("Only the fewest cards possible earn a rosette") },
     pass_through: {
-      words: t("Cells to visit on the way"),
+      words: t("Stepping stones to visit on the way"),
       options: counts(0, level === "basic" ? 1 : 4),
     },
     placed_by_players: { words: t("The children place the animal and the start") },
@@ -67,6 +67,10 @@ export function houseRules(plan, change, refusal) {
       h("p.note", t("With paper cards this is always so: deal them yourself.")),
     ];
   };
+  const isLong = (key) => Number("each" in words[key]);
+  const keys = Object.keys(usual)
+    .filter(applies)
+    .sort((a, b) => isLong(a) - isLong(b));
   const changed = Object.keys(plan.rules).length > 0;
   const reset = (event) => {
     event.target.closest("details").querySelector("summary").focus();
@@ -79,7 +83,7 @@ export function houseRules(plan, change, refusal) {
       h("summary", icon("settings"), changed ? t("More rules (changed)") : t("More rules")),
       h(
         "div.rules",
-        Object.keys(usual).filter(applies).map(row),
+        keys.map(row),
         changed && textButton("undo", t("Back to the usual rules"), reset),
       ),
     ),
@@ -88,14 +92,13 @@ export function houseRules(plan, change, refusal) {
 }
 
 function cardCounts(game, rule, cards, values, set) {
-  const count = (card) => {
-    const isUnload = card === "unload"; // The three unload blocks share one pile.
-    return h(
+  const count = (card) =>
+    h(
       "label",
-      h("span.picture", blockFace(game, isUnload ? "unload a" : card)),
-      h("small", isUnload ? t("Unload") : blockName(game, card)),
+      // The three unload blocks share one pile.
+      h("span.picture", blockFace(game, card === "unload" ? "unload a" : card)),
+      h("small", blockName(game, card)),
       menu(rule.each, values[card], (to) => set({ ...values, [card]: to })),
     );
-  };
   return h("fieldset.counts", h("legend", rule.words), cards.map(count));
 }

@@ -6,7 +6,7 @@ import { state } from "../core/link.js";
 import { blockFace, featurePicture, icon, numberFace } from "../pieces/pieces.js";
 import { offerFor } from "./catalogue.js";
 import { group, problem, tiles } from "./fields.js";
-import { tableOf, withBoard } from "./plan.js";
+import { onTable, tableOf, withBoard } from "./plan.js";
 
 function levelTile(value) {
   const item = (detail) => featurePicture({ kind: "item", detail }, []);
@@ -53,7 +53,7 @@ function tableTile({ name, robots }) {
     file: [t("Our robots"), listed((robots ?? []).map((it) => it.name)), "robot"],
     simulated: [t("Pretend robots"), t("With a pretend mat and camera"), "camera"],
     screen: [t("On the screen"), t("Only the board, nothing to set up"), "screen"],
-    floor: [t("On the floor"), t("Children or a toy move, and you confirm each step"), "child"],
+    floor: [t("On the floor"), t("Children or a toy; you confirm each step"), "child"],
   }[name];
   return { value: name, title, note, picture: icon(picture) };
 }
@@ -62,7 +62,7 @@ export function tableGroup(plan, change, refusal) {
   const options = state.console.tables.map(tableTile);
   return group(
     t("Where do you play?"),
-    tiles("table", options, tableOf(plan).name, (table) => change({ table })),
+    tiles("table", options, tableOf(plan).name, (name) => change(onTable(plan, name))),
     problem(refusal),
   );
 }

@@ -4,6 +4,7 @@
 //   players  each {number, name, computer, start, robot, members}; an empty name is filled in
 //   asOne    the class plays as one, and `players` wait for another day
 //   rules    those that were changed
+//   tables   the choice for each default: one made without robots must not hide them another day
 
 import { parseSize } from "../core/grid.js";
 import { t } from "../core/language.js";
@@ -32,7 +33,7 @@ export function usualPlan(game) {
     players: [first, newPlayer([first])],
     asOne: game === "easy-coding",
     rules: {},
-    table: null,
+    tables: {},
     entry: "paper",
   };
 }
@@ -49,8 +50,13 @@ export const rememberPlan = (plan) => remember(`plan.${plan.game}`, plan);
 
 export function tableOf(plan) {
   const { tables } = state.console;
-  return tables.find((it) => it.name === plan.table) ?? tables[0];
+  return tables.find((it) => it.name === plan.tables[tables[0].name]) ?? tables[0];
 }
+
+export const onTable = (plan, name) => ({
+  ...plan,
+  tables: { ...plan.tables, [state.console.tables[0].name]: name },
+});
 
 /** Paper cards are dealt from a real deck, so the game cannot know the hands. */
 export const needsFreeCards = (plan) => plan.game === "program-people" && plan.entry === "paper";

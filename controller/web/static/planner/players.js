@@ -43,7 +43,8 @@ function addButtons({ plan, change, focus }, teams) {
 function playerRow(form, player, index, refusal) {
   const { plan, change, seats } = form;
   const teams = plan.game === "program-people";
-  const edit = (changes) => change({ players: plan.players.with(index, { ...player, ...changes }) });
+  const edit = (changes) =>
+    change({ players: plan.players.with(index, { ...player, ...changes }) });
   const fault = (key) =>
     refusal?.where?.[2] === key && { "aria-invalid": true, "aria-describedby": "problem" };
   const name = nameOf(plan, player);

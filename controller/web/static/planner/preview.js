@@ -30,7 +30,9 @@ function boardOptions(plan) {
   ];
   const saved = ({ name, board }) => [{ saved: name, keys: board }, sized(name, board.size)];
   return [
-    ...(usual ? suited(offer.boards).map(builtIn) : [...new Set([...FLOOR_SIZES, size])].map(floor)),
+    ...(usual
+      ? suited(offer.boards).map(builtIn)
+      : [...new Set([...FLOOR_SIZES, size])].map(floor)),
     ...suited(offer.saved).map(saved),
   ];
 }
@@ -75,18 +77,22 @@ export function boardPicture(form, shown) {
 }
 
 function startPicking({ plan, change, place }, { game, seats }, placed) {
-  const startOf = (player) => game.places[seats[plan.players.indexOf(player)]?.player];
+  const startOf = (player) =>
+    player.start ?? game.places[seats[plan.players.indexOf(player)]?.player];
   const cellOf = (player) => startOf(player)?.split(" ")[0];
   const standing = (cell) => plan.players.find((player) => cellOf(player) === cell);
   const isSolid = ({ kind }) => kind === "obstacle" || kind === "platform";
   const pick = (cell) => {
     const there = standing(cell);
     if (there && there !== placed) return place(there.number);
-    const turned = there && turnedRight(parsePlace(placed.start ?? startOf(placed)).facing);
+    const turned = there && turnedRight(parsePlace(startOf(placed)).facing);
     const start = `${cell} ${turned ?? inwards(cell, game.size)}`;
     // A floor that is laid out by chance would be laid out anew round each start.
     const board = plan.game === "program-people" && { board: { keys: floorOf(game) } };
-    change({ ...board, players: plan.players.map((it) => (it === placed ? { ...it, start } : it)) });
+    change({
+      ...board,
+      players: plan.players.map((it) => (it === placed ? { ...it, start } : it)),
+    });
   };
   return {
     pick,

@@ -30,7 +30,8 @@ export function palette(plan, dealt) {
   };
   return [...stampsFor(plan, dealt), stamp("eraser")].map((it) => {
     const feature = featureOf(plan.game, it);
-    const [title, picture] = faces[it.kind] ?? [featureName(feature), featurePicture(feature, [])];
+    const usual = [featureName(feature, plan.game), featurePicture(feature, [], plan.game)];
+    const [title, picture] = faces[it.kind] ?? usual;
     return { value: `${it.kind} ${it.detail}`, title, picture, stamp: it };
   });
 }
