@@ -9,12 +9,12 @@ import { speak } from "../core/voice.js";
 import { icon, seatStyle } from "../pieces/pieces.js";
 import { complaint, hint, practice, standingAdvice } from "./advice.js";
 import { faceOf, isEasy, isNumber, revealSlot, tray } from "./cards.js";
-import { answerTo, openQuestion } from "./dialog.js";
 import { Draft, inserted, without } from "./draft.js";
 import { Drag } from "./drag.js";
 import { keyFor, keyOf } from "./keys.js";
 import { gauges, palette, smallBoard, speech } from "./panels.js";
-import { FUNCTIONS, isEquipped, openWorkshop, workshopDoor } from "./workshop.js";
+import { meantIt } from "./questions.js";
+import { openWorkshop, workshopDoor } from "./workshop.js";
 
 class Editor extends Live {
   #draft = new Draft({
@@ -70,7 +70,7 @@ class Editor extends Live {
   }
 
   view() {
-    const { you } = state;
+    const { you, seats } = state;
     if (!you) return null;
     const blocks = this.#draft.value;
     const advice = this.#advice ?? standingAdvice(blocks);
@@ -79,7 +79,8 @@ class Editor extends Live {
       h(
         "div.desk",
         {
-          style: seatStyle(state.seats.find((it) => it.player === you.player)),
+          class: isEasy() && "easy",
+          style: seatStyle(seats.find((it) => it.player === you.player)),
         },
         !this.#paper && smallBoard(advice.path),
         h(
@@ -139,7 +140,8 @@ class Editor extends Live {
         {
           key: "main",
           class: !you.ready && !stuck && "go",
-          onclick: () => (state.you.ready ? this.#edit((it) => it) : this.#handIn()),
+          // The second half of a double tap would take the programme back again.
+          onclick: (click) => click.detail > 1 || this.#toggleReady(),
         },
         you.ready ? [icon("pencil"), t("Change my programme")] : [icon("check"), t("Ready")],
         this.#paper && !you.ready && h("kbd", { "aria-hidden": true }, "↵"),
@@ -209,8 +211,8 @@ class Editor extends Live {
     const { palette, numbers, ready } = state.you;
     if (key === "Enter") {
       const control = target.closest?.("button, a, summary, input, [role=button]");
-      const ours = !control || control === this.querySelector(".main");
-      return ours && !ready && (() => this.#handIn());
+      const ours = control ? control === this.querySelector(".main") : !ready;
+      return ours && (() => this.#toggleReady());
     }
     if (key === "Backspace") return () => this.#edit((it) => (ready ? it : it.slice(0, -1)));
     const blocks = [...palette.map((it) => it.block), ...(numbers ?? []).map(String)];
@@ -234,13 +236,19 @@ class Editor extends Live {
     if (about() === asked) this.#tell(advice);
   }
 
+  #toggleReady() {
+    if (state.you.ready) this.#edit((it) => it);
+    else this.#handIn();
+  }
+
   async #handIn() {
     if (!this.#open) return;
     // The last programme starts the round, which may take this editor off the page.
     const parent = this.parentElement;
     this.#handingIn = true;
     try {
-      if (!(await this.#draft.settled()) || !(this.#paper || (await this.#meantIt()))) return;
+      if (!(await this.#draft.settled())) return;
+      if (!this.#paper && !(await meantIt((dialog) => (this.#dialog = dialog)))) return;
       await send("ready");
       this.#advice = null;
       (this.isConnected ? this : parent).dispatchEvent(new Event("done", { bubbles: true }));
@@ -251,35 +259,6 @@ class Editor extends Live {
       this.#handingIn = false;
       this.update();
     }
-  }
-
-  async #meantIt() {
-    const { you } = state;
-    if (you.may_equip && !isEquipped(you)) {
-      const question = t("You can build functions only now. Do you want to?");
-      const answer = await this.#choose(
-        FUNCTIONS.map(faceOf),
-        question,
-        t("Build functions"),
-        t("Play without"),
-      );
-      if (answer === "back") this.#dialog = openWorkshop();
-      if (answer !== "on") return false;
-    }
-    if (you.draft.length || you.problem) return true;
-    const question = t("Your programme is empty, so your robot will stand still.");
-    return (await this.#choose(icon("robot"), question, t("Add cards"), t("Stand still"))) === "on";
-  }
-
-  #choose(picture, question, back, on) {
-    if (this.#aloud) speak(question);
-    this.#dialog = openQuestion(
-      picture,
-      question,
-      h("button.big.go", { value: "back" }, icon("pencil"), back),
-      h("button", { value: "on" }, on),
-    );
-    return answerTo(this.#dialog);
   }
 }
 

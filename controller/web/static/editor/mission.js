@@ -81,11 +81,11 @@ class Mission extends Live {
     if (!goal) {
       return {
         feature: lostAnimal(),
-        text: t("Where is the lost animal? Tap a square with a ring."),
+        text: t("Where is the lost animal? Tap a marked square."),
       };
     }
     if (!start) {
-      const text = t("Where does the robot start? Tap a square with a ring.");
+      const text = t("Where does the robot start? Tap a marked square.");
       return { feature: { kind: "start" }, text };
     }
     if (via.length < this.#expected.via.length) {

@@ -8,6 +8,8 @@ import "../pieces/board.js";
 import { bays, energyBar, featureName, featurePicture, icon } from "../pieces/pieces.js";
 import { isEasy, paletteCard } from "./cards.js";
 
+const ONE_ROW = 6; // As many cards as a finger can tell apart across a phone.
+
 export const lostAnimal = () => ({ kind: "animal", detail: state.game.animal });
 
 /** In Easy Coding everyone starts on the same cell, each alone on the board. */
@@ -42,7 +44,8 @@ export function palette(how) {
   const { palette, numbers } = state.you;
   const cards = palette.map((it) => paletteCard(it, how));
   const group = { role: "group", "aria-label": t("Cards") };
-  if (!isEasy()) return h("div.palette", group, cards);
+  const across = cards.length > ONE_ROW ? Math.ceil(cards.length / 2) : cards.length;
+  if (!isEasy()) return h("div.palette", { ...group, style: { "--across": across } }, cards);
   const animal = { role: "img", "aria-label": featureName(lostAnimal()) };
   const number = (it) => paletteCard({ block: String(it) }, how);
   return h(
