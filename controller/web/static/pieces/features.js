@@ -52,7 +52,7 @@ export function scaled(drawing, x, y, size) {
 export function drawCell(features, seats, gameName) {
   const draw = (feature) => drawFeature(feature, seats, gameName);
   const only = (...kinds) => features.filter((it) => kinds.includes(it.kind));
-  const [items, tokens, cubes] = [only("item", "spot"), only("token"), only("cube")];
+  const [items, tokens, cubes] = [only("item"), only("token"), only("cube")];
   const standing = only("obstacle", "charger", "bin", "platform", "spot", ...MISSION);
   const crowded = standing.length > 0;
   return [

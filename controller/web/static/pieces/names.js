@@ -76,7 +76,6 @@ export function featureName({ kind, detail }, gameName) {
     charger: () => t("Charger"),
     bin: () => binName(detail),
     item: () => itemName(detail),
-    spot: () => t("Surprise waste"),
     band: () => bandName(detail),
     start: () => t("flag|Start"),
     via: () => t("Stepping stone"),
