@@ -66,7 +66,7 @@ def _deeds(player: str, events: list[Event]) -> dict[str, Any]:
             counts[type_name(Moved) if isinstance(event, Moved) else event.to_json()["type"]] += 1
             if not isinstance(event, TurnBegan):
                 rounds[-1]["story"].append(phrase_json(event.sentence()))
-            if event.cue and not scored:
+            if event.cue not in (None, Cue.BLOCKED, Cue.HIT) and not scored:
                 rounds[-1]["highlight"] = phrase_json(event.sentence())
                 scored = event.cue is Cue.SCORE
     counted = [(words(), counts[kind]) for kind, words in _COUNTED.items() if counts[kind]]
