@@ -78,6 +78,16 @@ def test_the_camera_says_when_it_has_no_picture(page):
     expect(page.get_by_text("There is no picture from the camera yet.")).to_be_visible()
 
 
+@pytest.mark.long
+def test_the_camera_names_each_robot_and_fades_what_lies_under_it(console, page):
+    players = [{"name": "Ada"}, {"name": "Ben"}]
+    console.start({"game": "polygon", "level": 1, "players": players}, table="simulated")
+    page.evaluate(SHOW, ["fb-camera", {}])
+    expect(page.get_by_role("img", name="What the camera sees")).to_be_visible()
+    expect(page.locator("fb-camera .board-name")).to_have_count(2)
+    expect(page.locator("fb-camera .covered")).to_have_count(2)  # Their gardens.
+
+
 def test_the_rules_of_every_level_can_be_heard_to_the_end(page, axe):
     levels = {
         ("polygon", 1): 5,

@@ -40,6 +40,7 @@ class Camera extends Live {
       return h("p.no-picture", icon("camera"), t("There is no picture from the camera yet."));
     }
     const { jpeg, width, height, grid, seen } = this.#picture;
+    this.style.setProperty("--shape", width / height);
     return [
       h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: t("What the camera sees") }),
       grid &&

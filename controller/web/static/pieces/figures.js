@@ -29,7 +29,7 @@ export function drawFigure(layout, game, figure) {
     h(
       "g.stance",
       active && h("circle.halo", { cx: 50, cy: 50, r: 53 }),
-      h("g.body", scaled(body, 50, 50, 95)),
+      h("g.body", scaled(body, 50, 50, 98)),
       inRepair && sprite("things#plaster", { x: 24, y: 24, size: 54 }),
     ),
   );

@@ -65,7 +65,7 @@ export class Layout {
   }
 }
 
-/** The angle that shows `facing` and is nearest to `fromDeg`, so that a robot turns the short way. */
+/** The angle nearest to `fromDeg` that shows `facing`, so that a robot turns the short way. */
 export function nearestTurnDeg(facing, fromDeg = 0) {
   const wantedDeg = 90 * Math.max(0, FACINGS.indexOf(facing));
   return wantedDeg + 360 * Math.round((fromDeg - wantedDeg) / 360);

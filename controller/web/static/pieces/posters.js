@@ -15,7 +15,7 @@ const sky = (fill) => h("rect", { width: 400, height: 300, fill });
 const owned = (kind, seat) => drawFeature({ kind, detail: seat.player }, [seat]);
 
 // prettier-ignore
-const STARS = [[30, 36, 20], [96, 74, 12], [150, 26, 16], [236, 40, 12], [376, 112, 14], [22, 112, 11]];
+const STARS = [[30, 36, 20], [96, 74, 12], [150, 26, 16], [236, 40, 12], [376, 112, 14]];
 
 const SCENES = {
   polygon: () => [

@@ -54,12 +54,12 @@ export function fromAbove(seat, turnDeg = 0) {
   const upright = h(
     "g.turning",
     { style: { rotate: `${-turnDeg}deg` } },
-    emblem(seat, { size: 33 }),
+    emblem(seat, { size: 31 }),
   );
   return h(
     "g.turning",
     { style: { ...tint(seat), rotate: `${turnDeg}deg` } },
     sprite("robots#above"),
-    h("g", { transform: "translate(0 23)" }, upright),
+    h("g", { transform: "translate(0 22)" }, upright),
   );
 }

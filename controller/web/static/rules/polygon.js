@@ -38,7 +38,11 @@ export function polygon(level, { board, cards, named, thing, prizes }) {
       t(
         "Lay up to four blocks in secret. Then everyone's first block runs, then everyone's second, and so on.",
       ),
-      board("3x2", {}, { walk: "A1 east, B1 east, C1 east, C1 north, C2 north" }),
+      board(
+        "3x2",
+        {},
+        { robots: ["A1 east"], walk: "A1 east, B1 east, C1 east, C1 north, C2 north" },
+      ),
       cards("forward", "forward", "left", "forward"),
     ],
     [

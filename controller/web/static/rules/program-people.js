@@ -30,7 +30,7 @@ export function programPeople(_, { board, cards, named }) {
       board(
         "4x2",
         { D2: "platform" },
-        { walk: "A1 east, B1 east, C1 east, C1 north, C2 north, C2 east" },
+        { robots: ["A1 east"], walk: "A1 east, B1 east, C1 east, C1 north, C2 north, C2 east" },
       ),
       cards("forward 2", "left", "forward", "right", "place"),
     ],
