@@ -31,7 +31,7 @@ OPEN_RULES = "async (game) => (await import('/static/rules/rules.js')).showRules
 
 @pytest.fixture
 def page(console, open_page):
-    return open_page(console.url)
+    return open_page(console.join_url)
 
 
 def show_board(page, **data):
@@ -73,13 +73,15 @@ def test_cells_are_picked_by_key_and_by_tap(page, axe):
     axe(page)
 
 
-def test_the_camera_says_when_it_has_no_picture(page):
+def test_the_camera_says_when_it_has_no_picture(console, open_page):
+    page = open_page(console.url)
     page.evaluate(SHOW, ["fb-camera", {}])
     expect(page.get_by_text("There is no picture from the camera yet.")).to_be_visible()
 
 
 @pytest.mark.long
-def test_the_camera_names_each_robot_and_fades_what_lies_under_it(console, page):
+def test_the_camera_names_each_robot_and_fades_what_lies_under_it(console, open_page):
+    page = open_page(console.url)
     players = [{"name": "Ada"}, {"name": "Ben"}]
     console.start({"game": "polygon", "level": 1, "players": players}, table="simulated")
     page.evaluate(SHOW, ["fb-camera", {}])
