@@ -96,6 +96,20 @@ def test_stop_is_at_hand_in_every_dialog_and_on_the_space_bar(console, open_page
 
 
 @pytest.mark.long
+def test_in_a_crowd_a_child_is_chosen_by_name_and_a_mistake_shown_by_a_tap(console, open_page):
+    names = ["Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus"]
+    console.start(easy_coding(*names), entry="paper")
+    page = open_page(console.url)
+    page.get_by_label("Whose programme?").select_option("Gus")
+    type_in(page, "Gus", "ArrowDown")
+    console.teacher.until(lambda state: state["seats"][-1]["ready"])
+    console.hand_in(**{name: ["left"] for name in names[:-1]})
+    expect(page.get_by_role("img", name="Left: it went wrong here")).to_be_visible()
+    button(page, "Show the programme of Gus").click()
+    expect(page.get_by_role("img", name="Down: it went wrong here")).to_be_visible()
+
+
+@pytest.mark.long
 def test_stepping_undoing_and_correcting(console, open_page, axe):
     console.start(polygon(target=3), entry="paper")
     page = open_page(console.url)
@@ -184,6 +198,7 @@ def test_replay_and_certificates(console, open_page, axe):
 
     button(page, "Certificates").click()
     expect(page.get_by_role("article", name="Ada")).to_contain_text("won Polygon")
+    expect(page.get_by_role("article", name="Ada")).to_contain_text("planted a flower")
     expect(page.get_by_role("article", name="Ben")).to_contain_text("Well done")
     axe(page)
     for paper in ("A4", "Letter"):

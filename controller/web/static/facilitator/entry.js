@@ -3,9 +3,10 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { send, state } from "../core/link.js";
+import { act } from "../core/page.js";
 import "../editor/editor.js";
 import { icon, nameTag, robot, seatStyle } from "../pieces/pieces.js";
-import { humans, seatOf } from "../show/scene.js";
+import { humans, isCrowd, seatOf } from "../show/scene.js";
 import { heading } from "../show/view.js";
 import { lead } from "./focus.js";
 
@@ -40,10 +41,27 @@ export class Entry {
     if (state.match.phase !== "programming") return {};
     const seats = { pick: (player) => this.#pick(player), picked: this.#player };
     const seat = seatOf(state, this.#player);
-    if (!seat) return { seats };
+    if (!seat) return { seats, panel: tabletsAreOff() && switchOnPanel() };
     if (this.#isHidden()) return { seats, task: this.#lookAway(seat) };
     if (state.console.entry === "pass") return { page: this.#wholePage(seat) };
-    return { seats, task: h("section.panel.task.entry", this.#editor(seat, "paper")) };
+    const parts = [isCrowd(state) && this.#register(seat), this.#editor(seat, "paper")];
+    return { seats, task: h("section.panel.task.entry", parts) };
+  }
+
+  /** A crowd's seats are too small to be read at a glance, or hit with a finger. */
+  #register({ player }) {
+    return h(
+      "select.register",
+      {
+        "aria-label": t("Whose programme?"),
+        value: player,
+        onchange: ({ target }) => {
+          target.blur(); // The arrow keys are for cards.
+          this.#go(target.value);
+        },
+      },
+      humans(state).map((it) => h("option", { value: it.player }, it.player)),
+    );
   }
 
   #pick(player) {
@@ -113,7 +131,8 @@ export class Entry {
         nameTag(other),
         other.ready && icon("check"),
       );
-    const tools = this.#isSecret() ? hide : others && humans(state).map(turnTo);
+    const whose = h("h2", nameTag(seat));
+    const tools = this.#isSecret() ? [whose, hide] : others ? humans(state).map(turnTo) : whose;
     return h("div.own-turn", heading(state, tools, true), this.#editor(seat, "own"));
   }
 
@@ -132,4 +151,22 @@ export class Entry {
       ),
     );
   }
+}
+
+function tabletsAreOff() {
+  const { entry, lan } = state.console;
+  return entry === "devices" && !lan && humans(state).some((seat) => !seat.joined && !seat.ready);
+}
+
+function switchOnPanel() {
+  return h(
+    "section.panel.switch-on",
+    h(
+      "button.go",
+      { onclick: () => act("settings", { lan: true }) },
+      icon("qr"),
+      t("Let tablets join"),
+    ),
+    h("p", t("Or tap a player, and enter their programme here.")),
+  );
 }

@@ -15,7 +15,7 @@ import { Correction } from "./correction.js";
 import { Entry } from "./entry.js";
 import { followLead } from "./focus.js";
 import { Replay } from "./replay.js";
-import { mayVouch, missionPage, reviewPanel, vouchPanel } from "./requests.js";
+import { Review, mayVouch, missionPage, vouchPanel } from "./requests.js";
 import { Summary } from "./summary.js";
 import { Throw } from "./throw.js";
 import { Trouble } from "./trouble.js";
@@ -28,7 +28,7 @@ class Console extends Live {
   #redraw = () => this.update();
   #entry = new Entry(this.#redraw);
   #trouble = null;
-  #throw = null;
+  #question = null; // What the game asks: a throw, or what to do after a mistake.
   #errand = null; // What the facilitator chose to do: a correction, the replay or the summary.
   #occasion = null;
   #camera = false;
@@ -38,9 +38,10 @@ class Console extends Live {
     const occasion = match && `${match.id} ${match.phase === "finished"}`;
     if (occasion !== this.#occasion) this.#errand = null;
     this.#occasion = occasion;
+    const keep = (job, Job) => (Job ? (job instanceof Job ? job : new Job(this.#redraw)) : null);
     const throwing = match?.outcome?.kind === "throw";
-    this.#trouble = table?.trouble ? (this.#trouble ?? new Trouble(this.#redraw)) : null;
-    this.#throw = throwing ? (this.#throw ?? new Throw(this.#redraw)) : null;
+    this.#trouble = keep(this.#trouble, table?.trouble && Trouble);
+    this.#question = keep(this.#question, throwing ? Throw : match?.phase === "review" && Review);
     this.#entry.follow();
   }
 
@@ -62,7 +63,7 @@ class Console extends Live {
 
   drawn() {
     this.querySelectorAll(".certificate [data-fit]").forEach(fit);
-    queueMicrotask(() => followLead(this)); // After fb-show has drawn too.
+    followLead(this);
   }
 
   #game() {
@@ -85,7 +86,10 @@ class Console extends Live {
         "main",
         page
           ? [page, sign]
-          : h("fb-show", { ".data": { scene: state, camera, tools, sign, ...data } }),
+          : h("fb-show", {
+              ".data": { scene: state, camera, tools, sign, ...data },
+              ondrawn: () => followLead(this),
+            }),
       ),
       bar(actions, controls),
     );
@@ -95,9 +99,8 @@ class Console extends Live {
     const asking = this.#errand ?? this.#trouble;
     if (asking) return asking.layout();
     if (mayVouch()) return { panel: vouchPanel() };
-    if (this.#throw) return this.#throw.layout();
+    if (this.#question) return this.#question.layout();
     if (state.match.outcome?.kind === "mission") return { page: missionPage() };
-    if (state.match.phase === "review") return { panel: reviewPanel() };
     return this.#entry.layout();
   }
 

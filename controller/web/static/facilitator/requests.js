@@ -7,7 +7,7 @@ import { act } from "../core/page.js";
 import "../editor/mission.js";
 import { featurePicture, icon } from "../pieces/pieces.js";
 import { commandPanel, currentCommand } from "../show/command.js";
-import { realCall } from "../show/scene.js";
+import { isCrowd, realCall } from "../show/scene.js";
 import { heading } from "../show/view.js";
 import { tile } from "./dialog.js";
 import { lead, leadButton } from "./focus.js";
@@ -30,7 +30,25 @@ export function vouchPanel() {
   return commandPanel(currentCommand(state), done);
 }
 
-export function reviewPanel() {
+/** After a mission that someone missed. In a crowd, a tap on a seat shows its cards. */
+export class Review {
+  #redraw;
+  #picked = null;
+
+  constructor(redraw) {
+    this.#redraw = redraw;
+  }
+
+  layout() {
+    const pick = (player) => {
+      this.#picked = player;
+      this.#redraw();
+    };
+    return { panel: reviewPanel(), seats: isCrowd(state) && { pick, picked: this.#picked } };
+  }
+}
+
+function reviewPanel() {
   const animal = featurePicture({ kind: "animal", detail: state.game.animal }, state.seats);
   return h(
     "section.panel.review",

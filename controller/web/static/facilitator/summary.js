@@ -50,7 +50,9 @@ export class Summary {
 function certificate({ player, score, won, counts, rounds }) {
   const { game } = state;
   const seat = seatOf(state, player);
-  const date = new Date().toLocaleDateString(language(), { dateStyle: "long" });
+  const locale = navigator.languages.find((it) => it.startsWith(language())) ?? language();
+  const date = new Date().toLocaleDateString(locale, { dateStyle: "long" });
+  const played = rounds.filter(({ programme }) => programme.length > 0);
   const members = game.players[player].members ?? [];
   return h(
     "article.certificate",
@@ -59,7 +61,6 @@ function certificate({ player, score, won, counts, rounds }) {
       "div.certificate-top",
       h("span.certificate-robot", robot(seat)),
       h("h1", t("Robot programmer's certificate")),
-      h("span.certificate-poster", gamePoster(game.name)),
     ),
     h("h2", player),
     members.length > 0 && h("p", members.join(" · ")),
@@ -70,18 +71,19 @@ function certificate({ player, score, won, counts, rounds }) {
         ? t("You programmed a robot and won {game}!", { game: gameTitle(game.name) })
         : t("You programmed a robot in {game}. Well done!", { game: gameTitle(game.name) }),
     ),
-    h("div.certificate-score", scoreMarks(game, score)),
+    score > 0 && h("div.certificate-score", scoreMarks(game, score)),
     h(
       "ul.certificate-counts.plain",
       counts.map(({ say: what, count }) => h("li", h("strong", count), say(what))),
     ),
-    h("h3", t("Your programmes")),
+    h("div.certificate-poster", gamePoster(game.name)),
+    played.length > 0 && h("h3", t("Your programmes")),
     h(
       "div.certificate-rounds",
       { "data-fit": player },
       h(
         "ol.plain",
-        rounds.map((round) => roundLine(game, round)),
+        played.map((round) => roundLine(game, round)),
       ),
     ),
     h("div.certificate-foot", h("span", date), h("span.certificate-signature", t("Signature"))),

@@ -8,7 +8,7 @@ import { commandWords } from "./words.js";
 
 const IN_VAIN = new Set(["blocked", "no-platform", "already-placed", "no-cube", "no-target"]);
 
-/** `{id, words, aloud}` and perhaps `seat`, `child` and `picture`; or null if nobody must act. */
+/** `{id, picture, words, aloud}` and perhaps `seat` and `who`; or null if nobody must act. */
 export function currentCommand(scene) {
   const call = realCall(scene);
   const card = cardCommand(scene);
@@ -20,15 +20,16 @@ function cardCommand(scene) {
   const { game, match, story } = scene;
   if (game.name !== "program-people" || !match.running) return null;
   const { player, slot, block } = match.running;
+  const seat = seatOf(scene, player);
   const child = game.players[player].robot;
   const last = story.at(-1);
   const inVain = IN_VAIN.has(last?.event.type) && last.event.player === player;
   const words = inVain ? t("Stay where you are") : commandWords(game.name, block);
   return {
     id: `${game.round} ${player} ${slot} ${inVain}`,
-    seat: seatOf(scene, player),
-    child,
-    picture: inVain ? icon("stop") : blockFace(game.name, block),
+    seat,
+    who: [nameTag(seat), child && h("span", icon("child"), child)],
+    picture: inVain ? h("span.command-stay", icon("stop")) : blockFace(game.name, block),
     words,
     aloud: `${child ?? player}: ${words}. ${inVain ? say(last.say) : ""}`.trim(),
   };
@@ -48,7 +49,7 @@ function callCommand(scene, call) {
 }
 
 /** `extra` goes under the words: the facilitator's button. */
-export function commandPanel({ seat, child, picture, words }, extra) {
+export function commandPanel({ seat, who, picture, words }, extra) {
   return h(
     "section.panel.command",
     { key: "command", style: seat && seatStyle(seat), "aria-label": t("Command") },
@@ -57,7 +58,7 @@ export function commandPanel({ seat, child, picture, words }, extra) {
       { "data-fit": words },
       h(
         "div.command-lines",
-        seat && h("p.command-who", nameTag(seat), child && h("span", icon("child"), child)),
+        who && h("p.command-who", who),
         h("span.command-picture", picture),
         h("p.command-words", words),
       ),

@@ -41,7 +41,7 @@ function situation() {
     seq: story.at(-1)?.seq ?? -1,
     stopped: match.stopped,
     command: currentCommand(state)?.id,
-    prompt: `${game.round} ${match.phase}`,
+    prompt: `${game.round} ${match.phase} ${prompt(state)}`,
     finished: game.finished,
   };
 }
@@ -53,7 +53,7 @@ function tell(before) {
   if (game.name !== "polygon") story.filter(({ seq }) => seq > before.seq).forEach(tellEntry);
   if (command && (command.id !== before.command || before.stopped)) speak(command.aloud);
   if (game.name === "polygon") return;
-  if (heard.prompt !== before.prompt && !command) tellPrompt();
+  if (heard.prompt !== before.prompt) tellPrompt();
   if (game.finished && !before.finished) speak(winnerWords(game.winners), { after: true });
 }
 

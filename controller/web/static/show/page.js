@@ -39,7 +39,6 @@ class Projector extends Live {
       cameraTool(this.#camera, () => this.#toggleCamera()),
       join && tool("qr", t("Join with a tablet"), () => this.#toggleInviting(), this.#inviting),
       fullScreenTool(),
-      state.me.role === "facilitator" && stopButton(),
     ];
     return h("fb-show", {
       ".data": {
@@ -47,6 +46,7 @@ class Projector extends Live {
         camera: state.table.has_camera && (this.#camera || Boolean(state.table.trouble)),
         panel: this.#inviting && join && joinPanel(join),
         sign: stoppedSign(),
+        corner: state.me.role === "facilitator" && stopButton(),
         tools,
       },
     });

@@ -24,7 +24,7 @@ export function roomPanel(scene) {
   return game.animal && missionPanel(scene);
 }
 
-function awaitsDevices(scene) {
+export function awaitsDevices(scene) {
   const { console: settings, game, match } = scene;
   const starting = match.phase === "programming" && game.round === 1;
   const invited = settings?.entry === "devices" && invitation(scene);

@@ -19,32 +19,40 @@ import {
 } from "../pieces/pieces.js";
 import { isCrowd, lastEntry, seatOf } from "./scene.js";
 
-/** With `pick`, human seats are buttons, of which `picked` is pressed. `brief` drops the cards. */
-export function seatList(scene, { pick, picked, brief } = {}) {
+/**
+ * `size` is `full`, `brief` (no cards) or `slim` (little but the cards). With `pick`, human seats
+ * are buttons, of which `picked` is pressed.
+ */
+export function seatList(scene, { size, pick, picked }) {
   const { game, match, seats } = scene;
   const crowd = isCrowd(scene);
+  const brief = size === "brief";
+  const oneLine = crowd || size === "slim";
   const item = (seat) => {
     const { player } = seat;
     const active = match.running?.player === player;
     return h(
       "li.seat-card",
       { key: player, style: seatStyle(seat), "aria-current": active ? "step" : null },
-      !crowd && h("span.seat-face", robot(seat)),
+      !oneLine && h("span.seat-face", robot(seat)),
       h(
         "div.seat-facts",
         h(
           "div.seat-title",
           h("h2", nameTag(seat)),
-          crowd && score(game.players[player]),
-          status(scene, seat, crowd),
+          oneLine && score(game.players[player]),
+          status(scene, seat, oneLine || (brief && seats.length > 4)),
         ),
-        !crowd && h("div.seat-standing", standing(scene, seat)),
+        !oneLine && h("div.seat-standing", standing(scene, seat)),
       ),
       !crowd && !brief && [programme(scene, seat), equipment(game, game.players[player])],
       pick &&
         !seat.computer &&
         h("button.seat-pick", {
-          "aria-label": t("Enter the programme of {player}", { player }),
+          "aria-label":
+            match.phase === "programming"
+              ? t("Enter the programme of {player}", { player })
+              : t("Show the programme of {player}", { player }),
           "aria-pressed": picked === player,
           onclick: () => pick(player),
         }),
@@ -52,17 +60,19 @@ export function seatList(scene, { pick, picked, brief } = {}) {
   };
   return h(
     "div.seat-box",
-    { "data-fit": `${match.id} ${game.round} ${match.phase === "programming"}` },
-    crowd && !brief && spotlight(scene),
-    h("ol.seat-list.plain", { class: [crowd && "crowd", brief && "brief"] }, seats.map(item)),
+    { "data-fit": `${match.id} ${game.round} ${match.phase === "programming"} ${size}` },
+    crowd && !brief && spotlight(scene, picked),
+    h("ol.seat-list.plain", { class: crowd ? "crowd" : size }, seats.map(item)),
   );
 }
 
-/** In a crowd, only the programme that runs, or has just gone wrong, is laid out. */
-function spotlight(scene) {
-  const player = scene.match.running?.player ?? lastEntry(scene, "failed", "arrived")?.event.player;
-  const seat = seatOf(scene, player);
-  if (!seat?.blocks || scene.match.phase === "programming") return null;
+/** In a crowd, one programme is laid out: the picked one, one that went wrong, or the latest. */
+function spotlight(scene, picked) {
+  const { game, match, seats } = scene;
+  const missed = match.phase === "review" && seats.find((it) => !game.players[it.player].success);
+  const latest = match.running?.player ?? lastEntry(scene, "failed", "arrived")?.event.player;
+  const seat = seatOf(scene, picked) || missed || seatOf(scene, latest);
+  if (!seat?.blocks || match.phase === "programming") return null;
   return h(
     "div.seat-card.spotlight",
     { style: seatStyle(seat) },
@@ -72,7 +82,7 @@ function spotlight(scene) {
   );
 }
 
-const score = (own) => h("span.seat-score", icon("trophy"), own.score);
+const score = (own) => own.score > 0 && h("span.seat-score", icon("trophy"), own.score);
 
 function standing({ game, seats }, { player }) {
   const own = game.players[player];
@@ -87,8 +97,12 @@ function standing({ game, seats }, { player }) {
         featurePicture({ kind: "cube", detail: player }, seats),
         cubeWords(own.cube),
       ),
-    own.robot && h("span.seat-note", icon("child"), t("Robot: {child}", { child: own.robot })),
-    own.next_robot && h("span.seat-note", t("Next: {child}", { child: own.next_robot })),
+    !game.finished &&
+      own.robot &&
+      h("span.seat-note", icon("child"), t("Robot: {child}", { child: own.robot })),
+    !game.finished &&
+      own.next_robot &&
+      h("span.seat-note", t("Next: {child}", { child: own.next_robot })),
   ];
 }
 
@@ -109,12 +123,12 @@ function status({ game, match }, seat, short) {
   if (match.phase === "programming") {
     if (seat.ready) return badge("good", "check", t("Ready"));
     if (seat.joined && !seat.online) return badge("bad", "tablet", t("Not connected"));
-    return badge("", "pencil", t("Thinking"));
+    return !short && badge("", "pencil", t("Thinking"));
   }
   if (own.in_repair) return badge("bad", "warning", t("In repair"));
   if (own.success) return badge("good", "check", t("Found it!"));
   if (own.success === false) return badge("bad", "close", t("Not there yet"));
-  return match.running?.player === seat.player && badge("turn", "play", t("My turn"));
+  return !short && match.running?.player === seat.player && badge("turn", "play", t("My turn"));
 }
 
 function programme({ game, match }, { player, blocks, laid }) {

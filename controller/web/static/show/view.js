@@ -6,8 +6,9 @@ import { t } from "../core/language.js";
 import "../pieces/board.js";
 import "../pieces/camera.js";
 import { gameTitle, icon } from "../pieces/pieces.js";
+import { currentCommand } from "./command.js";
 import { fit } from "./fit.js";
-import { gameClock, programmingClock, roomPanel } from "./panels.js";
+import { awaitsDevices, gameClock, programmingClock, roomPanel } from "./panels.js";
 import { realCall, seatOf } from "./scene.js";
 import { seatList } from "./seats.js";
 import { lastSentences, prompt } from "./words.js";
@@ -16,10 +17,12 @@ import { lastSentences, prompt } from "./words.js";
  * Its data is a `scene`, which has the keys of the API's state, and optionally:
  * `board` (more data for fb-board), `camera` (show its picture), `tools` (for the heading),
  * `task` (a panel that takes most of the side), `panel` (one in place of the room's own),
- * `seats` (options for `seatList`) and `sign` (shown in place of the sentence).
+ * `seats` (options for `seatList`), `sign` (shown in place of the sentence) and `corner` (beside
+ * it). It fires `drawn`.
  */
 class Show extends Component {
-  #resizing = new ResizeObserver(() => this.drawn());
+  #resizing = new ResizeObserver(() => this.#fit());
+  #frame = 0;
 
   connectedCallback() {
     super.connectedCallback();
@@ -30,8 +33,16 @@ class Show extends Component {
     this.#resizing.disconnect();
   }
 
+  /** Once a frame, or a slow laptop would fall ever further behind a fast game. */
+  update() {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      super.update();
+    });
+  }
+
   view() {
-    const { scene, board, camera, tools, task, panel, seats, sign } = this.data;
+    const { scene, board, camera, tools, task, panel, seats, sign, corner } = this.data;
     const both = camera && scene.table?.trouble;
     const { columns, rows } = parseSize(scene.game.size);
     return h(
@@ -44,21 +55,31 @@ class Show extends Component {
       ),
       h(
         "div.show-side",
-        heading(scene, tools, Boolean(task)),
+        heading(scene, tools, Boolean(task || panel || awaitsDevices(scene))),
         !task && (panel || roomPanel(scene)),
-        seatList(scene, { ...seats, brief: Boolean(task) }),
+        seatList(scene, { ...seats, size: seatSize(scene, task) }),
         task,
       ),
-      h("div.show-foot", sign || caption(scene)),
+      h("div.show-foot", sign || caption(scene), corner),
     );
   }
 
   drawn() {
+    this.#fit();
+    this.dispatchEvent(new Event("drawn"));
+  }
+
+  #fit() {
     this.querySelectorAll("[data-fit]").forEach(fit);
   }
 }
 
 customElements.define("fb-show", Show);
+
+function seatSize(scene, task) {
+  if (task || scene.game.finished || awaitsDevices(scene)) return "brief";
+  return currentCommand(scene) && scene.seats.length > 2 ? "slim" : "full";
+}
 
 function boardData(scene) {
   const { game, seats, story, match, table } = scene;
@@ -110,7 +131,7 @@ function caption(scene) {
       h(
         "div.sentence-lines",
         h("p.sentence-before", lines.at(-2)),
-        h("p.sentence-now", { role: "status" }, lines.at(-1)),
+        h("p.sentence-now", { role: "status" }, lines.at(-1) ?? t("Get ready!")),
       ),
     ),
   );

@@ -2,6 +2,7 @@
 
 import { listed, say, t } from "../core/language.js";
 import { blockName, featureName } from "../pieces/pieces.js";
+import { realCall } from "./scene.js";
 
 // The panels show these better than a sentence would, and they would push out what matters.
 const UNTOLD = new Set(["ready", "turn-began", "round-ended", "hand-refilled", "left"]);
@@ -14,7 +15,9 @@ export const lastSentences = ({ story, everyEvent }) =>
     .map((entry) => say(entry.say));
 
 /** What the players should do now, if anything. */
-export function prompt({ game, match }) {
+export function prompt(scene) {
+  const { game, match } = scene;
+  if (realCall(scene) || scene.table?.trouble) return null;
   if (match.outcome?.kind === "mission") {
     return t("{player}, put the animal and the start on the board.", match.outcome);
   }
