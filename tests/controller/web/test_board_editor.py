@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from controller.files.home import home
@@ -80,6 +81,7 @@ def test_it_asks_before_replacing_a_board_and_reports_damaged_ones(console, open
     assert obstacles() == ["B2", "C3"]
 
 
+@pytest.mark.long
 def test_waste_needs_its_bin_and_a_way_there(console, open_page):
     page = open_form(open_page, console, "Polygon")
     choose(page, "Level 2")
@@ -94,6 +96,7 @@ def test_waste_needs_its_bin_and_a_way_there(console, open_page):
     expect(page.get_by_text("This board is ready to play.")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_floor_is_used_without_saving_it(console, open_page):
     floor = {"size": "6x6", "obstacles": [], "platforms": ["C3"]}
     save_board("program-people", "Hall", floor, replace=False)

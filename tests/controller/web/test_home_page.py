@@ -39,6 +39,7 @@ def test_one_click_starts_a_simulated_game(console, open_page, title, seats):
     expect(button(page, f"Play {title}")).to_be_hidden()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("title", "table", "size", "count"),
     [("Polygon", "file", "5x5", 1), ("Program People", "simulated", "6x6", 2)],
@@ -56,6 +57,7 @@ def test_one_click_makes_do_with_one_robot_on_a_small_mat(
             expect(page.get_by_text("so it uses pretend robots")).to_be_visible()
 
 
+@pytest.mark.long
 def test_the_form_gives_out_a_tables_robots_and_says_what_does_not_fit(open_page, tmp_path):
     with running_console(table_of(tmp_path, "6x6", "red", "blue")) as console:
         page = open_page(console.url)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from controller.web.listener import Listener
@@ -37,8 +38,7 @@ def test_a_teachers_choices_survive_a_reload_and_reach_the_game(console, open_pa
 def test_a_refusal_is_shown_beside_its_cause_and_nothing_is_lost(console, open_page):
     page = open_form(open_page, console, "Easy Coding")
     choose(page, "Each child plays")
-    for number in (1, 2):
-        page.get_by_label(f"Name of player {number}").fill("Ada")
+    page.get_by_label("Name of player 1").press_sequentially("Ada\nAda\nCleo")
     alert = page.get_by_role("listitem").nth(1).get_by_role("alert")
     expect(alert).to_contain_text("Ada")
     button(page, "Start the game").click()
@@ -47,7 +47,7 @@ def test_a_refusal_is_shown_beside_its_cause_and_nothing_is_lost(console, open_p
     page.get_by_label("Name of player 2").press("End")
     page.keyboard.type("m")
     expect(alert).to_be_hidden()
-    assert list(start(page, console)["game"]["players"]) == ["Ada", "Adam"]
+    assert list(start(page, console)["game"]["players"]) == ["Ada", "Adam", "Cleo"]
 
 
 def test_teams_with_paper_cards_on_a_phone(console, open_page, axe):
@@ -73,6 +73,7 @@ def test_every_house_rule_of_every_game_has_a_control(console, open_page):
         expect(page.locator("details").locator("select, input")).to_have_count(count)
 
 
+@pytest.mark.long
 def test_shuffling_moves_the_flowers_and_favours_no_corner(console, open_page):
     page = open_form(open_page, console, "Polygon")
     page.evaluate(

@@ -79,7 +79,10 @@ class Planner extends Live {
       seats: plan.players.map((player, index) => shown?.seats[index] ?? standIn("", index)),
       placing: this.#placing,
       place: (number) => this.#place(number),
-      focus: (...selectors) => (this.#focus = selectors),
+      focus: (...selectors) => {
+        this.#focus = selectors;
+        this.update();
+      },
     };
     const part = PARTS.includes(refusal?.where[0]) ? refusal.where[0] : "table";
     const about = (name) => (part === name ? refusal : null);
@@ -151,7 +154,6 @@ class Planner extends Live {
 
   #place(number) {
     this.#placing = number;
-    this.querySelector(".preview").scrollIntoView({ block: "nearest" });
     this.update();
   }
 

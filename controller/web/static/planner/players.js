@@ -25,14 +25,24 @@ export function playersGroup(form, refusal) {
   );
 }
 
-function addButtons({ plan, change, focus }, teams) {
-  const most = offerFor(plan).most_players;
-  if (plan.players.length >= most) return h("p.note", t("Up to {most} can play.", { most }));
-  const add = (computer) => () => {
-    const player = newPlayer(plan.players, computer);
-    change({ players: [...plan.players, player] });
-    focus(`#player-${player.number} input`);
-  };
+function addPlayer({ plan, change, focus }, computer) {
+  const player = newPlayer(plan.players, computer);
+  change({ players: [...plan.players, player] });
+  focus(`#player-${player.number} input`);
+}
+
+/** So that a whole class can be typed in without the mouse. */
+function nextName(form, index) {
+  const { players } = form.plan;
+  const hasRoom = players.length < offerFor(form.plan).most_players;
+  if (index + 1 < players.length) form.focus(`#player-${players[index + 1].number} input`);
+  else if (hasRoom && players[index].name.trim()) addPlayer(form, null);
+}
+
+function addButtons(form, teams) {
+  const most = offerFor(form.plan).most_players;
+  if (form.plan.players.length >= most) return h("p.note", t("Up to {most} can play.", { most }));
+  const add = (computer) => () => addPlayer(form, computer);
   return h(
     "div.row",
     textButton("plus", teams ? t("Add a team") : t("Add a player"), add(null), { id: "add" }),
@@ -68,6 +78,7 @@ function playerRow(form, player, index, refusal) {
       autocomplete: "off",
       value: player.name,
       oninput: (event) => edit({ name: event.target.value }),
+      onkeydown: (event) => event.key === "Enter" && nextName(form, index),
       ...fault("name"),
     }),
     menu(kinds, player.computer, (computer) => edit({ computer }), {
@@ -115,15 +126,17 @@ function rowButtons({ plan, change, focus, placing, place }, player, index) {
     focus("#add");
   };
   const isPlacing = placing === player.number;
+  const togglePlacing = () => {
+    place(isPlacing ? null : player.number);
+    if (!isPlacing) focus("fb-board [tabindex='0']");
+  };
   return h(
     "span.buttons",
     plan.game !== "easy-coding" &&
-      iconButton(
-        "flag",
-        t("Choose where {name} starts", { name }),
-        () => place(isPlacing ? null : player.number),
-        { "aria-pressed": isPlacing, class: "start" },
-      ),
+      iconButton("flag", t("Choose where {name} starts", { name }), togglePlacing, {
+        "aria-pressed": isPlacing,
+        class: "start",
+      }),
     iconButton("up", t("Let {name} play earlier", { name }), moveTo(index - 1, "earlier"), {
       class: "earlier",
       disabled: index === 0,

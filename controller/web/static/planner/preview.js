@@ -63,17 +63,17 @@ export function boardPicture(form, shown) {
   const { plan, placing } = form;
   const data = shown ?? sketch(plan.game, { ...boardOf(plan), starts: [] });
   const placed = plan.players.find((it) => it.number === placing);
-  const canPlace = plan.game !== "easy-coding";
-  const picking = canPlace ? startPicking(form, data, placed) : {};
-  const caption = !canPlace
-    ? t("This is the first mission. Each round has a new one.")
-    : placed
-      ? t("Tap where {name} starts. Tap the robot to turn it.", { name: nameOf(plan, placed) })
-      : t("Tap a robot to change where it starts.");
+  const picking = plan.game !== "easy-coding" && startPicking(form, data, placed);
   return [
     h("div.board", h("fb-board", { ".data": { game: data.game, seats: data.seats, ...picking } })),
-    h("p.caption", { role: "status" }, caption),
+    h("p.caption", { role: "status" }, captionFor(plan, placed)),
   ];
+}
+
+function captionFor(plan, placed) {
+  if (plan.game === "easy-coding") return t("Each round has a new animal and a new start.");
+  if (!placed) return t("Tap a robot to change where it starts.");
+  return t("Tap where {name} starts. Tap the robot to turn it.", { name: nameOf(plan, placed) });
 }
 
 function startPicking({ plan, change, place }, { game, seats }, placed) {
