@@ -23,7 +23,12 @@ export function bar(actions, middle) {
 }
 
 export function barButton(picture, label, onclick, props = {}) {
-  return h("button", { key: picture, onclick, ...props }, icon(picture), h("span.label", label));
+  return h(
+    "button",
+    { key: picture, title: label, onclick, ...props },
+    icon(picture),
+    h("span.label", label),
+  );
 }
 
 function always(actions) {
