@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _SLACK_S = 0.05  # lateness that may be made up: Windows oversleeps by up to 16 ms
+_GIVE_WAY_EVERY_S = 0.001  # or other threads would wait 5 ms for each turn at the interpreter
 
 
 class Deadlock(RuntimeError):
@@ -51,6 +52,7 @@ class PacedLoop(VirtualTimeLoop):
         super().__init__()
         self._rate = rate
         self._woken = threading.Event()
+        self._gave_way_s = 0.0
         self._spent_s = 0.0
         """The real time up to which the clock has had its due."""
 
@@ -70,7 +72,9 @@ class PacedLoop(VirtualTimeLoop):
 
     def _sleep(self, for_s: float | None) -> bool:
         """False if another thread called meanwhile."""
-        time.sleep(0)  # or every other thread would wait 5 ms for each turn at the interpreter
+        if time.perf_counter() - self._gave_way_s > _GIVE_WAY_EVERY_S:
+            time.sleep(0)
+            self._gave_way_s = time.perf_counter()
         if woken := self._woken.wait(for_s):
             self._woken.clear()
         return not woken

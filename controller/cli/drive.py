@@ -17,9 +17,10 @@ from controller.games.notation import find_name
 from controller.match import simulation
 from controller.match.cast import colours_of
 from controller.match.links import connected, real_link
+from controller.motion.blind_pilot import COAST_S
 from controller.motion.course import Drive, Leg, Turn
 from controller.motion.faults import Disconnected, NeedsPerson
-from controller.motion.pilot import COAST_S, gait_for
+from controller.motion.pilot import gait_for
 from controller.motion.safety import Guard, Leash
 from drivers.errors import RobotError
 from drivers.registry import MODELS

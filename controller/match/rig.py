@@ -16,9 +16,10 @@ from controller.match.cast import colours_of, homes, profiles
 from controller.match.links import connect, free, real_link
 from controller.match.lookout import Lookout
 from controller.match.simulation import Simulation
+from controller.motion.blind_pilot import BlindPilot, StandIn
 from controller.motion.facilitator import Facilitator
 from controller.motion.mover import Mover
-from controller.motion.pilot import BlindPilot, Pilot, StandIn
+from controller.motion.pilot import Pilot
 from controller.motion.safety import Guard, Leash
 from controller.motion.space import Tolerance, pose_of
 from controller.motion.stage import Stage
@@ -103,7 +104,7 @@ class Rig:
         async with self.in_use():
             await self.lookout.start()
             await run_all(connect(name, driver) for name, driver in self.drivers.items())
-            self._warn()
+            self.warn()
             yield
 
     @asynccontextmanager
@@ -118,6 +119,16 @@ class Rig:
                 for name in self.robots:
                     self._remember(name)
                 await self.lookout.close()
+
+    def warn(self) -> None:
+        for name, entry in self._entries.items():
+            if not entry.simulated and not MODELS[entry.model].profile.stops_without_link:
+                log.warning(
+                    "%s drives on if its link breaks. Play on the floor, not a table.", name
+                )
+            if name not in self.tracks:
+                basis = "its calibration" if self._known(entry) else "a guess at its speed"
+                log.warning("No camera: %s runs on %s alone, and will drift.", name, basis)
 
     def put(self, name: str, place: Place) -> None:
         """A person has put the robot there or, if it is simulated, we do."""
@@ -197,13 +208,3 @@ class Rig:
         robot, entry = self.robots[name], self._entries[name]
         if (store := self._store_for(entry)) and isinstance(robot, Pilot) and robot.learned:
             store.save(entry.model, entry.tag.tag, robot.learned)
-
-    def _warn(self) -> None:
-        for name, entry in self._entries.items():
-            if not entry.simulated and not MODELS[entry.model].profile.stops_without_link:
-                log.warning(
-                    "%s drives on if its link breaks. Play on the floor, not a table.", name
-                )
-            if name not in self.tracks:
-                basis = "its calibration" if self._known(entry) else "a guess at its speed"
-                log.warning("No camera: %s runs on %s alone, and will drift.", name, basis)

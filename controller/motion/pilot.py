@@ -1,4 +1,4 @@
-"""Movers that are robots: one closes the loop with a camera, the other trusts its calibration."""
+"""Movers that are robots, and the pilot that closes the loop with a camera."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from calibration.motion import Calibration, DistanceCalibration, WheelCalibration
-from calibration.pose import Pose, wrap_deg
+from calibration.pose import Pose
 from controller.games.events import Cue
 from controller.games.phrase import Phrase
 from controller.motion import cues
@@ -38,8 +38,6 @@ _WIGGLE_PAUSE_S = 1.0
 _PRACTICE_TURNS_DEG = (25.0, -70.0, 45.0)
 _PRACTICE_CELLS = 0.2
 _LEAST_PRACTICE_MM = 12.0
-COAST_S = 0.3
-"""Unseen, a robot is given this long to come to rest."""
 _LATE_PICTURE_S = 0.3
 _TOUCHING = 0.2  # overlap of turning circles at which two mBots stand nose to tail
 
@@ -51,7 +49,7 @@ def gait_for(leash: Leash, driver: Driver, known: Calibration | None) -> Gait:
 
 
 class Robot:
-    """What both pilots share: a name, a light, and a link that may need mending."""
+    """What all pilots share: a name, a light, and a link that may need mending."""
 
     def __init__(
         self, leash: Leash, driver: Driver, known: Calibration | None, colour: Colour
@@ -213,68 +211,3 @@ class Pilot(Robot):
             ),
             self.name,
         )
-
-
-class BlindPilot(Robot):
-    """Without a camera the robot is taken to have arrived, and its errors do add up."""
-
-    _pose: Pose | None = None
-
-    async def warm_up(self) -> None:
-        await self._light_up()
-
-    async def where(self) -> Pose | None:
-        return self._pose
-
-    def was_put(self, pose: Pose) -> None:
-        self._pose = pose
-
-    def can_reach(self, start: Pose, end: Pose) -> bool:
-        return True
-
-    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
-        await self._light_up()  # mends the link now, since half a move cannot be repeated
-        pose, self._pose = self._pose, None
-        assert pose is not None
-        try:
-            if pose.distance_mm(target) > 1:
-                heading_deg = travel_heading_deg(pose, target)
-                await self._turn(pose, heading_deg)
-                pose = pose._replace(heading_deg=heading_deg)
-                await self._leg(Drive.straight(pose, pose.offset_mm(target)[0]), pose)
-            if any_heading:
-                target = target._replace(heading_deg=pose.heading_deg)
-            await self._turn(pose, target.heading_deg)
-        except RobotError as error:
-            raise Disconnected(self.name, error) from error
-        self._pose = target
-
-    async def _turn(self, pose: Pose, heading_deg: float) -> None:
-        if abs(angle_deg := wrap_deg(heading_deg - pose.heading_deg)) > 1:
-            await self._leg(Turn(angle_deg), pose)
-
-    async def _leg(self, leg: Turn | Drive, start: Pose) -> None:
-        await self._gait.move(leg, start)
-        await asyncio.sleep(COAST_S)
-
-
-class StandIn(BlindPilot):
-    """An emulator that nobody sees. A simulated `hand` puts it right after every move."""
-
-    def __init__(
-        self, leash: Leash, driver: Driver, colour: Colour, hand: Callable[[Pose], None]
-    ) -> None:
-        super().__init__(leash, driver, None, colour)
-        self._hand = hand
-
-    def was_put(self, pose: Pose) -> None:
-        super().was_put(pose)
-        self._hand(pose)
-
-    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
-        start = self._pose
-        assert start is not None
-        try:
-            await super().go_to(target, any_heading=any_heading)
-        finally:
-            self.was_put(self._pose or start)

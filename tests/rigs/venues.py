@@ -16,7 +16,7 @@ from simulators.optics import PoseCamera, Viewpoint
 from simulators.world import World
 from tests.rigs.tables import document
 
-PATIENCE_S = 120
+PATIENCE_S = 60
 
 
 def on_a_console(test):

@@ -20,6 +20,7 @@ class Caller:
         self._vouched = asyncio.Event()
 
     def show(self, call: Call | None, *, simulated: bool) -> None:
+        self._vouched.clear()
         self.call = None if call is None else _call_json(call, next(self._seqs), simulated)
         self._on_change()
 
@@ -32,7 +33,6 @@ class Caller:
         """A tap that comes late, or twice, must not confirm the next call."""
         if call == self.call and not call["simulated"]:
             self._vouched.set()
-            self._vouched.clear()
             self._clear(self.call)
 
     async def vouched(self) -> None:

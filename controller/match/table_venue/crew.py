@@ -141,6 +141,7 @@ class Crew:
             for failure in failures:
                 if await self._see_to(failure) is Remedy.RETRY:
                     break
+        self.rig.warn()
         await self._roll.read_batteries()
         if self.rig.unseen:
             await self._see_to(PleasePut(self.rig.unseen))

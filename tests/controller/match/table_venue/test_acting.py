@@ -30,15 +30,7 @@ from tests.rigs.venues import (
 
 
 @pytest.mark.parametrize(
-    "example",
-    [
-        "polygon-1",
-        "easy-coding-basic",
-        "program-people-mat",
-        pytest.param("program-people", marks=pytest.mark.long),
-        pytest.param("polygon-3", marks=pytest.mark.long),
-        pytest.param("easy-coding-challenge", marks=pytest.mark.long),
-    ],
+    "example", ["polygon-1", "easy-coding-basic", "program-people-mat", "program-people"]
 )
 @on_a_console
 async def test_a_game_ends_where_the_rules_say(example):

@@ -10,9 +10,11 @@ from controller.files.table_file import read_table
 from controller.games.errors import RuleError
 from controller.games.phrase import Phrase, words_of
 from controller.match.table_venue import venue_for
+from controller.match.table_venue.caller import Caller
 from controller.match.venue import Passage
+from controller.motion.facilitator import Call, Occasion
 from tests.rigs.command import EXAMPLES
-from tests.rigs.tables import document
+from tests.rigs.tables import document, place
 from tests.rigs.venues import (
     act,
     game_file,
@@ -101,9 +103,18 @@ async def test_a_whole_game_on_the_floor(example, heard):
             calls += await vouch_for_all(venue, act(venue, Passage(game.places, events, after)))
             game = after
     assert any(heard in text for text in said(calls))
-    for player, place in game.places.items():
+    for player, where in game.places.items():
         last = [call for call in calls if call["who"] == venue.cast[player]][-1]
-        assert last["place"] == str(place)
+        assert last["place"] == str(where)
+
+
+@on_a_console
+async def test_a_vouch_counts_even_before_anything_waits_for_it():
+    caller = Caller(lambda: None)
+    caller.show(Call(Occasion.COMMAND, "Ada", place("A1 north")), simulated=False)
+    caller.vouch(caller.call)
+    await asyncio.wait_for(caller.vouched(), 1)
+    assert caller.call is None
 
 
 def crowd(count):

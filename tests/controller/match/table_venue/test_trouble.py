@@ -1,6 +1,7 @@
 """Nothing ends the game: every trouble has a remedy."""
 
 import asyncio
+from random import Random
 
 import pytest
 
@@ -8,6 +9,8 @@ from calibration.pose import Pose
 from controller.files.table_file import read_table
 from controller.games.errors import RuleError
 from controller.match.venue import Remedy
+from simulators.world import World
+from tests.rigs.pty_robot import on_socket
 from tests.rigs.tables import document, place
 from tests.rigs.venues import (
     PretendRoom,
@@ -182,6 +185,30 @@ async def test_blind_robots_are_put_on_their_starts_one_by_one_and_believe_it(mo
         assert is_on(venue, believed, "C2 north")
         assert not venue.report.has_camera
         assert await venue.picture() is None
+
+
+@on_a_console
+async def test_a_blind_robot_stopped_in_mid_move_has_to_be_put_back():
+    """In real time, through pyserial. It cannot know how far it got."""
+    file, plain = polygon("A1 north"), real_table()
+    robot = World(plain.mat, seed=1).add(
+        "red", "mbot", plain.robots["red"].tag, (0, 0, 0), STANDING["red"]
+    )
+    body, passage = robot.emulator.body, one_round(file.game, Ada="forward")
+    async with (
+        on_socket(robot.emulator, Random(1)) as wire,
+        running("file", file, real_table((), red={"model": "mbot", "port": wire.port})) as venue,
+    ):
+        acting, start = act(venue, passage), await next_trouble(venue)
+        venue.remedy(Remedy.PUT_BACK)
+        await until(lambda: any(robot.emulator.outputs))
+        venue.stop()
+        await until(lambda: not any(robot.emulator.outputs) and not body.moving)
+        assert not acting.done() and not venue.report.trouble
+        venue.go_on()
+        assert (await next_trouble(venue, after=start))["expected"] == "A1 north"
+        venue.remedy(Remedy.PUT_BACK)
+        await acting
 
 
 @on_a_console
