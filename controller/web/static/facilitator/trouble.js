@@ -32,12 +32,13 @@ export class Trouble {
 
   #choices() {
     const { say: sentence, choices, expected, seen } = state.table.trouble;
+    const carryOn = state.table.trouble.robot
+      ? t("Carry on with this robot simulated")
+      : t("Carry on without the camera, with the robots simulated");
     const tiles = {
       retry: tile(icon("replay"), t("Try again"), () => remedy("retry")),
       "put-back": tile(icon("child"), t("I will put it back"), () => this.#putting(true)),
-      simulate: tile(icon("screen"), t("Carry on with this robot simulated"), () =>
-        remedy("simulate"),
-      ),
+      simulate: tile(icon("screen"), carryOn, () => remedy("simulate")),
     };
     return [
       h("h2", lead, say(sentence)),
