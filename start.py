@@ -1,7 +1,7 @@
 """Run floorbots from this folder with nothing but Python 3.11 or later.
 
-    python start.py run examples/polygon-3.yaml --table sim     any floorbots command
-    python start.py test                                        the tests; pytest's flags may follow
+    python start.py play     the console; any other floorbots command works too
+    python start.py test     the tests; pytest's flags may follow
 
 The first use installs what is needed into .venv beside this file. It needs no admin rights.
 """

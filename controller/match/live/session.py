@@ -344,6 +344,12 @@ class Session:
         failed = (event.player for event in events if isinstance(event, Failed | LaidNothing))
         return [seat for seat in failed if seat not in self.plan.computers]
 
+    @property
+    def _timer_runs(self) -> bool:
+        """Not while children are still being called to their tiles."""
+        call = self.venue.report.call
+        return bool(self.unready) and (call is None or call["simulated"])
+
     async def _keep_time(self) -> None:
         clock = asyncio.get_running_loop().time
         while True:
@@ -352,6 +358,6 @@ class Session:
             if not (self.controls.paused or self.controls.stopped or self.game.finished):
                 passed_s = min(clock() - before_s, 4 * _TICK_S)  # a closed lid is no lesson time
                 self.game_clock.used_s += passed_s
-                self.timer.used_s += passed_s if self.unready else 0.0
+                self.timer.used_s += passed_s if self._timer_runs else 0.0
             if shown != (self.game_clock.left_s, self.timer.left_s):
                 self.wake()

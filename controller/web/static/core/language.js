@@ -27,7 +27,7 @@ export function say(phrase) {
 }
 
 export function listed(names) {
-  return new Intl.ListFormat(language()).format(names);
+  return new Intl.ListFormat(`${language()}-GB`).format(names);
 }
 
 /** Without a code: the one chosen before on this device, or else the browser's. */
