@@ -10,7 +10,14 @@ ROBOT_IDS = range(1, 20)
 CROWN_IDS = range(20, 60)
 """Four in a row for each crown: front, left, back, right."""
 CAP_IDS = range(60, 70)
-ANCHOR_IDS = range(100, 200)
+ANCHOR_IDS = range(100, 120)
+"""Those of a printed mat."""
+SHEET_IDS = {160.0: range(120, 140), 80.0: range(140, 160)}
+"""Loose anchor sheets and floor tags, by their size in millimetres: an id tells how large it is."""
+CARD_IDS = range(200, 300)
+PANEL_IDS = range(300, 480)
+LABEL_IDS = range(480, 587)
+"""With these a printed mat gives its own measurements."""
 
 
 @dataclass(frozen=True)

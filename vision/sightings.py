@@ -92,6 +92,12 @@ class Snapshot:
     model: CameraModel | None = None
 
 
+class Eyes(Protocol):
+    """What makes sense of one camera's frames, given in order and from one thread."""
+
+    def track(self, image: Image, time_s: float) -> Snapshot: ...
+
+
 class Camera(Protocol):
     """A live source of snapshots, real or simulated."""
 

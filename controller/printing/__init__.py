@@ -1,0 +1,1 @@
+"""The print kit, as PDFs."""

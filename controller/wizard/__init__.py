@@ -1,0 +1,1 @@
+"""From a box of robots to a saved table."""
