@@ -1,0 +1,203 @@
+"""The console's own pictures, drawn into a PDF as vectors, so that paper and screen look alike.
+
+A picture is named "sheet#symbol", after static/art/sheet.svg. Places and sizes are in the canvas's
+present units, with y upwards.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from xml.etree import ElementTree
+
+from reportlab.graphics.svgpath import SvgPath
+from reportlab.lib.colors import Color, HexColor, white
+from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
+
+INK = "#2b2350"
+COLOURS: Mapping[str, str] = {
+    "red": "#e5484d", "blue": "#3b82f6", "green": "#2fae60", "gold": "#f0b400",
+    "purple": "#a259d9", "orange": "#f58220", "pink": "#f472b6", "yellow": "#f2d90a",
+}  # fmt: skip
+"""Of seats and robots, as in styles/base.css."""
+
+_EMBLEMS = (
+    "star", "heart", "moon", "diamond", "clover", "fish", "crown", "shield", "note", "cloud", "paw",
+)  # fmt: skip
+_UNITS = 100
+"""Every symbol is drawn in a square of this side."""
+_SVG = "{http://www.w3.org/2000/svg}"
+
+
+def draw(
+    canvas: Canvas,
+    name: str,
+    x: float,
+    y: float,
+    size: float,
+    *,
+    turn_deg: float = 0,
+    tint: str = INK,
+    low_ink: bool = False,
+) -> None:
+    """Draw it `size` wide about the middle `x`, `y`, turned anticlockwise.
+
+    `tint`, a key of COLOURS or "#rrggbb", is for the parts that take their owner's colour.
+    `low_ink` leaves outlined shapes white, as in a colouring book.
+    """
+    sheet, _, symbol = name.partition("#")
+    canvas.saveState()
+    canvas.translate(x, y)
+    canvas.rotate(turn_deg)
+    canvas.scale(size / _UNITS, -size / _UNITS)
+    canvas.translate(-_UNITS / 2, -_UNITS / 2)
+    canvas.setLineCap(1)
+    canvas.setLineJoin(1)
+    canvas.setDash()
+    _paint(canvas, sheet, _symbols(sheet)[symbol], _Style(COLOURS.get(tint, tint), low_ink))
+    canvas.restoreState()
+
+
+def names(sheet: str) -> list[str]:
+    return [f"{sheet}#{symbol}" for symbol in _symbols(sheet)]
+
+
+def feature_picture(kind: str, detail: str | None = None, game_name: str = "") -> str:
+    """The picture of what lies on a cell, as static/pieces/features.js chooses it."""
+    if kind == "obstacle":
+        if detail == "chair":
+            return "things#chair"
+        return "things#bush" if game_name == "easy-coding" else "things#tree"
+    if kind == "item":
+        return f"things#{detail}"
+    if kind in ("bin", "band"):
+        return f"things#{kind}-{detail}"
+    return f"animals#{detail}" if kind == "animal" else f"things#{kind}"
+
+
+def block_picture(game_name: str, block: str) -> str:
+    """The face of a block or a sensor; in Easy Coding, of an arrow or a number."""
+    if game_name == "easy-coding":
+        return f"blocks#{'number' if block.isdecimal() else 'arrow'}-{block}"
+    return f"blocks#{block.replace(' ', '-')}"
+
+
+def emblem_picture(emblem: int) -> str:
+    """The sign by which a seat is known without its colour."""
+    return f"robots#{_EMBLEMS[emblem % len(_EMBLEMS)]}"
+
+
+@dataclass(frozen=True)
+class _Style:
+    """What a shape inherits."""
+
+    color: str
+    low_ink: bool
+    fill: str = INK
+    stroke: str = "none"
+    stroke_width: str = "1"
+
+    def within(self, element: ElementTree.Element) -> "_Style":
+        return replace(
+            self,
+            color=element.get("color", self.color),
+            fill=element.get("fill", self.fill),
+            stroke=element.get("stroke", self.stroke),
+            stroke_width=element.get("stroke-width", self.stroke_width),
+        )
+
+    def colour(self, paint: str) -> Color | None:
+        if paint == "none":
+            return None
+        code = self.color if paint == "currentColor" else paint
+        return HexColor(re.sub(r"^#(.)(.)(.)$", r"#\1\1\2\2\3\3", code))
+
+
+@cache
+def _symbols(sheet: str) -> dict[str, ElementTree.Element]:
+    art = files("controller") / "web" / "static" / "art" / f"{sheet}.svg"
+    root = ElementTree.fromstring(art.read_text(encoding="utf-8"))
+    return {symbol.attrib["id"]: symbol for symbol in root.iter(f"{_SVG}symbol")}
+
+
+def _paint(canvas: Canvas, sheet: str, element: ElementTree.Element, inherited: _Style) -> None:
+    style, kind = inherited.within(element), element.tag.removeprefix(_SVG)
+    canvas.saveState()
+    _transform(canvas, element.get("transform", ""))
+    if kind == "use":
+        _paint(canvas, sheet, _symbols(sheet)[element.attrib["href"].removeprefix("#")], style)
+    elif kind in ("symbol", "g"):
+        for child in element:
+            _paint(canvas, sheet, child, style)
+    else:
+        _paint_shape(canvas, element, style)
+    canvas.restoreState()
+
+
+def _paint_shape(canvas: Canvas, shape: ElementTree.Element, style: _Style) -> None:
+    fill, stroke = style.colour(style.fill), style.colour(style.stroke)
+    opacity = float(shape.get("opacity", 1))
+    if style.low_ink and opacity < 1 and stroke is None:
+        return  # Only shading.
+    if style.low_ink and fill is not None and style.stroke == INK and style.fill != INK:
+        fill = white
+    if fill is not None:
+        canvas.setFillColor(fill, opacity)
+    if stroke is not None:
+        canvas.setStrokeColor(stroke, opacity)
+        canvas.setLineWidth(float(style.stroke_width))
+    canvas.drawPath(_outline(shape), int(stroke is not None), int(fill is not None), FILL_NON_ZERO)
+
+
+def _transform(canvas: Canvas, text: str) -> None:
+    for name, arguments in re.findall(r"(\w+)\(([^)]*)\)", text):
+        match name, [float(it) for it in arguments.replace(",", " ").split()]:
+            case "translate", [x, y]:
+                canvas.translate(x, y)
+            case "scale", [factor]:
+                canvas.scale(factor, factor)
+            case "rotate", [angle_deg]:
+                canvas.rotate(angle_deg)
+            case "rotate", [angle_deg, x, y]:
+                canvas.translate(x, y)
+                canvas.rotate(angle_deg)
+                canvas.translate(-x, -y)
+            case "matrix", [a, b, c, d, e, f]:
+                canvas.transform(a, b, c, d, e, f)
+            case _:
+                raise ValueError(f"The art has a transform that cannot be printed: {text}")
+
+
+@cache
+def _outline(shape: ElementTree.Element) -> PDFPathObject:
+    def number(name: str) -> float:
+        return float(shape.get(name, 0))
+
+    path = PDFPathObject()
+    match shape.tag.removeprefix(_SVG):
+        case "path":
+            _trace(path, shape.attrib["d"])
+        case "circle":
+            path.circle(number("cx"), number("cy"), number("r"))
+        case "ellipse":
+            rx, ry = number("rx"), number("ry")
+            path.ellipse(number("cx") - rx, number("cy") - ry, 2 * rx, 2 * ry)
+        case "rect":
+            width, height = number("width"), number("height")
+            radius = min(number("rx"), width / 2, height / 2)
+            path.roundRect(number("x"), number("y"), width, height, radius)
+        case other:
+            raise ValueError(f"The art has a shape that cannot be printed: {other}")
+    return path
+
+
+def _trace(path: PDFPathObject, data: str) -> None:
+    """reportlab reduces SVG's path data to moves, lines, cubic curves and closings, 0 to 3."""
+    parsed = SvgPath(data, fillColor=None)
+    steps = ((path.moveTo, 2), (path.lineTo, 2), (path.curveTo, 6), (path.close, 0))
+    numbers = iter(parsed.points)
+    for operator in parsed.operators:
+        step, count = steps[operator]
+        step(*(next(numbers) for _ in range(count)))
