@@ -8,12 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from controller.files.board_store import BoardStore, name_of
+from controller.files.board_store import BoardStore
 from controller.files.document import Document
 from controller.files.errors import FileError
 from controller.files.game_file import GameFile, read_opening
 from controller.files.game_format import LESSON_MINUTES
 from controller.files.home import home
+from controller.files.named_files import name_of
 from controller.files.polygon_board import read_board
 from controller.files.yaml_reader import MOST_DEPTH, Node
 from controller.games.easy_coding.board import BOARDS as EASY_BOARDS

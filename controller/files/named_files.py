@@ -1,0 +1,60 @@
+"""A folder of YAML files that users name. A name is its file's, whatever characters it has."""
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+_SUFFIXES = (".yaml", ".yml")
+_UNFIT = re.compile(
+    r"""[%<>:"/\\|?*\x00-\x1f]     # not allowed on Windows, and our own escape
+    | ^[. ] | [. ]$                # hidden, or dropped by Windows
+    | ^(?=(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³])[ ]*(\.|$)).  # Windows' devices
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def name_of(path: Path) -> str:
+    return unquote(os.fsencode(path.stem))
+
+
+def path_for(folder: Path, name: str) -> Path:
+    stem = _UNFIT.sub(lambda unfit: f"%{ord(unfit[0]):02X}", name)
+    return folder / f"{stem}.yaml"
+
+
+def files_in(folder: Path) -> list[Path]:
+    """In the order of their names. They may hold anything."""
+    try:
+        found = [it for it in folder.iterdir() if it.suffix.lower() in _SUFFIXES]
+    except OSError:
+        return []
+    visible = (it for it in found if not it.name.startswith("."))
+    return sorted(visible, key=lambda it: _caseless(name_of(it)))
+
+
+def file_named(folder: Path, name: str) -> Path | None:
+    """Names that differ only in case are one file on Windows and macOS, so they are everywhere."""
+    return next((it for it in files_in(folder) if _caseless(name_of(it)) == _caseless(name)), None)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A crash or a full disk leaves the earlier file as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.draft")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()

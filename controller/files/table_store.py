@@ -1,0 +1,78 @@
+"""The tables that a user has saved: ordinary table files, in one folder.
+
+A table's name is its file's, so a file that is copied into the folder is a saved table too.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+from controller.files.home import home
+from controller.files.named_files import file_named, files_in, name_of, path_for, write_whole
+from controller.games.errors import RuleError, quoted
+from controller.games.phrase import Phrase
+
+_LAST_USED = ".last-used"
+
+
+class TableStore:
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder or home() / "tables"
+
+    def files(self) -> list[Path]:
+        """In the order of their names. They may hold anything."""
+        return files_in(self._folder)
+
+    def find(self, name: str) -> Path | None:
+        return file_named(self._folder, name)
+
+    def save(self, name: str, text: str, replace: bool) -> Path:
+        """Raises RuleError. One whose `where` is `replace` means that the name is taken."""
+        taken = self.find(name)
+        if taken and not replace:
+            reason = Phrase(
+                "There is already a table called {name}. Replace it, or choose another name.",
+                name=quoted(name_of(taken)),
+            )
+            raise RuleError(reason, "replace")
+        path = taken or path_for(self._folder, name)
+        try:
+            write_whole(path, text)
+        except (OSError, UnicodeError) as error:
+            raise self._unwritable(error) from None
+        return path
+
+    def remove(self, name: str) -> None:
+        """Raises RuleError."""
+        try:
+            if path := self.find(name):
+                path.unlink()
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def last_used(self) -> str | None:
+        try:
+            return (self._folder / _LAST_USED).read_text("utf-8")
+        except (OSError, UnicodeError):
+            return None
+
+    def note_use(self, table: str) -> None:
+        """A default is not worth stopping a game for."""
+        with suppress(OSError, UnicodeError):
+            write_whole(self._folder / _LAST_USED, table)
+
+    def _unwritable(self, error: Exception) -> RuleError:
+        reason = Phrase(
+            "The tables in {folder} cannot be changed ({reason}). "
+            "Check that the disk has room and that you may write there.",
+            folder=self._folder,
+            reason=getattr(error, "strerror", None) or error,
+        )
+        return RuleError(reason)
+
+
+def table_path(given: Path | str) -> Path:
+    """What `--table` means: that file if there is one, or else the saved table of that name."""
+    with suppress(OSError, ValueError):
+        if Path(given).is_file():
+            return Path(given)
+    return TableStore().find(str(given)) or Path(given)
