@@ -37,6 +37,16 @@ def label_of(mat: Mat) -> tuple[Anchor, ...]:
     )
 
 
+def label_on(mat: Mat) -> tuple[Anchor, ...]:
+    """Its label if it is a printed mat that can have one, and otherwise nothing."""
+    if mat != Mat.printed(mat.columns, mat.rows, mat.cell_mm, mat.apron_mm):
+        return ()
+    try:
+        return label_of(mat)
+    except ValueError:
+        return ()
+
+
 def mat_labelled(tags: Iterable[int]) -> Mat | None:
     """None unless these ids hold exactly one whole label."""
     ids = set(tags)

@@ -4,19 +4,24 @@ import math
 from dataclasses import dataclass
 
 from calibration.pose import Pose
-from calibration.tags import ANCHOR_IDS
+from calibration.tags import ANCHOR_IDS, SHEET_IDS
 
 # In cells. A 250 mm grid gets 90 mm anchors, centred 70 mm beyond the apron: about 45 px each
 # when a 1080p camera frames a 6x6 mat, with two bits of white between tag and apron.
 _ANCHOR_SIZE_CELLS = 0.36
 _ANCHOR_OFFSET_CELLS = 0.28
 
-_FLOOR_TAG_MM = 160.0  # the most that A4 and Letter paper hold, with the white margin
-_FLOOR_TAG_CELLS = 0.75
+_WITH_MARGIN = 1.25
 # Shares of the way from the first tile to the last. Each place is repeated at every quarter turn,
 # so that all corners suit a camera. None is a corner or the middle of an edge, where teams start.
 _FLOOR_TAG_PLACES = ((0.2, 0.0), (0.8, 0.0), (0.25, 0.25), (0.5, 0.25))
 _FULL_FLOOR_TILES = 8
+
+
+def sheet_size_mm(cell_mm: float) -> float:
+    """The largest loose anchor that fits a cell with its white margin, or else the smallest."""
+    fitting = [size_mm for size_mm in SHEET_IDS if _WITH_MARGIN * size_mm <= cell_mm]
+    return max(fitting, default=min(SHEET_IDS))
 
 
 @dataclass(frozen=True)
@@ -70,10 +75,10 @@ class Mat:
             tiles |= {(row, column), (rows - 1 - row, columns - 1 - column)}
             column, row = round(inward * (columns - 1)), round(along * (rows - 1))
             tiles |= {(row, columns - 1 - column), (rows - 1 - row, column)}
-        size_mm = min(_FLOOR_TAG_MM, _FLOOR_TAG_CELLS * cell_mm)
+        size_mm = sheet_size_mm(cell_mm)
         anchors = tuple(
             Anchor(tag, (column + 0.5) * cell_mm, (row + 0.5) * cell_mm, size_mm)
-            for tag, (row, column) in zip(ANCHOR_IDS, sorted(tiles), strict=False)
+            for tag, (row, column) in zip(SHEET_IDS[size_mm], sorted(tiles), strict=False)
         )
         return cls(columns, rows, cell_mm, apron_mm, anchors)
 

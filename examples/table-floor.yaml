@@ -4,22 +4,22 @@ mat:
   size: 10x10
   cell_mm: 305
   anchors:               # each in the middle of its tile, top edge to the north
-    - {tag: 100, cell: C1, size_mm: 160}
-    - {tag: 101, cell: H1, size_mm: 160}
-    - {tag: 102, cell: A3, size_mm: 160}
-    - {tag: 103, cell: C3, size_mm: 160}
-    - {tag: 104, cell: E3, size_mm: 160}
-    - {tag: 105, cell: H3, size_mm: 160}
-    - {tag: 106, cell: J3, size_mm: 160}
-    - {tag: 107, cell: H5, size_mm: 160}
-    - {tag: 108, cell: C6, size_mm: 160}
-    - {tag: 109, cell: A8, size_mm: 160}
-    - {tag: 110, cell: C8, size_mm: 160}
-    - {tag: 111, cell: F8, size_mm: 160}
-    - {tag: 112, cell: H8, size_mm: 160}
-    - {tag: 113, cell: J8, size_mm: 160}
-    - {tag: 114, cell: C10, size_mm: 160}
-    - {tag: 115, cell: H10, size_mm: 160}
+    - {tag: 120, cell: C1, size_mm: 160}
+    - {tag: 121, cell: H1, size_mm: 160}
+    - {tag: 122, cell: A3, size_mm: 160}
+    - {tag: 123, cell: C3, size_mm: 160}
+    - {tag: 124, cell: E3, size_mm: 160}
+    - {tag: 125, cell: H3, size_mm: 160}
+    - {tag: 126, cell: J3, size_mm: 160}
+    - {tag: 127, cell: H5, size_mm: 160}
+    - {tag: 128, cell: C6, size_mm: 160}
+    - {tag: 129, cell: A8, size_mm: 160}
+    - {tag: 130, cell: C8, size_mm: 160}
+    - {tag: 131, cell: F8, size_mm: 160}
+    - {tag: 132, cell: H8, size_mm: 160}
+    - {tag: 133, cell: J8, size_mm: 160}
+    - {tag: 134, cell: C10, size_mm: 160}
+    - {tag: 135, cell: H10, size_mm: 160}
 cameras:                 # leave these two lines out to confirm each command with Enter
   - source: 0
 robots:                  # a crown's tags: front, left, back, right

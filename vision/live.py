@@ -12,8 +12,7 @@ import numpy as np
 
 from vision.feeds import FeedEnded, ask_permission, describe, open_feed
 from vision.freeze import FreezeWatch
-from vision.sightings import CameraError, Image, Problem, Reason, Snapshot
-from vision.tracker import Tracker
+from vision.sightings import CameraError, Eyes, Image, Problem, Reason, Snapshot
 
 _log = logging.getLogger(__name__)
 
@@ -30,9 +29,9 @@ _FROZEN = Problem(
 class LiveCamera:
     """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video."""
 
-    def __init__(self, source: int | str, tracker: Tracker) -> None:
+    def __init__(self, source: int | str, eyes: Eyes) -> None:
         self._source = int(source) if isinstance(source, str) and source.isdecimal() else source
-        self._tracker = tracker
+        self._eyes = eyes
         self._closing = threading.Event()
         self._changed = threading.Condition()
         self._newest: tuple[Image | bytes, float] | None = None
@@ -148,7 +147,7 @@ class LiveCamera:
                 (frame, arrived_s), self._newest = self._newest, None
             try:
                 if (image := _decoded(frame)) is not None:
-                    publish(self._tracker.track(image, arrived_s))
+                    publish(self._eyes.track(image, arrived_s))
                     crash = None
             except Exception as error:
                 crash = crash or self._crashed(error)  # logged once, not thirty times a second

@@ -1,5 +1,6 @@
 """Simulated cameras: one renders pixels for the real tracker, one spoils poses, one does both."""
 
+from simulators.optics.artwork import GroundPicture
 from simulators.optics.figure import AnyFigure, ChildFigure, Figure
 from simulators.optics.on_demand_camera import OnDemandCamera
 from simulators.optics.pose_camera import PoseCamera
@@ -11,6 +12,7 @@ __all__ = [
     "AnyFigure",
     "ChildFigure",
     "Figure",
+    "GroundPicture",
     "OnDemandCamera",
     "PoseCamera",
     "RenderedCamera",

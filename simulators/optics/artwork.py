@@ -1,6 +1,7 @@
 """The printed mat and the floor around it, or a hall with a tiled floor."""
 
 import math
+from dataclasses import dataclass
 from functools import cache
 from string import ascii_uppercase
 
@@ -29,6 +30,23 @@ _WALL_MM = 2500.0  # from the edge of the grid
 _POSTERS = 60
 
 
+@dataclass(frozen=True, eq=False)
+class GroundPicture:
+    """Paper on the floor, anchors and all, with north at the top. White is 255 and black 0."""
+
+    image: Image
+    west_mm: float
+    north_mm: float
+    """With `west_mm`, where the outer corner of its top-left pixel lies."""
+    px_per_mm: float
+
+
+def as_printed(image: Image) -> Image:
+    """In BGR, and with the greys of ink and paper."""
+    colour = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
+    return np.asarray(cv2.convertScaleAbs(colour, alpha=(PAPER - INK) / 255, beta=INK))
+
+
 @cache
 def tag_pattern(tag: int) -> Image:
     """The upright official tag with one bit of white around it: 10 x 10 pixels."""
@@ -42,6 +60,22 @@ def paint_ground(mat: Mat, floor_mm: NDArray[np.float32], px_per_mm: float) -> I
     if mat.tiled:
         return _tiles(floor_mm / np.float32(mat.cell_mm))
     sheet, (west_mm, north_mm) = _print_sheet(mat, px_per_mm)
+    return _laid(sheet, west_mm, north_mm, px_per_mm, floor_mm)
+
+
+def paint_picture(ground: GroundPicture, floor_mm: NDArray[np.float32], px_per_mm: float) -> Image:
+    """Drawn at twice the size and shrunk, so that its tags' edges fall between pixels."""
+    share = min(2 * px_per_mm / ground.px_per_mm, 1.0)
+    sheet = cv2.resize(ground.image, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+    fine_mm = np.asarray(cv2.resize(floor_mm, None, fx=2, fy=2), np.float32)
+    corner_mm = ground.west_mm, ground.north_mm
+    large = _laid(as_printed(np.asarray(sheet)), *corner_mm, share * ground.px_per_mm, fine_mm)
+    return np.asarray(cv2.resize(large, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+
+def _laid(
+    sheet: Image, west_mm: float, north_mm: float, px_per_mm: float, floor_mm: NDArray[np.float32]
+) -> Image:
     columns = (floor_mm[..., 0] - west_mm) * px_per_mm - 0.5
     rows = (north_mm - floor_mm[..., 1]) * px_per_mm - 0.5
     ground = _planks(floor_mm)

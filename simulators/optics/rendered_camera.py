@@ -1,4 +1,4 @@
-"""A camera that renders pixels and hands them to the production tracker."""
+"""A camera that renders pixels and hands them to production code."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -9,8 +9,7 @@ from simulators.optics.figure import AnyFigure
 from simulators.optics.renderer import Renderer
 from simulators.optics.shutter import SimulatedCamera
 from simulators.optics.viewpoint import Viewpoint
-from vision.sightings import Snapshot
-from vision.tracker import Tracker
+from vision.sightings import Eyes, Snapshot
 
 _FASTEST_MM_S = 2500.0  # anything faster was put there between two pictures, and is not smeared
 
@@ -21,12 +20,12 @@ class RenderedCamera(SimulatedCamera):
         mat: Mat,
         viewpoint: Viewpoint,
         figures: Callable[[], Sequence[AnyFigure]],
-        tracker: Tracker,
+        eyes: Eyes,
         rng: Random,
     ) -> None:
         super().__init__(viewpoint, figures, rng)
         self._renderer = Renderer(mat, viewpoint, rng)
-        self._tracker = tracker
+        self._eyes = eyes
         self._last_taken_s = 0.0
         self._last_poses: dict[str, Pose] = {}
 
@@ -43,4 +42,4 @@ class RenderedCamera(SimulatedCamera):
                 )
         self._last_taken_s = taken_s
         self._last_poses = {figure.name: figure.pose for figure in figures}
-        return self._tracker.track(self._renderer.render(figures, opened_at), arrived_s)
+        return self._eyes.track(self._renderer.render(figures, opened_at), arrived_s)

@@ -9,9 +9,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration.label import label_on
 from calibration.mat import Mat
 from calibration.pose import Pose
-from simulators.optics.artwork import paint_ground, paint_walls, tag_outline_mm
+from simulators.optics.artwork import (
+    GroundPicture,
+    as_printed,
+    paint_ground,
+    paint_picture,
+    paint_walls,
+    tag_outline_mm,
+)
 from simulators.optics.figure import AnyFigure, ChildFigure
 from simulators.optics.sprites import ChildSprite, Sprite, sprite_of, stamp
 from simulators.optics.viewpoint import Points, Viewpoint
@@ -22,10 +30,27 @@ Window = tuple[slice, slice]
 _COARSE_PX = 8  # rays and light vary slowly, so they are computed on a grid and interpolated
 _NOISE_SHIFTS = 1 << 16
 _MOST_SMEAR_STEPS = 4
+_TEXTURE_PX = (120, 120)
 
 
 class Renderer:
-    def __init__(self, mat: Mat, viewpoint: Viewpoint, rng: Random) -> None:
+    def __init__(
+        self,
+        mat: Mat,
+        viewpoint: Viewpoint,
+        rng: Random,
+        ground: GroundPicture | None = None,
+        tag_pictures: Mapping[int, Image] | None = None,
+    ) -> None:
+        """`ground` replaces the drawn mat with its anchors, and `tag_pictures` robots' tags.
+
+        Each of those is upright, with one bit of white around it: 1.25 tags a side.
+        """
+        self._ground = ground
+        self._textures = {
+            tag: as_printed(np.asarray(cv2.resize(it, _TEXTURE_PX, interpolation=cv2.INTER_AREA)))
+            for tag, it in (tag_pictures or {}).items()
+        }
         self._view = viewpoint
         self._rng = rng
         self._blur_reach_px = math.ceil(3 * viewpoint.blur_px)
@@ -113,16 +138,19 @@ class Renderer:
     def _draw_ground(self, mat: Mat) -> Image:
         view = self._view
         floor_mm = self._refined(view.floor_under(self._coarse_pixels()).astype(np.float32))
-        ground = paint_ground(mat, floor_mm, 1.6 * view.least_px_per_mm(mat))
+        px_per_mm = 1.6 * view.least_px_per_mm(mat)
+        if self._ground:
+            ground = paint_picture(self._ground, floor_mm, px_per_mm)
+        else:
+            ground = paint_ground(mat, floor_mm, px_per_mm)
         if mat.tiled:
             paint_walls(ground, mat, floor_mm)
         light = cv2.cvtColor(self._refined(self._light * 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
         ground = np.asarray(cv2.multiply(ground, light, scale=1 / 255))
-        for anchor in mat.anchors:
-            x_mm, y_mm = (
-                self._rng.gauss(mm, view.mat_error_mm) for mm in (anchor.x_mm, anchor.y_mm)
-            )
-            askew_deg = self._rng.gauss(0, view.mat_error_deg) if view.mat_error_deg else 0.0
+        for anchor in () if self._ground else (*mat.anchors, *label_on(mat)):
+            rng = self._rng if anchor in mat.anchors else Random(anchor.tag)
+            x_mm, y_mm = (rng.gauss(mm, view.mat_error_mm) for mm in (anchor.x_mm, anchor.y_mm))
+            askew_deg = rng.gauss(0, view.mat_error_deg) if view.mat_error_deg else 0.0
             outline = tag_outline_mm(
                 x_mm, y_mm, anchor.heading_deg + askew_deg, anchor.size_mm, 0.0
             )
@@ -166,7 +194,7 @@ class Renderer:
                 y_mm + share * (opened_at.y_mm - y_mm),
                 heading_deg + share * now.turn_deg(opened_at),
             )
-            return sprite_of(replace(figure, pose=pose), self._view)
+            return sprite_of(replace(figure, pose=pose), self._view, self._textures)
 
         still = sprite(0.0)
         if still is None:

@@ -1,7 +1,7 @@
 """Figures as one camera sees them, ready to be painted on any part of its picture."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import cv2
@@ -20,8 +20,8 @@ _CIRCLE = np.column_stack([np.cos(_RIM), np.sin(_RIM), np.zeros_like(_RIM)])
 
 
 class RobotSprite:
-    def __init__(self, figure: Figure, view: Viewpoint) -> None:
-        self._figure = figure
+    def __init__(self, figure: Figure, view: Viewpoint, texture: Image | None) -> None:
+        self._figure, self._texture = figure, texture
         pose, height_mm, radius_mm = figure.pose, figure.tag.height_mm, figure.diameter_mm / 2
         lamp = pose.advanced(0.83 * radius_mm)
         # The tag's four corners, then the rims of the top, the base and a lamp.
@@ -48,7 +48,7 @@ class RobotSprite:
         if figure.covered:
             fill(middle + (top - middle) * 0.85, SKIN_BGR, 1.0)
         else:
-            stamp(patch, figure.tag.tag, tag, light)
+            stamp(patch, figure.tag.tag, tag, light, self._texture)
 
 
 class ChildSprite:
@@ -75,9 +75,9 @@ Sprite = RobotSprite | ChildSprite
 """Each has `whole_px`, points around all of it, and `detail_px`, around what the lens must blur."""
 
 
-def sprite_of(figure: AnyFigure, view: Viewpoint) -> Sprite | None:
+def sprite_of(figure: AnyFigure, view: Viewpoint, textures: Mapping[int, Image]) -> Sprite | None:
     if isinstance(figure, Figure):
-        return RobotSprite(figure, view)
+        return RobotSprite(figure, view, textures.get(figure.tag.tag))
     shape = silhouette(figure, view)
     return ChildSprite(shape) if shape else None
 
@@ -96,14 +96,16 @@ def _texture(tag: int) -> Image:
     return np.asarray(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
 
 
-def stamp(picture: Image, tag: int, corners: Points, light: float) -> None:
+def stamp(
+    picture: Image, tag: int, corners: Points, light: float, printed: Image | None = None
+) -> None:
     """Draw a small tag enlarged and shrink it, so that its edges fall between pixels."""
     left, top = np.maximum(corners.min(axis=0) - 1, 0).astype(int)
     right, bottom = np.maximum(corners.max(axis=0) + 3, 0).astype(int)
     patch = picture[top:bottom, left:right]
     if not patch.size:
         return
-    texture = cv2.convertScaleAbs(_texture(tag), alpha=light)
+    texture = cv2.convertScaleAbs(_texture(tag) if printed is None else printed, alpha=light)
     edges = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], dtype=np.float32) * len(texture) - 0.5
     narrowest_px = max(min(map(math.dist, corners[:2], corners[1:3])), 1.0)
     zoom = min(math.ceil(len(texture) / narrowest_px), _MOST_ZOOM)

@@ -47,8 +47,8 @@ def test_the_floor_tags_stay_where_printed_kits_have_them():
     mat = Mat.floor(12, 12, 305)
     names = " ".join(f"{'ABCDEFGHIJKL'[column]}{row + 1}" for column, row in floor_tiles(mat))
     assert names == "C1 J1 A3 L3 D4 G4 I4 D6 I7 D9 F9 I9 A10 L10 C12 J12"
-    assert mat.anchors[0] == Anchor(100, 762.5, 152.5, 160, 90)
-    assert [each.tag for each in mat.anchors] == list(range(100, 116))
+    assert mat.anchors[0] == Anchor(120, 762.5, 152.5, 160, 90)
+    assert [each.tag for each in mat.anchors] == list(range(120, 136))
     assert mat.tiled
     assert not Mat.printed(12, 12, 305).tiled
 
@@ -67,4 +67,5 @@ def test_a_full_floor_has_sixteen_tags_and_none_where_teams_start(columns):
 def test_a_small_floor_has_fewer_tags_which_fit_their_tiles(size):
     mat = Mat.floor(*size, 150)
     assert 4 <= len(set(floor_tiles(mat))) == len(mat.anchors) <= 8
+    assert mat.anchors[0].tag == 140
     assert all(1.25 * each.size_mm <= 150 for each in mat.anchors)
