@@ -69,7 +69,7 @@ class Board:
         if len(set(mission.via)) > level.most_via:
             raise RuleError(
                 Phrase(
-                    "This mission has {count} stepping stones (pass-through cells), "
+                    "This mission has {count} stepping stones, "
                     "and this level allows {most}. Take some out.",
                     count=len(set(mission.via)),
                     most=level.most_via,

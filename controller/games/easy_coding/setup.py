@@ -44,8 +44,7 @@ class Setup:
         if self.rules.pass_through > self.level.most_via:
             raise RuleError(
                 Phrase(
-                    "This level cannot have {count} stepping stones (pass-through cells). "
-                    "Ask for 0 to {most}.",
+                    "This level cannot have {count} stepping stones. Ask for 0 to {most}.",
                     count=self.rules.pass_through,
                     most=self.level.most_via,
                 ),

@@ -39,7 +39,7 @@ def _simulated_table(game_file: GameFile) -> Table:
     if len(set(filter(None, game_file.robots.values()))) > _MOST_SIMULATED:
         raise RuleError(
             Phrase(
-                "The simulated table has {most} robots at most. Let some players share one.",
+                "There are {most} pretend robots at most. Let some players share one.",
                 most=_MOST_SIMULATED,
             )
         )

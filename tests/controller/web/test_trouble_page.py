@@ -61,7 +61,7 @@ def test_an_unplugged_robot_is_tried_again_and_then_simulated(open_page, tmp_pat
         expect(page.get_by_role("dialog")).to_contain_text("There is no camera")
         button(page, "Close").click()
         button(page, "Try again").click()
-        button(page, "Carry on with this robot simulated").click()
+        button(page, "Carry on with a pretend robot").click()
         expect(button(page, "Ready")).to_be_visible()
         state = console.teacher.until(lambda state: state["table"]["ready"])
         assert all(robot["simulated"] for robot in state["table"]["robots"])

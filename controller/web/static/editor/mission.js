@@ -81,15 +81,15 @@ class Mission extends Live {
     if (!goal) {
       return {
         feature: lostAnimal(),
-        text: t("Where is the lost animal? Tap a marked square."),
+        text: t("Where is the lost animal? Tap a marked cell."),
       };
     }
     if (!start) {
-      const text = t("Where does the robot start? Tap a marked square.");
+      const text = t("Where does the robot start? Tap a marked cell.");
       return { feature: { kind: "start" }, text };
     }
     if (via.length < this.#expected.via.length) {
-      const text = t("Tap a square for a stepping stone.");
+      const text = t("Tap a cell for a stepping stone.");
       return { feature: { kind: "via" }, text };
     }
     return { feature: lostAnimal(), text: t("All set? Tap the green tick.") };

@@ -33,8 +33,8 @@ export class Trouble {
   #choices() {
     const { say: sentence, choices, expected, seen } = state.table.trouble;
     const carryOn = state.table.trouble.robot
-      ? t("Carry on with this robot simulated")
-      : t("Carry on without the camera, with the robots simulated");
+      ? t("Carry on with a pretend robot")
+      : t("Carry on with pretend robots and no camera");
     const tiles = {
       retry: tile(icon("replay"), t("Try again"), () => remedy("retry")),
       "put-back": tile(icon("child"), t("I will put it back"), () => this.#putting(true)),

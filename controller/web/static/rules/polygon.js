@@ -47,7 +47,7 @@ export function polygon(level, { board, cards, named, thing, prizes }) {
     ],
     [
       t("Drive and turn"),
-      t("A move goes one square. A turn stays on the same square. Trees and the edge stop you."),
+      t("A move goes one cell. A turn stays on the same cell. Trees and the edge stop you."),
       named("forward", "backward", "left", "right", "wait"),
     ],
     [

@@ -149,7 +149,7 @@ def test_the_simulated_table_has_at_most_eight_robots():
         return game_file(game="easy-coding", players=players)
 
     assert len(set(venue_for("simulated", class_of(8), None).colours.values())) == 8
-    with pytest.raises(RuleError, match="8 robots at most"):
+    with pytest.raises(RuleError, match="8 pretend robots at most"):
         venue_for("simulated", class_of(9), None)
     assert len(venue_for("floor", class_of(9), None).report.robots) == 1
 
