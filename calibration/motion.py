@@ -1,13 +1,50 @@
 """What is known about how one robot moves. These values are stored between games."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+from calibration.pose import Pose, wrap_deg
 
 _LONGEST_DELAY_S = 3.0
+_FARTHEST_TAG_MM = 150.0
+_HIGHEST_TAG_MM = 600.0
+
+
+@dataclass(frozen=True)
+class Mount:
+    """How a tag sits on its robot, from the point that the robot turns about."""
+
+    ahead_mm: float = 0.0
+    left_mm: float = 0.0
+    turn_deg: float = 0.0
+    """From the robot's front to the tag's top edge, anticlockwise."""
+    height_mm: float | None = None
+    """None unless the camera has shown that the table file's is wrong."""
+
+    @property
+    def off_centre_mm(self) -> float:
+        return math.hypot(self.ahead_mm, self.left_mm)
+
+    @property
+    def is_plausible(self) -> bool:
+        height_mm = self.height_mm or 0.0
+        return self.off_centre_mm < _FARTHEST_TAG_MM and 0 <= height_mm < _HIGHEST_TAG_MM
+
+    def body(self, tag: Pose) -> Pose:
+        return tag.advanced(0, -self.turn_deg).shifted(-self.ahead_mm, -self.left_mm)
+
+    def tag(self, body: Pose) -> Pose:
+        return body.shifted(self.ahead_mm, self.left_mm).advanced(0, self.turn_deg)
+
+    def flipped(self) -> "Mount":
+        """The same tag, with the robot's other end called its front."""
+        return Mount(-self.ahead_mm, -self.left_mm, wrap_deg(self.turn_deg + 180), self.height_mm)
 
 
 @dataclass(frozen=True)
 class Wiring:
-    """Which motor output turns which wheel, and which way. Forward is where the tag points."""
+    """Which motor output turns which wheel, and which way. The default is the maker's."""
 
     swapped: bool = False
     left_reversed: bool = False
@@ -18,6 +55,9 @@ class Wiring:
         left = -left if self.left_reversed else left
         right = -right if self.right_reversed else right
         return (right, left) if self.swapped else (left, right)
+
+    def flipped(self) -> "Wiring":
+        return Wiring(not self.swapped, not self.right_reversed, not self.left_reversed)
 
 
 @dataclass(frozen=True)
@@ -37,6 +77,10 @@ class Wheel:
     start_mm: float
     """Added once a move: what coasting gives, less what spinning up takes."""
 
+    def flipped(self) -> "Wheel":
+        half_effort_mm_s = self.half_effort_mm_s + self.reverse_mm_s
+        return replace(self, half_effort_mm_s=half_effort_mm_s, reverse_mm_s=-self.reverse_mm_s)
+
 
 @dataclass(frozen=True)
 class WheelCalibration:
@@ -47,6 +91,17 @@ class WheelCalibration:
     right: Wheel
     delay_s: float
     """From a command to its effect in the picture: link, inertia and camera together."""
+    mount: Mount | None = None
+
+    def flipped(self) -> Self:
+        """The same robot, with its other end called its front."""
+        return replace(
+            self,
+            wiring=self.wiring.flipped(),
+            left=self.right.flipped(),
+            right=self.left.flipped(),
+            mount=self.mount and self.mount.flipped(),
+        )
 
     @property
     def is_plausible(self) -> bool:
@@ -69,6 +124,16 @@ class DistanceCalibration:
     """Unwanted left turn per metre forward."""
     delay_s: float = 0.4
     """From a command to the first picture that shows movement. The default is a cautious guess."""
+    mount: Mount | None = None
+
+    def flipped(self) -> Self:
+        """The same robot, with its other end called its front."""
+        return replace(
+            self,
+            drive_gain=-self.drive_gain,
+            veer_deg_per_m=-self.veer_deg_per_m,
+            mount=self.mount and self.mount.flipped(),
+        )
 
     @property
     def is_plausible(self) -> bool:

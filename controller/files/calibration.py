@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from calibration.motion import Calibration, DistanceCalibration, WheelCalibration
+from calibration.motion import Calibration, DistanceCalibration, Mount, WheelCalibration
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class CalibrationStore:
             return None
         except (OSError, ValidationError):
             motion = None
-        if motion is None or not motion.is_plausible:
+        if not (motion and motion.is_plausible and (motion.mount or Mount()).is_plausible):
             self._set_aside(path)
             return None
         return motion
@@ -42,7 +42,8 @@ class CalibrationStore:
         draft = path.with_suffix(".draft")
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            draft.write_text(_Stored(motion=calibration).model_dump_json(indent=2), "utf-8")
+            stored = _Stored(motion=calibration).model_dump_json(indent=2, exclude_none=True)
+            draft.write_text(stored, "utf-8")
             draft.replace(path)
         except OSError as error:
             log.warning(

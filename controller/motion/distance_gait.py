@@ -59,6 +59,13 @@ class DistanceGait(Gait):
             self._leash.begin(start, self._delay_s, leg.end)
             await self._leash.drive(self._command(leg))
 
+    async def twitch(self) -> bool:
+        async def spin(start: Pose) -> None:
+            self._leash.begin(start, DistanceCalibration.delay_s)
+            await self._leash.turn(_PROBE_TURN_DEG)
+
+        return (await self._probe(spin)).moved
+
     async def introduce(self) -> bool:
         async def spin(start: Pose) -> None:
             self._leash.begin(start, DistanceCalibration.delay_s)

@@ -24,6 +24,18 @@ class InTheWay(NeedsPerson):
     """A path is not clear. Putting every robot back on its cell may mend it."""
 
 
+class WrongTag(NeedsPerson):
+    def __init__(self, robot: str, other: str) -> None:
+        words = Phrase(
+            "{robot} was told to move, but {other}'s tag moved. "
+            "Swap their tags, or their ports or addresses in the table file.",
+            robot=robot,
+            other=other,
+        )
+        super().__init__(words, robot)
+        self.other = other
+
+
 class Disconnected(NeedsPerson):
     def __init__(self, name: str, cause: RobotError, *, at_first: bool = False) -> None:
         lead = f"Cannot connect to {name}." if at_first else f"The link to {name} is lost."

@@ -11,7 +11,7 @@ from calibration.pose import Pose
 from calibration.wheels import Pair, wheel_travel_mm
 from controller.games.phrase import Phrase
 from controller.motion.course import Handling, Leg, Turn
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import NeedsPerson, WrongTag
 from controller.motion.mount import Mount
 from controller.motion.safety import Leash
 from controller.motion.track import Track
@@ -22,7 +22,7 @@ MOVED_MM = 2.5
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _LONGEST_DELAY_S = 0.9  # a phone's stream over school Wi-Fi, and a slow link; a guess
-_OTHER_MOVED_MM = 5.0
+OTHER_MOVED_MM = 5.0
 _DELAY_TRUST = 0.3
 _DELAY_JITTER_S = 0.1
 
@@ -55,9 +55,14 @@ class Observed:
         return sum(self.wheels_mm) / 2
 
     @property
+    def moved(self) -> bool:
+        """However the tag sits."""
+        return shifted_mm(self.start, self.end, self.track_mm) > MOVED_MM
+
+    @property
     def onset_s(self) -> float | None:
         """How long after the command a picture first showed movement."""
-        moved = (s for s in self.sightings if _shifted_mm(self.start, s.pose, self.track_mm) > 1.5)
+        moved = (s for s in self.sightings if shifted_mm(self.start, s.pose, self.track_mm) > 1.5)
         return next((seen.time_s - self.began_s for seen in moved), None)
 
 
@@ -78,6 +83,10 @@ class Gait(ABC):
     @abstractmethod
     async def move(self, leg: Leg, start: Pose) -> None:
         """Drive one leg, with the camera's help if there is one, and stop."""
+
+    @abstractmethod
+    async def twitch(self) -> bool:
+        """Make the smallest spin that the camera can see. False if our tag never moved."""
 
     @abstractmethod
     async def introduce(self) -> bool:
@@ -117,24 +126,16 @@ class Gait(ABC):
         await move(start)
         lasted_s, give_up_s = self._clock() - began_s, self._clock() + _LONGEST_DELAY_S
         while self._clock() < give_up_s:
-            if track.latest and _shifted_mm(start, track.latest.pose, track_mm) > MOVED_MM:
+            if track.latest and shifted_mm(start, track.latest.pose, track_mm) > MOVED_MM:
                 track.unsettle(min(lasted_s, _LONGEST_DELAY_S))
                 break
             await track.next(give_up_s - self._clock())
         observed = await self._observe(start, began_s)
-        if _shifted_mm(start, observed.end, track_mm) < MOVED_MM:
+        if shifted_mm(start, observed.end, track_mm) < MOVED_MM:
             for other, was in others:
                 assert other.track is not None
-                if _shifted_mm(was, await other.track.at_rest(), track_mm) > _OTHER_MOVED_MM:
-                    raise NeedsPerson(
-                        Phrase(
-                            "{robot} was told to move, but {other}'s tag moved. "
-                            "Swap their tags, or their ports or addresses in the table file.",
-                            robot=name,
-                            other=other.name,
-                        ),
-                        name,
-                    )
+                if shifted_mm(was, await other.track.at_rest(), track_mm) > OTHER_MOVED_MM:
+                    raise WrongTag(name, other.name)
         return observed
 
     def _does_not_move(self) -> NeedsPerson:
@@ -167,6 +168,6 @@ def nudged_delay_s(delay_s: float, measured_s: float) -> float:
     )
 
 
-def _shifted_mm(before: Pose, after: Pose, track_mm: float) -> float:
+def shifted_mm(before: Pose, after: Pose, track_mm: float) -> float:
     wheels_mm = wheel_travel_mm(before, after, before.turn_deg(after), track_mm)
     return max(before.distance_mm(after), *map(abs, wheels_mm))

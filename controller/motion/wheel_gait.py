@@ -107,6 +107,14 @@ class WheelGait(Gait):
         if all(turned) and not self._leash.cut_short and (delay_s := _delay_s(move, observed)):
             model.delay_s = nudged_delay_s(model.delay_s, delay_s)
 
+    async def twitch(self) -> bool:
+        effort, way = _FIRST_EFFORT, 1.0
+        while effort <= MOST_EFFORT:
+            if (await self._pulse((-way * effort, way * effort), _PROBE_S))[1].moved:
+                return True
+            effort, way = effort + _EFFORT_STEP, -way
+        return False
+
     async def introduce(self) -> bool:
         if self._known and await self._is_as_remembered():
             return True
