@@ -1,0 +1,130 @@
+"""Writing a table file that a person can read and edit, and that `load_table` reads back equal."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from calibration.mat import Anchor, Mat
+from calibration.tags import Cap, Crown
+from controller.files.errors import FileError
+from controller.files.table_file import Table
+from controller.files.table_robots import Entry, RobotEntry
+from controller.games.grid import Cell, Size
+
+_PLAIN = re.compile(r"[A-Za-z/][A-Za-z0-9_./-]*")
+_YAML_WORDS = {"null", "true", "false", "yes", "no", "on", "off", "none"}
+
+
+def save_table(path: Path, table: Table, heading: str = "") -> None:
+    """Raises FileError, and then leaves any older file as it was."""
+    write_atomically(path, table_text(table, heading).encode("utf-8"))
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = (
+            f"It cannot be written ({error.strerror or error}). "
+            "Close it if it is open, or choose another folder."
+        )
+        raise FileError(path, None, cause) from None
+
+
+def table_text(table: Table, heading: str = "") -> str:
+    """`heading` becomes the comment at the top."""
+    lines = [f"# {line}".rstrip() for line in heading.splitlines()]
+    lines += ["version: 1", *["simulated: true"] * table.simulated]
+    lines += _mat_lines(table.mat)
+    lines += _camera_lines(table.cameras, table.simulated_camera)
+    lines += _robot_lines(table.robots, table.simulated)
+    return "\n".join(lines) + "\n"
+
+
+def _entry_keys(entry: Entry, all_simulated: bool) -> dict[str, object]:
+    """A key whose value is None is left out."""
+    keys: dict[str, object] = {"model": entry.model}
+    if isinstance(entry, RobotEntry):
+        keys["port"] = entry.port
+        keys["address"] = entry.address
+    keys["simulated"] = (entry.simulated and not all_simulated) or None
+    if isinstance(tag := entry.tag, Crown):
+        keys |= {"crown": tag.tags, "tag_mm": tag.size_mm}
+    elif tag is not None:
+        keys |= {"tag": tag.tag, "tag_mm": tag.size_mm}
+        keys["tag_height_mm"] = None if isinstance(tag, Cap) else tag.height_mm
+    return keys
+
+
+def _anchor_keys(anchor: Anchor, mat: Mat) -> dict[str, object]:
+    keys: dict[str, object] = {"tag": anchor.tag}
+    cell = Cell(int(anchor.x_mm // mat.cell_mm), int(anchor.y_mm // mat.cell_mm))
+    centred = mat.centre(*cell)[:2] == (anchor.x_mm, anchor.y_mm)
+    if centred and Size(mat.columns, mat.rows).holds(cell):
+        keys["cell"] = str(cell)
+    else:
+        keys |= {"x_mm": anchor.x_mm, "y_mm": anchor.y_mm}
+    keys["size_mm"] = anchor.size_mm
+    keys["heading_deg"] = None if anchor.heading_deg == Anchor.heading_deg else anchor.heading_deg
+    return keys
+
+
+def _mat_lines(mat: Mat) -> Iterator[str]:
+    yield "mat:"
+    yield f"  size: {Size(mat.columns, mat.rows)}"
+    yield f"  cell_mm: {_value(mat.cell_mm)}"
+    yield f"  apron_mm: {_value(mat.apron_mm)}  # flat room around the grid, for parking"
+    if not mat.anchors:
+        yield "  anchors: []"
+        return
+    yield "  anchors:  # by their centres; x and y count from the outer corner of A1"
+    yield from (f"    - {_value(_anchor_keys(anchor, mat))}" for anchor in mat.anchors)
+
+
+def _camera_lines(cameras: Sequence[int | str], simulated: bool) -> Iterator[str]:
+    if cameras:
+        yield "cameras:  # 0 is the first webcam; or a video file, or an MJPEG or RTSP URL"
+    elif not simulated:
+        yield "cameras: none"
+    for source in cameras:
+        is_file = isinstance(source, str) and "://" not in source
+        yield f"  - source: {_value(str(Path(str(source)).absolute()) if is_file else source)}"
+
+
+def _robot_lines(robots: Mapping[str, Entry], all_simulated: bool) -> Iterator[str]:
+    unlinked = any(
+        isinstance(it, RobotEntry) and not (it.port or it.address or it.simulated)
+        for it in robots.values()
+    )
+    if robots:
+        hint = '  # each robot needs its link, such as port: COM3 or address: "D4:36:39:01:02:03"'
+        yield "robots:" + hint * unlinked
+    for name, entry in robots.items():
+        yield f"  {_value(name)}: {_value(_entry_keys(entry, all_simulated))}"
+
+
+def _value(value: object) -> str:
+    match value:
+        case dict():
+            pairs = (f"{key}: {_value(it)}" for key, it in value.items() if it is not None)
+            return "{" + ", ".join(pairs) + "}"
+        case tuple() | list():
+            return "[" + ", ".join(map(_value, value)) + "]"
+        case float():
+            return repr(float(value)).removesuffix(".0")
+        case str() if _PLAIN.fullmatch(value) and value.lower() not in _YAML_WORDS:
+            return value
+        case str():
+            return json.dumps(value, ensure_ascii=not value.isprintable())
+    return json.dumps(value)

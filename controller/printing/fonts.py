@@ -1,0 +1,91 @@
+"""Which font draws each letter: ours for Latin, Greek and Cyrillic, and else the computer's."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
+
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
+
+CAPITAL_HEIGHT = 0.66
+"""As a share of the type's size."""
+
+_STAND_IN = "?"
+# TrueType outlines only: reportlab cannot embed the other kind, which rules out Noto CJK.
+_SYSTEM_FONTS = (
+    *(
+        Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts", name)
+        for name in ("arial.ttf", "msyh.ttc", "malgun.ttf", "ebrima.ttf", "seguisym.ttf")
+    ),
+    Path("/System/Library/Fonts/Supplemental/Arial Unicode.ttf"),
+    Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"),
+    Path("/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"),
+    Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc"),
+)
+# From Hebrew to Myanmar, and Khmer: letters are joined or reordered, which reportlab does not do.
+_SHAPED = (range(0x0590, 0x10A0), range(0x1780, 0x1800))
+
+
+def runs(text: str, bold: bool) -> list[tuple[str, str]]:
+    """Each stretch of the text with the name of its font. What none can draw becomes a "?"."""
+    own = _own(bold)
+    letters = (
+        (font, letter) if (font := _font_for(letter, bold)) else (own, _STAND_IN)
+        for letter in _visible(text)
+    )
+    return [
+        (font.fontName, "".join(letter for _, letter in stretch))
+        for font, stretch in groupby(letters, key=lambda pair: pair[0])
+    ]
+
+
+def width_mm(text: str, size_mm: float, bold: bool = False) -> float:
+    return sum(stringWidth(stretch, font, size_mm) for font, stretch in runs(text, bold))
+
+
+def can_print(text: str) -> bool:
+    return all(_font_for(letter, bold=False) for letter in _visible(text))
+
+
+def _visible(text: str) -> Iterator[str]:
+    for letter in unicodedata.normalize("NFC", text):
+        if unicodedata.category(letter) == "Zs":
+            yield " "
+        elif unicodedata.category(letter) != "Cf" and letter != "\N{VARIATION SELECTOR-16}":
+            yield letter
+
+
+@cache
+def _font_for(letter: str, bold: bool) -> TTFont | None:
+    if any(ord(letter) in script for script in _SHAPED):
+        return None
+    return next((it for it in _fonts(bold) if it.face.charToGlyph.get(ord(letter))), None)
+
+
+def _fonts(bold: bool) -> Iterator[TTFont]:
+    yield _own(bold)
+    yield from filter(None, map(_system, _SYSTEM_FONTS))
+
+
+@cache
+def _own(bold: bool) -> TTFont:
+    name = f"SourceSansPro-{'Bold' if bold else 'Regular'}.ttf"
+    return _registered(Path(str(files("font_source_sans_pro") / "files" / name)))
+
+
+@cache
+def _system(path: Path) -> TTFont | None:
+    with suppress(Exception):  # a damaged or unembeddable font fails in many ways
+        return _registered(path) if path.is_file() else None
+    return None
+
+
+def _registered(path: Path) -> TTFont:
+    font = TTFont(path.stem, str(path))
+    registerFont(font)
+    return font

@@ -1,0 +1,185 @@
+"""What somebody wants printed, and the table that this paper will make."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from itertools import chain, cycle
+from pathlib import Path
+
+from calibration.crown import crown_size_mm
+from calibration.label import APRONS_CELLS, CELLS_MM
+from calibration.mat import Mat
+from calibration.tags import CROWN_IDS, ROBOT_IDS
+from controller.files.document import Document
+from controller.files.game_file import GameFile
+from controller.files.table_file import Table, read_table
+from controller.files.table_robots import PERSON, TOY
+from controller.games.errors import RuleError, quoted
+from controller.games.notation import find_name
+from controller.games.phrase import Phrase
+from controller.match.cast import COLOURS, built_in_table, cast_robots
+from controller.printing.paper import Paper
+from drivers.registry import MODELS
+
+MODEL_NAMES = (*MODELS, PERSON, TOY)
+PICTURES_PX = {"1080p": (1920, 1080), "720p": (1280, 720)}
+
+_CLEARANCE_MM = 35.0  # two neighbours may each stand 17 mm out (docs/driving.md)
+_TILE_MM, _TOY_CELL_MM = 305.0, 150.0  # a one-foot floor tile, and a Bee-Bot's step
+_OWN_GRID_MM = (60, 1000)
+_LARGE_FLOOR = 10  # tiles a side
+_MOST_ROBOTS = min(len(COLOURS), len(ROBOT_IDS), len(CROWN_IDS) // 4)
+
+
+class Layout(StrEnum):
+    TILES = "tiles"
+    SHEET = "sheet"
+    PLAIN = "plain"
+    ANCHORS = "anchors"
+
+
+class Style(StrEnum):
+    COLOUR = "colour"
+    LOW_INK = "low-ink"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is left as None or empty is chosen to suit. Raises RuleError, naming the field."""
+
+    game: GameFile
+    models: tuple[str, ...] = ()
+    """Repeated until every player has a robot."""
+    paper: Paper = Paper.A4
+    style: Style = Style.COLOUR
+    layout: Layout | None = None
+    cell_mm: float | None = None
+    apron_cells: float = 0.0
+    language: str = "en"
+    camera: str = "1080p"
+    """The key of PICTURES_PX that crowns and robots' tags are sized for."""
+    existing: Table | None = None
+    """A table to match, whose mat and robots take the place of those chosen here."""
+
+    def __post_init__(self) -> None:
+        if self.existing:
+            cast_robots(self.game, self.existing)
+            return
+        for model in self.models:
+            if model not in MODEL_NAMES:
+                reason = Phrase(
+                    "{model} is not a robot that floorbots knows. Choose from {models}.",
+                    model=quoted(model),
+                    models=list(MODEL_NAMES),
+                )
+                raise RuleError(reason, "models")
+        if len(self.models) > _MOST_ROBOTS:
+            reason = Phrase("A kit has at most {most} robots. List fewer.", most=_MOST_ROBOTS)
+            raise RuleError(reason, "models")
+        if self.apron_cells not in APRONS_CELLS:
+            reason = Phrase("The parking strip can be 0, 0.5 or 1 cell wide. Choose one of these.")
+            raise RuleError(reason, "apron_cells")
+        if self.cell_mm is not None:
+            self._check_cell(self.cell_mm)
+
+    @property
+    def low_ink(self) -> bool:
+        return self.style is Style.LOW_INK
+
+    @property
+    def game_name(self) -> str:
+        return str(self.game.setup["game"])
+
+    @property
+    def chosen_layout(self) -> Layout:
+        if self.layout:
+            return self.layout
+        if self.existing:
+            return Layout.ANCHORS if self.existing.mat.tiled else Layout.TILES
+        game = self.game.game
+        large = game.played_on_foot and max(game.size) >= _LARGE_FLOOR
+        return Layout.ANCHORS if large or PERSON in self.models else Layout.TILES
+
+    @cached_property
+    def robot_models(self) -> Mapping[str, str]:
+        """By the robots' names."""
+        if self.existing:
+            return {name: entry.model for name, entry in self.existing.robots.items()}
+        needed = built_in_table(self.game).robots
+        names = [*needed, *(name for name in COLOURS if not find_name(name, needed))]
+        on_foot = any(entry.model == PERSON for entry in needed.values())
+        # The widest robot's mat suits every other.
+        widest = max(MODELS, key=lambda model: MODELS[model].profile.turning_circle_mm)
+        models = self.models or [PERSON if on_foot else widest]
+        return dict(zip(names[: max(len(needed), len(models))], cycle(models)))
+
+    @cached_property
+    def cast(self) -> Mapping[str, str]:
+        """Each player's robot, even on cells too small to play on."""
+        robots = self.robot_models
+        named = {who: find_name(it or "", robots) for who, it in self.game.robots.items()}
+        spare = chain((it for it in robots if it not in named.values()), cycle(robots))
+        return {player: name or next(spare) for player, name in named.items()}
+
+    @property
+    def turning_mm(self) -> float:
+        """On cells this small the two widest robots touch when they turn side by side."""
+        profiles = (MODELS[it].profile for it in self.robot_models.values() if it in MODELS)
+        widest_mm = sorted(profile.turning_circle_mm for profile in profiles)[-2:]
+        return sum(widest_mm) / max(len(widest_mm), 1)
+
+    @property
+    def suitable_cell_mm(self) -> float:
+        models = self.robot_models.values()
+        if PERSON in models:
+            own_grid = self.chosen_layout is Layout.ANCHORS
+            return _TILE_MM if own_grid else round(_TILE_MM / CELLS_MM.step) * CELLS_MM.step
+        needed_mm = max(self.turning_mm + _CLEARANCE_MM, _TOY_CELL_MM if TOY in models else 0)
+        return next((size for size in CELLS_MM if size >= needed_mm), CELLS_MM[-1])
+
+    @cached_property
+    def table(self) -> Table:
+        """The mat, and who wears which tag of what size."""
+        if self.existing:
+            return self.existing
+        cell_mm = float(self.cell_mm or self.suitable_cell_mm)
+        build = Mat.floor if self.chosen_layout is Layout.ANCHORS else Mat.printed
+        mat = build(*self.game.game.size, cell_mm, self.apron_cells * cell_mm)
+        robots = {
+            name: {"model": model, "tag_mm": self._tag_mm(model, mat)}
+            for name, model in self.robot_models.items()
+        }
+        content = {"cameras": [{"source": "0"}], "robots": robots}
+        return replace(read_table(Document.of(content, Path("table.yaml"), line=1)), mat=mat)
+
+    def _tag_mm(self, model: str, mat: Mat) -> float | None:
+        """None is the model's usual size."""
+        if model == PERSON:
+            return crown_size_mm(mat, PICTURES_PX[self.camera][0])
+        if model == TOY or self.camera == "1080p":
+            return None
+        # The largest whose white margin stays inside the turning circle.
+        profile = MODELS[model].profile
+        return max(profile.tag_mm, 5 * math.floor(profile.turning_circle_mm / 2**0.5 / 1.25 / 5))
+
+    def _check_cell(self, cell_mm: float) -> None:
+        if self.chosen_layout is Layout.ANCHORS:
+            least, most = _OWN_GRID_MM
+            if not least <= cell_mm <= most:
+                reason = Phrase(
+                    "Cells can be {least} to {most} mm wide. Measure one again, in millimetres.",
+                    least=least,
+                    most=most,
+                )
+                raise RuleError(reason, "cell_mm")
+        elif cell_mm not in CELLS_MM:
+            reason = Phrase(
+                "A printed mat's cells can be {least} to {most} mm wide, in steps of {step}. "
+                "Choose one of these sizes.",
+                least=CELLS_MM[0],
+                most=CELLS_MM[-1],
+                step=CELLS_MM.step,
+            )
+            raise RuleError(reason, "cell_mm")
