@@ -12,6 +12,7 @@ from controller.files.calibration import CalibrationStore
 from controller.files.home import home
 from controller.files.table_file import Table, load_table
 from controller.files.table_robots import RobotEntry
+from controller.files.table_store import find_table
 from controller.games.errors import quoted, unknown
 from controller.games.notation import find_name
 from controller.match import simulation
@@ -33,7 +34,7 @@ _COMMAND = re.compile(r"([^\s\d+-]+)\s*([-+\d][^\s,]*)?(?:\s(mm|degrees)\b)?[\s,
 
 def drive_robot(written: str, commands: Sequence[str], table_path: Path) -> None:
     legs = parse_commands(commands)
-    table = load_table(table_path)
+    table = load_table(find_table(table_path))
     name = find_name(written, table.robots)
     if name is None:
         if not table.robots:

@@ -9,6 +9,7 @@ from calibration.pose import Pose
 from controller.cli.exits import BAD_INPUT, Failure
 from controller.cli.output import say, say_json
 from controller.files.table_file import load_table
+from controller.files.table_store import find_table
 from controller.games.grid import Cell, Facing, Size
 from vision.detector import Detector
 from vision.sightings import CameraError, Image
@@ -33,7 +34,7 @@ def detect_tags(path: Path, as_json: bool) -> None:
 
 
 def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
-    table = load_table(table_path)
+    table = load_table(find_table(table_path))
     tracker = Tracker(table.mat, {name: it.tag for name, it in table.robots.items() if it.tag})
     fitted, problem = False, None
     for frame, image in enumerate(_frames(path)):

@@ -22,7 +22,7 @@ def cli() -> None:
 
 
 @cli.command()
-@click.option("--table", metavar="TABLE", help="The table file of your set-up; else simulated.")
+@click.option("--table", metavar="TABLE", help="A saved table or a table file; else the last one.")
 @click.option("--port", type=click.IntRange(0, 65535), help="0 picks any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the console's address.")
 @click.option("--lan", is_flag=True, help="Let tablets and phones on this network join.")

@@ -6,6 +6,7 @@ import webbrowser
 
 from controller.cli.exits import BAD_INPUT, Failure, interruptible
 from controller.cli.output import say, tell
+from controller.files.table_store import find_table
 from controller.web.listener import CannotListen
 from controller.web.server import serving
 
@@ -15,7 +16,7 @@ def open_console(table_name: str | None, port: int | None, *, browser: bool, lan
     if table_name not in (None, "sim"):
         from controller.files.table_file import load_table  # slow, as it brings OpenCV
 
-        table = load_table(str(table_name))
+        table = load_table(find_table(str(table_name)))
 
     async def serve() -> None:
         async with serving(table, port, lan=lan) as console:

@@ -14,6 +14,7 @@ from controller.files.game_file import GameFile, load_game
 from controller.files.home import home
 from controller.files.table_file import load_table
 from controller.files.table_robots import PERSON
+from controller.files.table_store import find_table
 from controller.games.engine import AwaitingOutcome, Game, Input
 from controller.games.events import Event
 from controller.match import simulation
@@ -37,7 +38,7 @@ def run_on_table(
 ) -> None:
     game_file = load_game(path)
     game = game_file.game
-    table = built_in_table(game_file) if table_name == "sim" else load_table(table_name)
+    table = built_in_table(game_file) if table_name == "sim" else load_table(find_table(table_name))
     cast = cast_robots(game_file, table)
     all_simulated = all(table.robots[name].simulated for name in cast.values())
     virtual_time = all_simulated and not realtime

@@ -70,7 +70,7 @@ class TableStore:
         return RuleError(reason)
 
 
-def table_path(given: Path | str) -> Path:
+def find_table(given: Path | str) -> Path:
     """What `--table` means: that file if there is one, or else the saved table of that name."""
     with suppress(OSError, ValueError):
         if Path(given).is_file():

@@ -20,6 +20,7 @@ from controller.motion.tasks import cancel_all
 from controller.web.client import Client
 from controller.web.listener import Listener, lan_addresses
 from controller.web.seating import Seating
+from controller.web.venues import Tables
 
 if TYPE_CHECKING:
     from controller.files.table_file import Table
@@ -48,7 +49,7 @@ class Playing:
 
 class Console:
     def __init__(self, table: "Table | None") -> None:
-        self.table = table
+        self.tables = Tables(table)
         self.settings = Settings()
         self.seating = Seating()
         self.listener = Listener()
@@ -70,6 +71,10 @@ class Console:
         for client in self.clients:
             client.has_news.set()
 
+    async def read_tables(self) -> None:
+        await self.tables.refresh()
+        self.changed()
+
     async def start(self, plan: GameFile, table_name: str, venue: Venue) -> None:
         """The game before goes on if this one cannot be saved."""
         async with self._changing:
@@ -79,6 +84,7 @@ class Console:
             task = asyncio.create_task(session.run())
             task.add_done_callback(lambda _: journal.close())
             self.playing = Playing(session, table_name, secrets.token_hex(4), task)
+            self.tables.note_game(table_name)
             self.seating.free(self.seating.taken - set(session.people))
             self.apply_settings()
 

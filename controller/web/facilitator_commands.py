@@ -24,7 +24,6 @@ from controller.web.dispatch import FACILITATOR, Commands
 from controller.web.listener import CannotListen
 from controller.web.refusals import Code, Refusal
 from controller.web.state import seat_looks
-from controller.web.venues import make_venue, table_choices
 
 COMMANDS = Commands()
 _command = COMMANDS.open_to(FACILITATOR)
@@ -32,6 +31,7 @@ _command = COMMANDS.open_to(FACILITATOR)
 
 @_command
 async def catalogue(console: Console, client: Client) -> dict[str, Any]:
+    await console.read_tables()
     return await asyncio.to_thread(planning.catalogue)
 
 
@@ -64,10 +64,23 @@ async def new(
     table: str | None = None,
     entry: Entry | None = None,
 ) -> None:
-    table = table or table_choices(console.table)[0]["name"]
+    await console.read_tables()
+    table = table or console.tables.names[0]
     plan, venue = await _prepare(console, game, table)
     console.settings.entry = entry or console.settings.entry
     await console.start(plan, table, venue)
+
+
+@_command
+def choose_table(console: Console, client: Client, table: str) -> None:
+    console.tables.choose(table)
+    console.changed()
+
+
+@_command
+async def remove_table(console: Console, client: Client, title: str) -> None:
+    console.tables.store.remove(title)
+    await console.read_tables()
 
 
 @_command
@@ -219,4 +232,4 @@ def summary(console: Console, client: Client) -> list[dict[str, Any]]:
 
 async def _prepare(console: Console, game: dict[str, Any], table: str) -> tuple[GameFile, Venue]:
     plan = await asyncio.to_thread(planning.read_plan, game)
-    return plan, await asyncio.to_thread(make_venue, table, plan, console.table)
+    return plan, await asyncio.to_thread(console.tables.venue, table, plan)

@@ -82,6 +82,7 @@ async def serving(table: "Table | None", port: int | None, *, lan: bool) -> Asyn
 
 
 async def _do_chores(console: Console) -> None:
+    await console.read_tables()
     await asyncio.sleep(_FIRST_PAGE_S)
     await asyncio.to_thread(importlib.import_module, "controller.match.table_venue")
     while True:

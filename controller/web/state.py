@@ -16,7 +16,6 @@ from controller.match.venue import Remedy, Venue
 from controller.web.client import Client, Role
 from controller.web.console import Console, Playing
 from controller.web.refusals import explained
-from controller.web.venues import table_choices
 
 _COLOURS = ("red", "blue", "green", "gold", "purple", "orange", "pink", "yellow")
 _GAME_KEYS = ("match", "game", "seats", "story", "clock", "table")
@@ -87,6 +86,8 @@ def _public(console: Console) -> dict[str, Any]:
     if console.playing is None:
         return common | dict.fromkeys(_GAME_KEYS)
     session = console.session
+    report = session.venue.report
+    waiting = bool(session.fault or report.trouble)
     timer_s = session.timer.left_s if session.phase is Phase.PROGRAMMING else None
     return common | {
         "match": _match(console.playing),
@@ -94,7 +95,7 @@ def _public(console: Console) -> dict[str, Any]:
         "seats": _seats(console, session),
         "story": list(session.performance.story),
         "clock": {"game_s": session.game_clock.left_s, "programming_s": timer_s},
-        "table": {"ready": session.venue.report.ready, "call": session.venue.report.call},
+        "table": {"ready": report.ready, "waiting": waiting, "call": report.call},
     }
 
 
@@ -103,7 +104,8 @@ def _for_facilitators(console: Console, public: Mapping[str, Any]) -> dict[str, 
         "console": public["console"]
         | {
             "lan": console.listener.lan,
-            "tables": table_choices(console.table),
+            "tables": console.tables.choices(),
+            "damaged_tables": console.tables.damaged,
             "devices": sum(it.role in (Role.PLAYER, Role.WATCHER) for it in console.clients),
             "join": console.invitation(),
         }
@@ -125,6 +127,7 @@ def _as_trouble(fault: Exception) -> dict[str, Any]:
 
 def _match(playing: Playing) -> dict[str, Any]:
     session, controls = playing.session, playing.session.controls
+    running = session.performance.tableau.running
     return {
         "id": playing.id,
         "phase": session.phase,
@@ -134,7 +137,7 @@ def _match(playing: Playing) -> dict[str, Any]:
         "speed": controls.speed,
         "pace": controls.pace,
         "can_undo": session.can_undo,
-        "running": session.performance.tableau.running,
+        "running": running and running.to_json(),
         "outcome": _outcome(session.game) if session.phase is Phase.OUTCOME else None,
     }
 

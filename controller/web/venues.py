@@ -1,34 +1,101 @@
-"""The tables that a game can be played on."""
+"""The tables that a game can be played on: built in, saved, or named on the command line."""
 
-from collections.abc import Sequence
+import asyncio
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from controller.files.errors import FileError
 from controller.files.game_file import GameFile
+from controller.files.named_files import name_of
+from controller.files.table_store import TableStore
 from controller.games.errors import RuleError, unknown
+from controller.games.phrase import phrase_json
 from controller.match.live.screen import Screen
 from controller.match.venue import Venue
 
 if TYPE_CHECKING:
     from controller.files.table_file import Table
 
-
-def table_choices(table: "Table | None") -> list[dict[str, Any]]:
-    """The first is the default."""
-    choices = [{"name": name} for name in ("simulated", "screen", "floor")]
-    if table is None:
-        return choices
-    robots = [{"name": name, "model": entry.model} for name, entry in table.robots.items()]
-    size = f"{table.mat.columns}x{table.mat.rows}"
-    return [{"name": "file", "robots": robots, "size": size, "file": table.path.name}, *choices]
+_BUILT_IN = ("simulated", "screen", "floor")
+_GIVEN = "file"
+_SAVED = "saved:"
 
 
-def make_venue(kind: str, plan: GameFile, table: "Table | None") -> Venue:
-    """Call it on a thread: the first table takes a second or two to import."""
-    names: Sequence[str] = [choice["name"] for choice in table_choices(table)]
-    if kind not in names:
-        raise RuleError(unknown(kind, "a table", names), "table")
-    if kind == "screen":
-        return Screen()
-    from controller.match.table_venue import venue_for
+def saved_as(path: Path) -> str:
+    """What the API calls the saved table in that file."""
+    return _SAVED + name_of(path)
 
-    return venue_for(kind, plan, table)
+
+class Tables:
+    def __init__(self, given: "Table | None") -> None:
+        self.store = TableStore()
+        self.damaged: list[dict[str, Any]] = []
+        self._files: dict[str, Table] = {}
+        self._reading = asyncio.Lock()
+        self._default = self.store.last_used()
+        if given:
+            self._default = saved_as(given.path) if given.path in self.store.files() else _GIVEN
+            self._files[self._default] = given
+
+    @property
+    def names(self) -> list[str]:
+        """The first is the default."""
+        return sorted([*self._files, *_BUILT_IN], key=lambda name: name != self._default)
+
+    def choices(self) -> list[dict[str, Any]]:
+        return [{"name": name, **self._about(name)} for name in self.names]
+
+    async def refresh(self) -> None:
+        """Read the saved tables afresh, since files may be copied in or edited at any time."""
+        async with self._reading:
+            saved, self.damaged = await asyncio.to_thread(_read, self.store.files())
+            self._files = {name: it for name, it in self._files.items() if name == _GIVEN} | saved
+
+    def choose(self, name: str) -> None:
+        """Make it the default, next week too."""
+        self._check(name)
+        self._default = name
+        if name != _GIVEN:
+            self.store.note_use(name)
+
+    def note_game(self, name: str) -> None:
+        """One game on the screen does not put the class's own table away."""
+        if name.startswith(_SAVED):
+            self.choose(name)
+
+    def venue(self, name: str, plan: GameFile) -> Venue:
+        """Call it on a thread: the first table takes a second or two to import."""
+        self._check(name)
+        if name == "screen":
+            return Screen()
+        from controller.match.table_venue import venue_for
+
+        table = self._files.get(name)
+        return venue_for(_GIVEN if table else name, plan, table)
+
+    def _check(self, name: str) -> None:
+        if name not in self.names:
+            raise RuleError(unknown(name, "a table", self.names), "table")
+
+    def _about(self, name: str) -> dict[str, Any]:
+        if (table := self._files.get(name)) is None:
+            return {}
+        return {
+            "robots": [{"name": robot, "model": it.model} for robot, it in table.robots.items()],
+            "size": f"{table.mat.columns}x{table.mat.rows}",
+            "file": table.path.name,
+            **({} if name == _GIVEN else {"title": name_of(table.path)}),
+        }
+
+
+def _read(paths: list[Path]) -> tuple[dict[str, "Table"], list[dict[str, Any]]]:
+    tables, damaged = {}, []
+    for path in paths:
+        from controller.files.table_file import load_table  # slow, so only if there is one
+
+        try:
+            tables[saved_as(path)] = load_table(path)
+        except FileError as error:
+            where = {"title": name_of(path), "path": str(path), "line": error.line}
+            damaged.append(where | {"say": phrase_json(error.cause)})
+    return tables, damaged

@@ -1,11 +1,13 @@
 // The game behind each card's Play button: short, with no clock, for whoever sits at the laptop.
 
+import { parseCell } from "../core/grid.js";
 import { t } from "../core/language.js";
 import { notify } from "../core/page.js";
 import { offerFor } from "../planner/catalogue.js";
 import { check } from "../planner/checker.js";
 import {
   boardOf,
+  freshSeed,
   gameOf,
   hasPlan,
   newPlayer,
@@ -20,6 +22,11 @@ import { startPlan } from "../planner/start.js";
 // The floor and target of the shortest lesson.
 const SMALL_FLOOR = "6x6";
 const TOKENS_TO_WIN = 2;
+
+// A guess at a first mission that is worth laying and not daunting.
+const FEWEST_ARROWS = 3;
+const MOST_ARROWS = 5;
+const SEEDS_TO_TRY = 30;
 
 function quickPlan(game) {
   const child = newPlayer([]);
@@ -42,17 +49,35 @@ function makeshifts(plan) {
 }
 
 async function fitted(plan) {
-  if (tableOf(plan).name !== "file") return plan;
+  const { name, robots } = tableOf(plan);
+  if (!robots) return plan;
   for (const makeshift of makeshifts(plan)) {
-    if ((await check(gameOf(makeshift), "file")).result) return makeshift;
+    if ((await check(gameOf(makeshift), name)).result) return makeshift;
   }
   notify(t("This game needs more robots or a larger mat, so it uses pretend robots."));
   return onTable(plan, "simulated");
 }
 
+function isGoodFirstMission({ start, goal }) {
+  const [from, to] = [parseCell(start), parseCell(goal)];
+  const [across, along] = [Math.abs(from.column - to.column), Math.abs(from.row - to.row)];
+  const arrows = across + along;
+  return across > 0 && along > 0 && arrows >= FEWEST_ARROWS && arrows <= MOST_ARROWS;
+}
+
+async function wellDealt(plan) {
+  if (plan.game !== "easy-coding") return plan;
+  for (let tried = 0; tried < SEEDS_TO_TRY; tried++) {
+    const dealt = { ...plan, seed: freshSeed() };
+    const mission = (await check(gameOf(dealt))).result?.game.mission;
+    if (!mission || isGoodFirstMission(mission)) return dealt;
+  }
+  return plan;
+}
+
 /** Rejects with a Refusal. What a teacher has entered in the form is kept for next time. */
 export async function quickStart(game) {
   const plan = quickPlan(game);
-  await startPlan(await fitted(plan));
+  await startPlan(await wellDealt(await fitted(plan)));
   if (!hasPlan(game)) rememberPlan(plan);
 }

@@ -3,10 +3,11 @@
 import { h } from "../core/dom.js";
 import { listed, say, t } from "../core/language.js";
 import { state } from "../core/link.js";
+import { act } from "../core/page.js";
 import { blockFace, featurePicture, icon, numberFace } from "../pieces/pieces.js";
 import { offerFor } from "./catalogue.js";
 import { group, problem, tiles } from "./fields.js";
-import { onTable, tableOf, withBoard } from "./plan.js";
+import { inSteadyOrder, onTable, tableOf, withBoard } from "./plan.js";
 
 function levelTile(value) {
   const item = (detail) => featurePicture({ kind: "item", detail }, []);
@@ -48,21 +49,26 @@ export function timeGroup(plan, change) {
   return group(t("How long will you play?"), tiles("preset", options, plan.preset, choose));
 }
 
-function tableTile({ name, robots }) {
+function tableTile({ name, title: saved, robots }) {
   const [title, note, picture] = {
-    file: [t("Our robots"), listed((robots ?? []).map((it) => it.name)), "robot"],
+    file: [saved ?? t("Our robots"), listed((robots ?? []).map((it) => it.name)), "robot"],
     simulated: [t("Pretend robots"), t("With a pretend mat and camera"), "camera"],
     screen: [t("On the screen"), t("Only the board, nothing to set up"), "screen"],
     floor: [t("On the floor"), t("Children or a toy; you confirm each step"), "child"],
-  }[name];
+  }[robots ? "file" : name];
   return { value: name, title, note, picture: icon(picture) };
 }
 
 export function tableGroup(plan, change, refusal) {
-  const options = state.console.tables.map(tableTile);
+  const options = inSteadyOrder(state.console.tables).map(tableTile);
+  const choose = async (name) => {
+    const isSaved = state.console.tables.find((it) => it.name === name).title;
+    if (isSaved) await act("choose-table", { table: name });
+    change(onTable(plan, name));
+  };
   return group(
     t("Where do you play?"),
-    tiles("table", options, tableOf(plan).name, (name) => change(onTable(plan, name))),
+    tiles("table", options, tableOf(plan).name, choose),
     problem(refusal),
   );
 }

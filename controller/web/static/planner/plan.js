@@ -58,6 +58,12 @@ export const onTable = (plan, name) => ({
   tables: { ...plan.tables, [state.console.tables[0].name]: name },
 });
 
+/** The default comes first in the state, but a choice must not jump about when it is chosen. */
+export function inSteadyOrder(tables) {
+  const rank = (table) => ["simulated", "screen", "floor"].indexOf(table.name);
+  return [...tables].sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name));
+}
+
 /** Paper cards are dealt from a real deck, so the game cannot know the hands. */
 export const needsFreeCards = (plan) => plan.game === "program-people" && plan.entry === "paper";
 
