@@ -51,6 +51,7 @@ _STEPS = np.vstack([np.zeros(len(_PRIOR_MEAN)), _STEP * np.eye(len(_PRIOR_MEAN))
 _SHAPE, _PLACE, _SIZE, _HEADING = range(4)
 _ROUGH_PX = np.array([0.3, 3.0, 5.0, 30.0])
 _FINEST_PX = np.array([0.03, 0.1, 0.08, 0.08])
+_SHAPES_PX = np.array([0.08, 3000.0, 0.12, 1e5])  # places and headings only pin the origin
 _ROUNDS = 5
 # Guesses at the most that anchors' places scatter on a printed mat, and on a measured one.
 _PRINTED_PX = 1.5
@@ -148,6 +149,17 @@ def fit_camera(
     return fit
 
 
+def fit_to_shapes(size_px: tuple[int, int], tags: Sequence[tuple[float, Points]]) -> CameraModel:
+    """A camera that sees these as squares of their sizes, wherever they lie on the floor."""
+    mm_per_px = float(np.mean([size_mm / side_px(corners) for size_mm, corners in tags]))
+    guessed = [
+        (Anchor(index, *(corners.mean(axis=0) * (mm_per_px, -mm_per_px)), size_mm), corners)
+        for index, (size_mm, corners) in enumerate(tags)
+    ]
+    problem = _Problem(size_px, 0.0, guessed)
+    return _camera(size_px, problem.solve(problem.best_start(_SHAPES_PX), _SHAPES_PX, 1e-6)[0])
+
+
 def in_line(anchors: Sequence[Anchor]) -> bool:
     places = np.array([(anchor.x_mm, anchor.y_mm) for anchor in anchors])
     length, breadth = np.linalg.svd(places - places.mean(axis=0), compute_uv=False)
@@ -200,7 +212,7 @@ class _Problem:
         if robots:
             self._printing_px[-len(robots) :] = _ROBOT_SIZE_ERROR * self._sides_px[count:]
 
-    def best_start(self) -> Points:
+    def best_start(self, scatter_px: Points = _ROUGH_PX) -> Points:
         """Small squares look alike tilted towards the camera or away, so try every side."""
         middle = complex(*self._size_px) / 2
         gain, aim = np.polyfit((self._centres_px - middle).conj(), self._places, 1)
@@ -209,12 +221,12 @@ class _Problem:
         results = []
         for tilt in ((0.4, 0.0), (0.0, 0.4), (-0.4, 0.0), (0.0, -0.4)):
             start[_TILT] = tilt
-            results.append(self._solve(start, _ROUGH_PX, tolerance=1e-2))
+            results.append(self.solve(start, scatter_px, tolerance=1e-2))
         return min(results, key=lambda result: float(result[1] @ result[1]))[0]
 
     def refine(self, unknowns: Points, scatter_px: Points, rounds: int) -> CameraFit:
         for _ in range(rounds):
-            unknowns, residuals, jacobian = self._solve(unknowns, scatter_px, tolerance=1e-4)
+            unknowns, residuals, jacobian = self.solve(unknowns, scatter_px, tolerance=1e-4)
             covariance = np.asarray(np.linalg.pinv(jacobian.T @ jacobian), dtype=float)
             freedom = 1 - ((jacobian @ covariance) * jacobian).sum(axis=1)
             # The half observation keeps a kind with little to check it near its last value.
@@ -257,7 +269,7 @@ class _Problem:
         slope = self._jacobian(fit.unknowns, fit.scatter_px)[row]
         return bool(residual**2 < _ROBOT_GATE_SIGMAS**2 * (1 + slope @ fit.covariance @ slope))
 
-    def _solve(
+    def solve(
         self, start: Points, scatter_px: Points, tolerance: float
     ) -> tuple[Points, Points, Points]:
         result = least_squares(

@@ -47,6 +47,12 @@ def label_on(mat: Mat) -> tuple[Anchor, ...]:
         return ()
 
 
+def side_of(tag: int) -> int | None:
+    """Where a label's tag lies: 0 is the south, and they count anticlockwise."""
+    fields = enumerate(zip(_FIRST_IDS, _FIELDS, strict=True))
+    return next((side for side, (first, it) in fields if 0 <= tag - first < len(it)), None)
+
+
 def mat_labelled(tags: Iterable[int]) -> Mat | None:
     """None unless these ids hold exactly one whole label."""
     ids = set(tags)

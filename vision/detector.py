@@ -64,6 +64,10 @@ def to_grey(image: Image) -> Image:
     return np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
 
 
+def mirror(image: Image) -> Image:
+    return np.asarray(cv2.flip(image, 1)) if image.size else image
+
+
 class Detector:
     """AprilTag 3. One instance must not be used by two threads at once."""
 

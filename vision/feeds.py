@@ -11,6 +11,7 @@ import numpy as np
 from vision.mjpeg import read_jpegs, without_secrets
 from vision.sightings import CameraError, Image, Reason
 from vision.sources import frames_per_s, hush_opencv, read_frames
+from vision.webcams import backends
 
 Frames = Generator[Image | bytes | None, None, None]
 """Pictures, or JPEG files not yet decoded. None is a chance to stop between two pictures."""
@@ -48,13 +49,8 @@ def ask_permission(source: int | str) -> None:
 
 def _webcam(index: int) -> Frames:
     hush_opencv()
-    backends = {
-        "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF),  # the second can be very slow to open
-        "darwin": (cv2.CAP_AVFOUNDATION,),
-        "linux": (cv2.CAP_V4L2,),
-    }.get(sys.platform, (cv2.CAP_ANY,))
     # OpenCV reads hundreds in an index as the name of a backend.
-    for backend in backends if 0 <= index < 100 else ():
+    for backend in backends() if 0 <= index < 100 else ():
         capture = cv2.VideoCapture(index, backend)
         if capture.isOpened():
             # Uncompressed video is often capped at 10 frames a second. V4L2 wants the format

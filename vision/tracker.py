@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 
-import cv2
 import numpy as np
 
 from calibration.camera import Points, side_px, tag_corners_mm
@@ -11,7 +10,7 @@ from calibration.camera_fit import CameraFit
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag, Marker
-from vision.detector import Detection
+from vision.detector import Detection, mirror
 from vision.search import Search
 from vision.sightings import Image, Sighting, Snapshot
 from vision.survey import Survey
@@ -55,14 +54,14 @@ class Tracker:
     def track(self, image: Image, time_s: float) -> Snapshot:
         """The snapshot's picture is the one given, or its mirror image if that was needed."""
         if self._mirrored:
-            image = _mirror(image)
+            image = mirror(image)
         size_px = image.shape[1], image.shape[0]
         fresh = size_px != self._survey.size_px
         if fresh:
             self._start_over(size_px)
         found = self._look(image, fresh)
         if not found and self._reads_mirrored(image):
-            image, self._mirrored = _mirror(image), not self._mirrored
+            image, self._mirrored = mirror(image), not self._mirrored
             self._start_over(size_px)
             found = self._look(image, fresh=True)
         self._frame += 1
@@ -171,9 +170,9 @@ class Tracker:
     def _reads_mirrored(self, image: Image) -> bool:
         """A mirrored tag decodes as nothing at all."""
         if self._frame == 0:
-            found = self._search.everywhere(_mirror(image))
+            found = self._search.everywhere(mirror(image))
         elif self._frame % 5 == 0:
-            found = self._search.sweep(_mirror(image), [], whole=False)
+            found = self._search.sweep(mirror(image), [], whole=False)
         else:
             return False
         return len({each.tag for each in found} & self._ids) >= 2
@@ -221,7 +220,3 @@ def _sweep_every(unseen: Wearer) -> int:
     if unseen.misses == 0:
         return 1
     return 2 if unseen.misses < _LONG_LOST_FRAMES else 3
-
-
-def _mirror(image: Image) -> Image:
-    return np.asarray(cv2.flip(image, 1)) if image.size else image

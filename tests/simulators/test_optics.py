@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from calibration.camera import tag_corners_mm
+from calibration.label import label_of
 from calibration.mat import Mat
 from calibration.pose import Pose
 from simulators.clock import run_in_virtual_time
@@ -44,7 +45,7 @@ def test_drawn_viewpoints_show_every_anchor_large_enough(mat):
 def test_tags_are_drawn_upright_where_they_project():
     found = Detector().detect(Renderer(MAT, VIEW, Random(0)).render([RED]))
     corners = {each.tag: each.corners for each in found}
-    assert corners.keys() == {1, *range(100, 108)}
+    assert corners.keys() == {1, *range(100, 108), *(each.tag for each in label_of(MAT))}
     assert corners[1] == pytest.approx(VIEW.project(tag_corners_mm(RED.pose, 80, 95)), abs=0.6)
 
 
