@@ -8,8 +8,9 @@ from typing import ClassVar
 
 from drivers.base import Driver
 from drivers.errors import LinkLost, LinkUnavailable, Reason
+from drivers.lamp import LampWords
 from drivers.links.base import Link
-from drivers.links.ble import BleUart
+from drivers.links.ble import Advert, BleUart
 from drivers.links.outbox import Outbox
 
 _FAREWELL_S = 3.0  # long enough for every driver's retries of a stop
@@ -20,7 +21,11 @@ class LinkedDriver(Driver):
     """A model names its links and fills in the abstract methods below."""
 
     ble: ClassVar[BleUart | None] = None
+    advert: ClassVar[Advert | None] = None
     baud: ClassVar[int | None] = None
+    usb_ids: ClassVar[tuple[tuple[int, int], ...]] = ()
+    """Maker and product. No other port is ever tried."""
+    lamp: ClassVar[LampWords]
 
     def __init_subclass__(cls) -> None:
         offered = {"address": cls.ble, "port": cls.baud}

@@ -28,6 +28,7 @@ class SimulatedRobot:
     mount: Pose
     """Where the tag really sits: x ahead of the axle's middle, y to its left."""
     covered: bool = False
+    lamp_hidden: bool = False
 
     @property
     def pose(self) -> Pose:
@@ -78,7 +79,13 @@ class World:
         walkers = [figure for it in self.walkers.values() if (figure := it.figure())]
         return walkers + [
             Figure(
-                name, it.tag, it.emulator.turning_circle_mm, it.colour_bgr, it.tag_pose, it.covered
+                name,
+                it.tag,
+                it.emulator.turning_circle_mm,
+                it.colour_bgr,
+                it.tag_pose,
+                it.covered,
+                (0, 0, 0) if it.lamp_hidden else it.emulator.light,
             )
             for name, it in self.robots.items()
         ]

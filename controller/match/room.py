@@ -5,23 +5,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from drivers.links.base import Link
+from drivers.scan import Found
 from vision.sightings import Camera, Eyes
 
+__all__ = ["Found", "Room", "Scan", "Source"]
+
 Source = int | str
-
-
-@dataclass(frozen=True)
-class Found:
-    """Something that may be a robot. It may be somebody else's."""
-
-    model: str
-    name: str
-    """What it advertises, or what its port is called."""
-    port: str | None = None
-    address: str | None = None
-    usb: str | None = None
-    """A port's maker, product and serial number, which outlast the port's name."""
-    signal_dbm: int | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +27,9 @@ class Room(Protocol):
 
     def camera(self, source: Source, eyes: Eyes) -> Camera:
         """Not yet started. `eyes` turns each of its pictures into a snapshot."""
+
+    async def ports(self) -> Sequence[Found]:
+        """The quick part of a scan: the robots on cables."""
 
     async def scan(self) -> Scan:
         """Only listens and lists: it connects to nothing."""

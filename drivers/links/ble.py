@@ -1,7 +1,7 @@
 """A byte pipe over two BLE characteristics. bleak is slow to import, so that waits until needed."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -28,6 +28,18 @@ class BleUart:
     notify: str
     prefers_response: bool
     """Which kind of write to use if the characteristic takes both."""
+
+
+@dataclass(frozen=True)
+class Advert:
+    """How a model is known among all that is on the air: by either sign."""
+
+    service: str | None = None
+    name_prefix: str | None = None
+
+    def fits(self, name: str, services: Collection[str]) -> bool:
+        named = self.name_prefix is not None and name.startswith(self.name_prefix)
+        return named or self.service in services
 
 
 class BleLink:

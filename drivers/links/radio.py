@@ -23,6 +23,8 @@ SCAN_S = 10.0
 NAMESAKES_S = 1.0
 """How long to listen on for a second robot of the same name. A guess at slow advertising."""
 
+_FRESH_S = 25.0  # BlueZ forgets a device 30 s after it last heard it
+
 _NO_ADAPTER = "This computer has no Bluetooth Low Energy. Plug in a USB Bluetooth adapter."
 _NO_SERVICE = (
     "Bluetooth is not running on this computer. On Linux, install the package bluez and run "
@@ -41,6 +43,14 @@ _CURES = {
     Unavailable.DENIED_BY_SYSTEM: (Reason.BLUETOOTH_FORBIDDEN, _DENIED),
     Unavailable.DENIED_BY_UNKNOWN: (Reason.BLUETOOTH_FORBIDDEN, _DENIED),
 }
+
+
+@dataclass(frozen=True)
+class Heard:
+    address: str
+    name: str
+    services: frozenset[str]
+    signal_dbm: int
 
 
 @dataclass(eq=False)
@@ -68,12 +78,35 @@ class Radio:
         self._loop = asyncio.get_running_loop()
         self._turn = asyncio.Lock()
         self._searches: list[_Search] = []
+        self._heard: dict[str, tuple[BLEDevice, float]] = {}
 
     @classmethod
     def shared(cls) -> "Radio":
         if cls._shared is None or cls._shared._loop is not asyncio.get_running_loop():
             cls._shared = cls()
         return cls._shared
+
+    async def listen(self, for_s: float) -> list[Heard]:
+        """Everything that advertises. Raises LinkUnavailable."""
+        adverts: dict[str, Heard] = {}
+
+        def heard(device: BLEDevice, advert: AdvertisementData) -> None:
+            # A name and a service may come in different packets.
+            old = adverts.get(device.address, Heard(device.address, "", frozenset(), advert.rssi))
+            adverts[device.address] = Heard(
+                device.address,
+                "".join(filter(str.isprintable, advert.local_name or old.name)),
+                old.services.union(advert.service_uuids),
+                max(old.signal_dbm, advert.rssi),
+            )
+            self._heard[device.address] = device, self._loop.time()
+
+        try:
+            async with self._turn, BleakScanner(heard):
+                await asyncio.sleep(for_s)
+        except BLUETOOTH_ERRORS as error:
+            raise explain(error) from error
+        return list(adverts.values())
 
     @asynccontextmanager
     async def find(self, address_or_name: str, service: str) -> AsyncIterator[BLEDevice]:
@@ -82,11 +115,18 @@ class Radio:
         self._searches.append(search)
         try:
             async with self._turn:
+                self._recall(search)
                 if not search.over:
                     await self._look()
                 yield self._choose(search)
         finally:
             self._searches.remove(search)
+
+    def _recall(self, search: _Search) -> None:
+        """What `listen` has just heard needs no second scan."""
+        device, heard_s = self._heard.pop(search.label, (None, 0.0))
+        if device and self._loop.time() - heard_s < _FRESH_S:
+            search.found[device.address], search.over = device, True
 
     async def _look(self) -> None:
         try:

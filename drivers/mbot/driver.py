@@ -14,9 +14,10 @@ from collections import deque
 from dataclasses import dataclass
 
 from drivers.base import WHEEL_COMMAND_LIFE_S, Colour, Profile, WheelDriver
+from drivers.lamp import LampWords
 from drivers.linked import LinkedDriver
 from drivers.links.base import Link
-from drivers.links.ble import BleUart
+from drivers.links.ble import Advert, BleUart
 from drivers.mbot import codec
 
 _STOPPED = (0, 0)
@@ -48,6 +49,17 @@ class MBot(LinkedDriver, WheelDriver):
         stops_without_link=False,
     )
     baud = 115200
+    usb_ids = ((0x1A86, 0x7523),)  # a CH340, as on many other boards
+    advert = Advert(name_prefix="Makeblock")
+    lamp = LampWords(
+        question=codec.FLUSH + codec.get_version(codec.QUERY_INDEXES[0]),
+        is_answer=lambda heard: any(
+            not isinstance(reply, codec.Ack) and isinstance(reply.value, str)
+            for reply in codec.Decoder().feed(heard)
+        ),
+        light=codec.light,
+        resting=(10, 10, 10),
+    )
     ble = BleUart(
         service="0000ffe1-0000-1000-8000-00805f9b34fb",
         write="0000ffe3-0000-1000-8000-00805f9b34fb",

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from drivers.base import Colour, DistanceDriver, Profile
 from drivers.errors import LinkLost
+from drivers.lamp import LampWords
 from drivers.linked import LinkedDriver
 from drivers.links.base import Link
-from drivers.links.ble import BleUart
+from drivers.links.ble import Advert, BleUart
 from drivers.root import codec
 from drivers.root.codec import Command, Packet, Topic
 
@@ -37,6 +38,15 @@ class Root(LinkedDriver, DistanceDriver):
         tag_mm=80,
         tag_height_mm=45,  # an estimate
         stops_without_link=True,
+    )
+    advert = Advert(service="48c5d828-ac2a-442d-97a3-0c9822b04979")  # names are the owner's choice
+    lamp = LampWords(  # id 0 is accepted whatever went before
+        question=codec.encode(codec.GET_VERSIONS, 0),
+        is_answer=lambda heard: any(
+            packet.topic is Topic.VERSIONS for packet in codec.Decoder().feed(heard)
+        ),
+        light=lambda colour: codec.encode(codec.light(colour), 0),
+        resting=(0, 0, 0),
     )
     ble = BleUart(
         service="6e400001-b5a3-f393-e0a9-e50e24dcca9e",

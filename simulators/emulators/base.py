@@ -27,11 +27,15 @@ class Emulator(ABC):
     """Bytes in and bytes out, on the running event loop's clock."""
 
     turning_circle_mm: ClassVar[float]
+    factory_name: ClassVar[str]
+    """What it advertises."""
 
     def __init__(self, body: Body) -> None:
         self.body = body
         self.light = (0, 0, 0)
         self.tones: list[Tone] = []
+        self.motor_commands: list[str] = []
+        """Every command that could start or stop a wheel, whether or not it did."""
         self._loop = asyncio.get_running_loop()
         self._host: Host | None = None
 

@@ -46,10 +46,12 @@ class MBotTraits:
 
 class MBotEmulator(Emulator):
     turning_circle_mm = 215.0
+    factory_name = "Makeblock_LE"
 
     def __init__(self, body: Body, traits: MBotTraits) -> None:
         super().__init__(body)
         self.traits = traits
+        self.light = _MODE_LIGHTS[0]
         self.outputs = (0, 0)
         """The duty on ports M1 and M2."""
         self._motors = Motors(body, traits.motors)
@@ -122,6 +124,8 @@ class MBotEmulator(Emulator):
             self._obey(index, action, device, bytes(arguments))
 
     def _obey(self, index: int, action: int, device: int, arguments: bytes) -> None:
+        if action == 4 or (action == 2 and device in (0x05, 0x0A)):
+            self.motor_commands.append("reset" if action == 4 else f"motors {arguments[:4].hex()}")
         if action == 1:
             self._get(index, device)
         elif action == 2:

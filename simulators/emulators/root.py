@@ -63,6 +63,7 @@ def _checksum(data: bytes) -> int:
 
 class RootEmulator(Emulator):
     turning_circle_mm = 155.0
+    factory_name = "ROOT"
 
     def __init__(self, body: Body, traits: RootTraits) -> None:
         super().__init__(body)
@@ -129,6 +130,8 @@ class RootEmulator(Emulator):
 
     def _obey(self, header: bytes, payload: bytes) -> None:
         first, second = struct.unpack_from(">ii", payload)
+        if header[0] == 1 or header[:2] == b"\x00\x03":
+            self.motor_commands.append(f"{header[0]},{header[1]} {first} {second}")
         match header[0], header[1]:
             case 0, 0 if payload[0] == _VERSIONS[0]:
                 self._reply(header, _VERSIONS)

@@ -16,6 +16,7 @@ class Figure:
     colour_bgr: tuple[int, int, int]
     pose: Pose
     covered: bool = False
+    lamp_rgb: tuple[int, int, int] = (0, 0, 0)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from vision.sightings import Image
 
 _TEXELS_PER_BIT = 6
 _MOST_ZOOM = 4
+# Guesses: in a bright room, a lamp at full power lifts its frosted lens by only 40 grey levels.
+_LENS, _LAMP_GAIN = 170, 40 / 255
 _RIM = np.linspace(0, math.tau, 32, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_RIM), np.sin(_RIM), np.zeros_like(_RIM)])
 
@@ -44,7 +46,7 @@ class RobotSprite:
         fill(np.vstack([top, base]), figure.colour_bgr, 0.5)
         fill(top, figure.colour_bgr, 0.8)
         fill(middle + (top - middle) * 0.93, figure.colour_bgr, 1.0)
-        fill(lamp, (235, 245, 250), 1.0)
+        fill(lamp, [_LENS + _LAMP_GAIN * level for level in figure.lamp_rgb[::-1]], 1.0)
         if figure.covered:
             fill(middle + (top - middle) * 0.85, SKIN_BGR, 1.0)
         else:

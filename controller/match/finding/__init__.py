@@ -1,0 +1,1 @@
+"""Which robot wears which tag, found by its lamp and never by its wheels."""

@@ -1,0 +1,61 @@
+"""Listing what may be a robot, by the signs that each model declares. Nothing is opened."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from serial.tools import list_ports
+from serial.tools.list_ports_common import ListPortInfo
+
+from drivers.registry import MODELS
+
+LISTEN_S = 3.0
+"""A guess: several adverts of a slow robot, in a room where many collide."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Something that may be a robot. It may be somebody else's."""
+
+    model: str
+    name: str
+    """What it advertises, or what its port is called."""
+    port: str | None = None
+    address: str | None = None
+    usb: str | None = None
+    """A port's maker, product and serial number, which outlast the port's name."""
+    signal_dbm: int | None = None
+
+
+def usb_identity(maker: int, product: int, serial_number: str | None = None) -> str:
+    """Such as `1a86:7523`, or `0d28:0204:9900A1` if the adapter has a serial number."""
+    number = "".join(filter(str.isalnum, serial_number or ""))
+    return f"{maker:04x}:{product:04x}" + (f":{number}" if number else "")
+
+
+def robots_on(ports: Iterable[ListPortInfo]) -> list[Found]:
+    """A port is listed once for each model that uses its kind of adapter."""
+    return [
+        Found(model, port.name, port.device, usb=usb_identity(*ids, port.serial_number))
+        for port in sorted(ports)
+        for model, driver in MODELS.items()
+        for ids in driver.usb_ids
+        if ids == (port.vid, port.pid)
+    ]
+
+
+def scan_ports() -> list[Found]:
+    """Blocks, on Windows for up to seconds."""
+    return robots_on(list_ports.comports())
+
+
+async def scan_radio(listen_s: float = LISTEN_S) -> list[Found]:
+    """Strongest first. Raises LinkUnavailable if Bluetooth cannot be used."""
+    from drivers.links.radio import Radio
+
+    heard = await Radio.shared().listen(listen_s)
+    return [
+        Found(model, it.name or it.address, address=it.address, signal_dbm=it.signal_dbm)
+        for it in sorted(heard, key=lambda it: -it.signal_dbm)
+        for model, driver in MODELS.items()
+        if driver.advert and driver.advert.fits(it.name, it.services)
+    ]
