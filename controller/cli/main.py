@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -78,6 +79,35 @@ def solve(game: Path, as_json: bool) -> None:
     from controller.cli.solve import solve_missions
 
     solve_missions(game, as_json)
+
+
+def _one_of(*choices: str) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+@cli.command("print")
+@click.argument("game", type=_FILE)
+@click.option("--out", type=_FILE, metavar="DIR", help="The folder for the PDFs and table.yaml.")
+@click.option("--robots", metavar="MODELS", help="Such as mbot,root; also person or toy.")
+@click.option("--paper", type=_one_of("a4", "letter"), help="Else that of your country.")
+@click.option(
+    "--layout",
+    type=_one_of("tiles", "sheet", "plain", "anchors"),
+    help="Pages to tape, one large sheet, a grid for all games, or tags for a grid of your own.",
+)
+@click.option("--low-ink", is_flag=True, help="Outlines on white.")
+@click.option("--cell-mm", type=float, metavar="MM", help="Else the size that suits the robots.")
+@click.option("--apron", type=float, metavar="CELLS", help="Room to park all round: 0, 0.5 or 1.")
+@click.option("--language", type=_one_of("en", "de", "fr", "it", "es"), help="Of the pages.")
+@click.option("--camera", type=_one_of("1080p", "720p"), default="1080p", help="To size tags for.")
+@click.option("--table", metavar="TABLE", help="Match this table's mat, robots and tags.")
+@click.option("--dry-run", is_flag=True, help="Only say what it would take.")
+@_JSON
+def print_(game: Path, out: Path | None, **options: Any) -> None:
+    """Make the mat, tags and cards of a game as PDFs."""
+    from controller.cli.print_kit import print_kit
+
+    print_kit(game, out, **options)
 
 
 @cli.command()

@@ -1,7 +1,6 @@
 """Writing a table file that a person can read and edit, and that `load_table` reads back equal."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from calibration.mat import Anchor, Mat
 from calibration.tags import Cap, Crown
 from controller.files.errors import FileError
+from controller.files.named_files import write_whole
 from controller.files.table_file import Table
 from controller.files.table_robots import Entry, RobotEntry
 from controller.games.grid import Cell, Size
@@ -19,33 +19,23 @@ _YAML_WORDS = {"null", "true", "false", "yes", "no", "on", "off", "none"}
 
 def save_table(path: Path, table: Table, heading: str = "") -> None:
     """Raises FileError, and then leaves any older file as it was."""
-    write_atomically(path, table_text(table, heading).encode("utf-8"))
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f"{path.name}.draft")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, table_text(table, heading))
     except OSError as error:
-        cause = (
-            f"It cannot be written ({error.strerror or error}). "
-            "Close it if it is open, or choose another folder."
-        )
-        raise FileError(path, None, cause) from None
+        raise unwritable(path, error) from None
+
+
+def unwritable(path: Path, error: OSError) -> FileError:
+    cause = f"It cannot be written ({error.strerror or error})."
+    return FileError(path, None, f"{cause} Close it if it is open, or choose another folder.")
 
 
 def table_text(table: Table, heading: str = "") -> str:
     """`heading` becomes the comment at the top."""
     lines = [f"# {line}".rstrip() for line in heading.splitlines()]
     lines += ["version: 1", *["simulated: true"] * table.simulated]
+    if table.practice_room is not None:
+        lines.append(f"practice_room: {table.practice_room}  # everything here is simulated")
     lines += _mat_lines(table.mat)
     lines += _camera_lines(table.cameras, table.simulated_camera)
     lines += _robot_lines(table.robots, table.simulated)
@@ -57,7 +47,9 @@ def _entry_keys(entry: Entry, all_simulated: bool) -> dict[str, object]:
     keys: dict[str, object] = {"model": entry.model}
     if isinstance(entry, RobotEntry):
         keys["port"] = entry.port
+        keys["usb"] = entry.usb
         keys["address"] = entry.address
+        keys["radio_name"] = entry.radio_name
     keys["simulated"] = (entry.simulated and not all_simulated) or None
     if isinstance(tag := entry.tag, Crown):
         keys |= {"crown": tag.tags, "tag_mm": tag.size_mm}

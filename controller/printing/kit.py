@@ -1,22 +1,126 @@
 """A whole print kit: what it will take, and its PDFs."""
 
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
+from calibration.tags import Crown, Marker
+from controller.games.grid import Size
+from controller.games.phrase import Phrase, phrase_json
+from controller.printing import cards, wearables
+from controller.printing.booklet import TAG_WITH_MARGIN
+from controller.printing.camera_needs import CameraNeeds, camera_needs
 from controller.printing.document import Document
-from controller.printing.order import Order
+from controller.printing.fonts import can_print
+from controller.printing.mats.anchors import anchor_sheets
+from controller.printing.mats.loose import loose_tiles
+from controller.printing.mats.picture import MatPicture
+from controller.printing.mats.sheet import one_sheet
+from controller.printing.mats.tiles import tiled_mat
+from controller.printing.order import CLEARANCE_MM, PICTURES_PX, Layout, Order
+from controller.printing.paper import Box
+
+_MANY_PIECES = 100
+_CEILING_MM = 2800
 
 
 def documents(order: Order) -> list[Document]:
-    """Nothing is drawn until a document's `render` is called."""
-    return []
+    """Nothing is drawn until one is rendered. Raises RuleError if the mat cannot be printed."""
+    return [*mat_documents(order), *wearables.documents(order), *cards.documents(order)]
+
+
+def mat_documents(order: Order) -> list[Document]:
+    picture = MatPicture.of(order)
+    match order.chosen_layout:
+        case Layout.TILES:
+            return [tiled_mat(order, picture)]
+        case Layout.SHEET:
+            return [one_sheet(order, picture)]
+        case Layout.PLAIN:
+            return [tiled_mat(order, MatPicture.of(order, bare=True)), *loose_tiles(order, picture)]
+        case Layout.ANCHORS:
+            return [anchor_sheets(order, picture), *loose_tiles(order, picture)]
 
 
 def estimate(order: Order) -> dict[str, Any]:
-    """As JSON, with words as `phrase_json` gives them:
+    """As JSON, with words as `phrase_json` gives them. docs/printing.md lists the keys."""
+    table, mat, pdfs = order.table, order.table.mat, documents(order)
+    whole = MatPicture.of(order).whole
+    if order.chosen_layout is Layout.ANCHORS and mat.tiled:
+        whole = Box(0, 0, mat.width_mm, mat.depth_mm).inset(-mat.apron_mm)
+    cameras = {name: camera_needs(table, whole, size) for name, size in PICTURES_PX.items()}
+    return {
+        "layout": order.chosen_layout.value,
+        "paper": order.paper.value,
+        "style": order.style.value,
+        "language": order.language,
+        "size": str(Size(mat.columns, mat.rows)),
+        "cell_mm": mat.cell_mm,
+        "apron_mm": mat.apron_mm,
+        "width_mm": round(whole.width_mm),
+        "depth_mm": round(whole.height_mm),
+        "pages": sum(pdf.pages for pdf in pdfs),
+        "documents": [
+            {"file": pdf.file_name, "title": phrase_json(pdf.title), "pages": pdf.pages}
+            for pdf in pdfs
+        ],
+        "robots": [
+            {"name": name, "model": entry.model, **_marker_json(entry.tag)}
+            for name, entry in table.robots.items()
+        ],
+        "anchor_mm": min((anchor.size_mm for anchor in mat.anchors), default=None),
+        "cameras": {name: asdict(needs) for name, needs in cameras.items()},
+        "warnings": [phrase_json(it) for it in _warnings(order, pdfs[0], cameras)],
+    }
 
-    layout, paper, style, language, size ("6x6"), cell_mm, apron_mm, width_mm, depth_mm, pages,
-    documents: [{file, title, pages}], robots: [{name, model, tags, tag_mm}], anchor_mm,
-    cameras: {"1080p" and "720p": {place: "above" or "corner", height_mm, highest_mm, tag_px,
-    suits}}, warnings: [phrase].
-    """
-    return {"cell_mm": order.table.mat.cell_mm}
+
+def _marker_json(marker: Marker | None) -> dict[str, Any]:
+    if marker is None:
+        return {"tags": [], "tag_mm": None}
+    tags = list(marker.tags) if isinstance(marker, Crown) else [marker.tag]
+    return {"tags": tags, "tag_mm": marker.size_mm}
+
+
+def _warnings(
+    order: Order, mat_pdf: Document, cameras: Mapping[str, CameraNeeds]
+) -> Iterator[Phrase]:
+    mat, camera = order.table.mat, cameras[order.camera]
+    if mat.cell_mm <= order.turning_mm:
+        yield Phrase(
+            "On {cell_mm} mm cells these robots cannot turn side by side. "
+            "Choose cells of {needed_mm} mm or more.",
+            cell_mm=f"{mat.cell_mm:g}",
+            needed_mm=f"{order.suitable_cell_mm:g}",
+        )
+    elif order.turning_mm and mat.cell_mm < order.turning_mm + CLEARANCE_MM:
+        yield Phrase(
+            "On {cell_mm} mm cells these robots may brush each other when they turn. "
+            "Cells of {needed_mm} mm are safer.",
+            cell_mm=f"{mat.cell_mm:g}",
+            needed_mm=f"{order.suitable_cell_mm:g}",
+        )
+    if mat.tiled and any(TAG_WITH_MARGIN * it.size_mm > mat.cell_mm for it in mat.anchors):
+        yield Phrase("The floor tags are wider than these cells, and will hide some lines.")
+    if mat_pdf.pages > _MANY_PIECES:
+        yield Phrase(
+            "That is a lot of pages to tape together. A print shop's sheet, or floor tags on a "
+            "taped grid, would be less work."
+        )
+    if not camera.suits:
+        yield Phrase(
+            "A {camera} camera that sees all of this will find the tags too small. "
+            "Use a sharper camera, two cameras or a smaller board.",
+            camera=order.camera,
+        )
+    elif camera.height_mm > _CEILING_MM:
+        yield Phrase(
+            "Straight above, the camera would be higher than most ceilings. "
+            "Put it on a tripod at one side, or use a camera with a wide lens."
+        )
+    names = dict.fromkeys([*order.game.game.players, *order.table.robots])
+    if unprintable := [name for name in names if not can_print(name)]:
+        yield Phrase(
+            "Some letters in {names} cannot be printed, and come out as question marks. "
+            "Write them in by hand.",
+            names=unprintable,
+        )

@@ -26,7 +26,7 @@ from drivers.registry import MODELS
 MODEL_NAMES = (*MODELS, PERSON, TOY)
 PICTURES_PX = {"1080p": (1920, 1080), "720p": (1280, 720)}
 
-_CLEARANCE_MM = 35.0  # two neighbours may each stand 17 mm out (docs/driving.md)
+CLEARANCE_MM = 35.0  # two neighbours may each stand 17 mm out (docs/driving.md)
 _TILE_MM, _TOY_CELL_MM = 305.0, 150.0  # a one-foot floor tile, and a Bee-Bot's step
 _OWN_GRID_MM = (60, 1000)
 _LARGE_FLOOR = 10  # tiles a side
@@ -136,7 +136,7 @@ class Order:
         if PERSON in models:
             own_grid = self.chosen_layout is Layout.ANCHORS
             return _TILE_MM if own_grid else round(_TILE_MM / CELLS_MM.step) * CELLS_MM.step
-        needed_mm = max(self.turning_mm + _CLEARANCE_MM, _TOY_CELL_MM if TOY in models else 0)
+        needed_mm = max(self.turning_mm + CLEARANCE_MM, _TOY_CELL_MM if TOY in models else 0)
         return next((size for size in CELLS_MM if size >= needed_mm), CELLS_MM[-1])
 
     @cached_property

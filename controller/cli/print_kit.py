@@ -1,0 +1,167 @@
+"""`floorbots print`: the PDFs for a game, and the table file that matches them."""
+
+import hashlib
+import locale
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from controller.cli.exits import BAD_INPUT, Failure
+from controller.cli.output import say, say_json
+from controller.files.errors import FileError
+from controller.files.game_file import load_game
+from controller.files.table_file import Table, load_table
+from controller.files.table_store import find_table
+from controller.files.table_writer import save_table, table_text, unwritable
+from controller.games.errors import RuleError
+from controller.printing.kit import documents, estimate
+from controller.printing.language import LANGUAGES
+from controller.printing.order import Layout, Order, Style
+from controller.printing.paper import Paper
+
+_FLAGS = {
+    "models": "--robots",
+    "cell_mm": "--cell-mm",
+    "apron_cells": "--apron",
+    "layout": "--layout",
+    "existing": "--table",
+}
+# Windows may spell a locale out, as in "English_United States".
+_LETTER_LANDS = re.compile(
+    r"[_-](US|CA|MX|CL|CO|CR|GT|PA|PH|PR|SV|VE|United States|Canada|Mexico|Philippines)\b"
+)
+_SPELT_OUT = {"german": "de", "french": "fr", "italian": "it", "spanish": "es"}
+
+
+def print_kit(
+    game: Path,
+    out: Path | None,
+    *,
+    robots: str | None,
+    paper: str | None,
+    layout: str | None,
+    low_ink: bool,
+    cell_mm: float | None,
+    apron: float | None,
+    language: str | None,
+    camera: str,
+    table: str | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    if out is None and not dry_run:
+        raise Failure(BAD_INPUT, "Say where the PDFs go, as in --out kit. Or add --dry-run.")
+    if table is not None and (robots, cell_mm, apron) != (None, None, None):
+        cause = "The table file gives the robots, the cells and the apron."
+        raise Failure(BAD_INPUT, f"{cause} Leave out --table, or --robots, --cell-mm and --apron.")
+    try:
+        order = Order(
+            load_game(game),
+            models=tuple((robots or "").lower().replace(",", " ").split()),
+            paper=Paper(paper) if paper else usual_paper(_locale_name("LC_PAPER")),
+            style=Style.LOW_INK if low_ink else Style.COLOUR,
+            layout=Layout(layout) if layout else None,
+            cell_mm=cell_mm,
+            apron_cells=apron or 0.0,
+            language=language or usual_language(_locale_name("LC_MESSAGES")),
+            camera=camera,
+            existing=None if table is None else load_table(find_table(table)),
+        )
+        summary = estimate(order)
+    except RuleError as error:
+        raise Failure(BAD_INPUT, f"{_FLAGS[str(error.where[0])]}: {error}") from None
+    if not as_json:
+        say("\n".join(_summary_lines(summary)))
+    table_path, news = None, "Nothing was written."
+    if out is not None and not dry_run:
+        _write_pdfs(order, out)
+        table_path, news = _write_table(order.table, out)
+    if as_json:
+        say_json(summary | {"table": table_path and str(table_path)})
+    else:
+        say(f"\n{news}")
+
+
+def usual_paper(locale_name: str) -> Paper:
+    return Paper.LETTER if _LETTER_LANDS.search(locale_name) else Paper.A4
+
+
+def usual_language(locale_name: str) -> str:
+    word = re.split(r"[_.@-]", locale_name.lower())[0]
+    return word if word in LANGUAGES else _SPELT_OUT.get(word, "en")
+
+
+def _locale_name(category: str) -> str:
+    for variable in "LC_ALL", category, "LANG":
+        if name := os.environ.get(variable):
+            return name
+    return locale.setlocale(locale.LC_CTYPE)
+
+
+def _summary_lines(summary: dict[str, Any]) -> Iterator[str]:
+    yield f"{summary['pages']} pages in all, on {summary['paper'].capitalize()} paper:"
+    for pdf in summary["documents"]:
+        yield f"{pdf['pages']:5}  {pdf['file']:22}{pdf['title']['text']}"
+    models = ", ".join(dict.fromkeys(robot["model"] for robot in summary["robots"]))
+    yield (
+        f"\n{summary['size']} cells of {summary['cell_mm']:g} mm, for {models}: "
+        f"{summary['width_mm'] / 1000:.2f} x {summary['depth_mm'] / 1000:.2f} m in all."
+    )
+    for name, needs in summary["cameras"].items():
+        lowest, highest = (f"{needs[key] / 1000:.2f}" for key in ("height_mm", "highest_mm"))
+        place = "above the middle" if needs["place"] == "above" else "high, outside a corner"
+        heights = f"{lowest} to {highest}" if needs["highest_mm"] > needs["height_mm"] else lowest
+        verdict = "" if needs["suits"] else ", which is too small"
+        yield f"A {name} camera goes {heights} m {place}. Tags are {needs['tag_px']} px{verdict}."
+    for warning in summary["warnings"]:
+        yield f"Warning: {warning['text']}"
+
+
+def _write_pdfs(order: Order, out: Path) -> None:
+    path = out
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for pdf in documents(order):
+            (path := out / pdf.file_name).write_bytes(pdf.render())
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
+def _write_table(table: Table, out: Path) -> tuple[Path, str]:
+    """A file that somebody has edited holds their ports, so it is never replaced."""
+    news = f"The PDFs are in {out}. Print them at 100%, on one side."
+    for number in count(1):
+        path = out / ("table.yaml" if number == 1 else f"table-{number}.yaml")
+        if not path.exists() or _is_as_written(path):
+            break
+        if _fits(path, table):
+            return path, f"{news}\nYour own {path} matches them, and is unchanged."
+        news += f"\nYour own {path} does not match them, and is unchanged."
+    save_table(path, table, _heading(table))
+    return path, f"{news}\nTheir table file is {path}. 'floorbots play' finds camera and robots."
+
+
+def _heading(table: Table) -> str:
+    fingerprint = hashlib.sha256(table_text(table).encode("utf-8")).hexdigest()[:8]
+    return f"The table of print kit {fingerprint}. Once edited, it is never overwritten."
+
+
+def _is_as_written(path: Path) -> bool:
+    with suppress(FileError, OSError, UnicodeError):
+        table = load_table(path)
+        return path.read_text("utf-8") == table_text(table, _heading(table))
+    return False
+
+
+def _fits(path: Path, table: Table) -> bool:
+    def paper_of(it: Table) -> object:
+        worn = ((entry.model, entry.tag) for entry in it.robots.values())
+        return it.mat, set(worn)
+
+    with suppress(FileError):
+        return paper_of(load_table(path)) == paper_of(table)
+    return False

@@ -1,0 +1,90 @@
+"""Loose anchor sheets, for a taped grid, floor tiles or a mat that a school already owns."""
+
+from itertools import groupby
+
+from calibration.mat import Anchor, Mat
+from controller.games.errors import RuleError
+from controller.games.grid import Cell, Size
+from controller.games.phrase import Phrase
+from controller.printing.booklet import INK, SOFT_INK, TAG_WITH_MARGIN, Booklet
+from controller.printing.document import Document
+from controller.printing.mats.picture import MatPicture
+from controller.printing.order import Order
+from controller.printing.paper import Box, Paper
+
+_STRIP_MM = 10.0  # for the arrow above the tag's white margin, and its name below
+_NARROWEST_MM = 60.0
+
+Page = list[tuple[Anchor, Box]]
+
+
+def anchor_sheets(order: Order, picture: MatPicture) -> Document:
+    """Raises RuleError for an anchor that is too large for the paper."""
+    title, mat = Phrase("Floor tags"), picture.mat
+    pages = _pages(mat, order.paper)
+
+    def render() -> bytes:
+        booklet = Booklet(order.paper, order.language, title)
+        advice = Phrase(
+            "Your grid needs {size} cells, each {cell_mm} mm wide. Tape each floor tag flat "
+            "where its number is on this map, with its arrow towards the top of the map.",
+            size=Size(mat.columns, mat.rows),
+            cell_mm=f"{mat.cell_mm:g}",
+        )
+        picture.draw_map(booklet, booklet.sheet(Phrase("Where the floor tags go"), advice).inset(2))
+        for page in pages:
+            advice = Phrase(
+                "The middle of the black square goes on the middle of its cell. Keep the white "
+                "border, and put no shiny tape on the black."
+            )
+            booklet.sheet(title, advice)
+            for anchor, card in page:
+                _draw_card(booklet, mat, anchor, card)
+        return booklet.finish()
+
+    return Document("floor-tags.pdf", title, 1 + len(pages), render)
+
+
+def _pages(mat: Mat, paper: Paper) -> list[Page]:
+    # A tag's white margin may lie where no printer reaches.
+    room = paper.room()._replace(x_mm=0, width_mm=paper.page().width_mm)
+    pages: list[Page] = []
+    for size_mm, group in groupby(mat.anchors, key=lambda anchor: anchor.size_mm):
+        side_mm, anchors = max(TAG_WITH_MARGIN * size_mm, _NARROWEST_MM), list(group)
+        cards = room.places(side_mm, side_mm + 2 * _STRIP_MM)
+        if not cards:
+            reason = Phrase(
+                "A floor tag of {size_mm} mm does not fit on this paper. Make it 160 mm or less.",
+                size_mm=f"{size_mm:g}",
+            )
+            raise RuleError(reason, "existing")
+        pages += [
+            list(zip(anchors[first:], cards, strict=False))
+            for first in range(0, len(anchors), len(cards))
+        ]
+    return pages
+
+
+def _draw_card(booklet: Booklet, mat: Mat, anchor: Anchor, card: Box) -> None:
+    x_mm, y_mm = card.centre
+    upright = anchor.heading_deg % 90 == 0
+    booklet.tag(anchor.tag, x_mm, y_mm, anchor.size_mm, anchor.heading_deg if upright else 90)
+    booklet.box(card, None, SOFT_INK, 0.2, dash_mm=2)
+    with booklet.at(x_mm, card.top_mm - _STRIP_MM / 2):
+        booklet.polygon([(0, 4), (6, -1), (2, -1), (2, -4), (-2, -4), (-2, -1), (-6, -1)], INK)
+    cell = Cell(int(anchor.x_mm // mat.cell_mm), int(anchor.y_mm // mat.cell_mm))
+    centred = mat.centre(*cell)[:2] == (anchor.x_mm, anchor.y_mm)
+    if upright and centred and Size(mat.columns, mat.rows).holds(cell):
+        name = Phrase("Tag {tag}, on {cell}", tag=anchor.tag, cell=cell)
+    else:
+        name = Phrase(
+            "Tag {tag}: {x_mm} mm right of and {y_mm} mm above the corner of A1, "
+            "turned left by {turn} degrees",
+            tag=anchor.tag,
+            x_mm=f"{anchor.x_mm:g}",
+            y_mm=f"{anchor.y_mm:g}",
+            turn=f"{0 if upright else (anchor.heading_deg - 90) % 360:g}",
+        )
+    booklet.fit(
+        name, Box(card.x_mm + 4, card.y_mm + 1, card.width_mm - 8, _STRIP_MM - 2), 7, bold=True
+    )

@@ -1,0 +1,166 @@
+"""The whole mat as one drawing, in its own millimetres from the outer corner of A1."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from calibration.label import label_on
+from calibration.mat import Anchor, Mat
+from controller.games.grid import Cell, Size
+from controller.games.phrase import Phrase
+from controller.printing.booklet import INK, SOFT_INK, TAG_WITH_MARGIN, WHITE, Booklet
+from controller.printing.mats.scenery import Thing, draw_thing, things_of
+from controller.printing.order import Layout, Order
+from controller.printing.paper import Box
+
+# In cells.
+_RIM, _LETTER, _NAME, _PEN = 0.3, 0.2, 0.1, 0.012
+_SIDESTEPS = (0.0, -0.1, 0.1, -0.2, 0.2, -0.3, 0.3, -0.35, 0.35)
+
+
+class Theme(NamedTuple):
+    """Those of styles/board.css, with a paler rim to spare the printer. None is bare paper."""
+
+    rim: str | None
+    light: str | None
+    dark: str | None
+    line: str
+
+
+_MEADOW = Theme("#ddd7f7", "#c9eda2", "#b7e38b", "#76b04c")
+_SCRAPYARD = Theme("#ddd7f7", "#fbe5bd", "#f4d6a2", "#c39a58")
+_FARM = Theme("#f6dfc0", "#f6f8dc", "#e9f2c6", "#a6bb70")
+_HALL = Theme("#c9e6e7", "#fffaf0", "#e2eff0", "#8fb1b5")
+_LOW_INK = Theme(None, None, None, SOFT_INK)
+
+
+def square_of(anchor: Anchor) -> Box:
+    """The upright square that just holds its black part."""
+    turn = math.radians(anchor.heading_deg)
+    side_mm = anchor.size_mm * (abs(math.cos(turn)) + abs(math.sin(turn)))
+    return Box.around(anchor.x_mm, anchor.y_mm, side_mm, side_mm)
+
+
+def _with_margin(anchor: Anchor) -> Box:
+    square = square_of(anchor)
+    return square.inset((1 - TAG_WITH_MARGIN) / 2 * square.width_mm)
+
+
+class MatPicture:
+    def __init__(self, mat: Mat, things: Sequence[Thing], theme: Theme, low_ink: bool) -> None:
+        self.mat, self._theme, self._low_ink = mat, theme, low_ink
+        self.tags = (*mat.anchors, *label_on(mat))
+        self.grid = Box(0, 0, mat.width_mm, mat.depth_mm)
+        self._apron = self.grid.inset(-mat.apron_mm)
+        parts = [self._apron.inset(-_RIM * mat.cell_mm), *map(_with_margin, self.tags)]
+        west, south = min(it.x_mm for it in parts), min(it.y_mm for it in parts)
+        east, north = max(it.right_mm for it in parts), max(it.top_mm for it in parts)
+        self.whole = Box(west, south, east - west, north - south)
+        self._things: defaultdict[Cell, list[Thing]] = defaultdict(list)
+        for thing in things:
+            self._things[thing.cell].append(thing)
+        self._letters = list(self._place_letters())
+
+    @classmethod
+    def of(cls, order: Order, *, bare: bool = False) -> "MatPicture":
+        things = things_of(order)
+        if order.low_ink:
+            theme = _LOW_INK
+        elif order.chosen_layout in (Layout.PLAIN, Layout.ANCHORS):
+            theme = _HALL
+        elif order.game_name == "polygon":
+            theme = _MEADOW if any(it.kind == "garden" for it in things) else _SCRAPYARD
+        else:
+            theme = _FARM if order.game_name == "easy-coding" else _HALL
+        return cls(order.table.mat, () if bare else things, theme, order.low_ink)
+
+    def draw(self, booklet: Booklet, window: Box) -> None:
+        """All but the tags, leaving out what cannot reach into the window."""
+        theme, cell_mm = self._theme, self.mat.cell_mm
+        pen_mm = _PEN * cell_mm * (0.5 if self._low_ink else 1)
+        booklet.box(self.whole, theme.rim)
+        if self.mat.apron_mm:
+            booklet.box(self._apron, WHITE, theme.line, pen_mm, dash_mm=0.05 * cell_mm)
+            self._draw_parking(booklet)
+        cells = [
+            (cell, box)
+            for cell in Size(self.mat.columns, self.mat.rows).cells()
+            if (box := self.cell_box(cell)).inset(-pen_mm).meets(window)
+        ]
+        for cell, box in cells:
+            booklet.box(box, theme.light if sum(cell) % 2 else theme.dark)
+        for cell, box in cells:
+            booklet.box(box, None, theme.line, pen_mm)
+            self._draw_cell(booklet, cell, box)
+        booklet.box(self.grid, None, INK, 2 * pen_mm)
+        for letter, box in self._letters:
+            if box.meets(window):
+                booklet.fit(letter, box, box.height_mm, bold=True)
+
+    def draw_tags(self, booklet: Booklet, window: Box) -> None:
+        for it in self.tags:
+            if _with_margin(it).meets(window):
+                booklet.tag(it.tag, it.x_mm, it.y_mm, it.size_mm, it.heading_deg)
+
+    def draw_map(self, booklet: Booklet, room: Box) -> tuple[float, float, float]:
+        """Small, with no tag that a camera could read. Returns where A1 begins, and the scale."""
+        scale = min(room.width_mm / self.whole.width_mm, room.height_mm / self.whole.height_mm)
+        x_mm, y_mm = (
+            on - scale * of for on, of in zip(room.centre, self.whole.centre, strict=True)
+        )
+        with booklet.at(x_mm, y_mm, scale=scale):
+            self.draw(booklet, self.whole)
+            for anchor in self.tags:
+                square = square_of(anchor)
+                booklet.box(square, INK)
+                number = square.inset(0.1 * square.width_mm)
+                booklet.fit(str(anchor.tag), number, number.width_mm, bold=True, colour=WHITE)
+        return x_mm, y_mm, scale
+
+    def cell_box(self, cell: Cell) -> Box:
+        return Box.around(*self.mat.centre(*cell)[:2], self.mat.cell_mm, self.mat.cell_mm)
+
+    def _draw_cell(self, booklet: Booklet, cell: Cell, box: Box) -> None:
+        cell_mm, things = box.width_mm, self._things[cell]
+        for index, thing in enumerate(things):
+            place = box.inset(0.07 * cell_mm)
+            if len(things) > 1:  # from the top left to the bottom right, as on the screen
+                along_mm = 0.36 * cell_mm * (index / (len(things) - 1) - 0.5)
+                x_mm, y_mm = box.centre
+                place = Box.around(x_mm + along_mm, y_mm - along_mm, 0.56 * cell_mm, 0.56 * cell_mm)
+            draw_thing(booklet, thing, place, self._low_ink)
+        name = Box(
+            box.x_mm + 0.03 * cell_mm, box.y_mm + 0.03 * cell_mm, 0.19 * cell_mm, 0.12 * cell_mm
+        )
+        booklet.box(name, WHITE, radius_mm=0.04 * cell_mm)
+        booklet.fit(str(cell), name, _NAME * cell_mm, bold=True, colour=SOFT_INK)
+
+    def _draw_parking(self, booklet: Booklet) -> None:
+        depth_mm, (x_mm, y_mm) = self.mat.apron_mm, self.grid.centre
+        for turn_deg, reach_mm in (0, y_mm), (90, x_mm), (180, y_mm), (270, x_mm):
+            with booklet.at(x_mm, y_mm, turn_deg):
+                words = Box.around(0, -reach_mm - depth_mm / 2, 2 * min(x_mm, y_mm), depth_mm)
+                size_mm = _LETTER * self.mat.cell_mm
+                booklet.fit(Phrase("Parking"), words, size_mm, bold=True, colour=self._theme.line)
+
+    def _place_letters(self) -> Iterator[tuple[str, Box]]:
+        """Round the rim, each stepping aside for a tag."""
+        cell_mm, tags = self.mat.cell_mm, [_with_margin(it) for it in self.tags]
+        side_mm = _LETTER * cell_mm
+        ring = self._apron.inset(-min(0.28 * cell_mm, (self.whole.top_mm - self._apron.top_mm) / 2))
+        wanted = [
+            (str(Cell(column, 0))[0], (column + 0.5) * cell_mm, y_mm, cell_mm, 0.0)
+            for column in range(self.mat.columns)
+            for y_mm in (ring.y_mm, ring.top_mm)
+        ] + [
+            (str(row + 1), x_mm, (row + 0.5) * cell_mm, 0.0, cell_mm)
+            for row in range(self.mat.rows)
+            for x_mm in (ring.x_mm, ring.right_mm)
+        ]
+        for letter, x_mm, y_mm, east_mm, north_mm in wanted:
+            for step in _SIDESTEPS:
+                box = Box.around(x_mm + step * east_mm, y_mm + step * north_mm, side_mm, side_mm)
+                if not any(map(box.meets, tags)):
+                    yield letter, box
+                    break

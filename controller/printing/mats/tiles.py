@@ -1,0 +1,148 @@
+"""The mat on office paper. Each piece is cut on two sides and laid over those before it."""
+
+from controller.games.phrase import Phrase
+from controller.printing.booklet import BLACK, INK, WHITE, Booklet
+from controller.printing.document import Document
+from controller.printing.mats.picture import MatPicture, square_of
+from controller.printing.mats.seams import CUT_MM, OVERLAP_MM, TITLE_MM, Tiling, tiling
+from controller.printing.order import Order
+from controller.printing.paper import MARGIN_MM, Box
+
+MARK = "#d6246e"
+_DIAMOND_MM = 2.5
+_DIAMOND_FROM_CORNER_MM = 14.0
+_STEPS_MM = 58.0
+
+
+def tiled_mat(order: Order, picture: MatPicture) -> Document:
+    title = Phrase("The mat, in pieces to tape together")
+    tiles = tiling(picture.whole, [square_of(it) for it in picture.tags], order.paper)
+
+    def render() -> bytes:
+        booklet = Booklet(order.paper, order.language, title)
+        _draw_guide(booklet, title, picture, tiles)
+        for index in range(tiles.columns * tiles.rows):
+            _draw_piece(booklet, picture, tiles, index)
+        return booklet.finish()
+
+    return Document("mat.pdf", title, 1 + tiles.columns * tiles.rows, render)
+
+
+def _draw_guide(booklet: Booklet, title: str, picture: MatPicture, tiles: Tiling) -> None:
+    size = Phrase(
+        "Pieces: {across} across and {down} down. The finished mat is {width} x {depth} cm.",
+        across=tiles.columns,
+        down=tiles.rows,
+        width=round(picture.whole.width_mm / 10),
+        depth=round(picture.whole.height_mm / 10),
+    )
+    room = booklet.sheet(title, size)
+    steps = [
+        Phrase("Print on one side of matte paper. Check the ruler before you print the rest."),
+        Phrase("Cut each piece along its dashed lines. The other sides are flaps: leave them on."),
+        Phrase(
+            "Lay the pieces in order, row by row. Each covers the flaps to its left and above, "
+            "so that the pink diamonds are whole."
+        ),
+        Phrase("Tape every seam flat, but put no shiny tape on the black and white squares."),
+    ]
+    step_mm = _STEPS_MM / len(steps)
+    for index, step in enumerate(steps):
+        y_mm = room.top_mm - (index + 1) * step_mm
+        _badge(booklet, index + 1, room.x_mm + 5, y_mm + step_mm / 2, 9, INK)
+        words = Box(room.x_mm + 13, y_mm + 1, room.width_mm - 13, step_mm - 2)
+        booklet.fit(step, words, 4.4, align="left")
+    below = room._replace(height_mm=room.height_mm - _STEPS_MM).inset(2)
+    x_mm, y_mm, scale = picture.draw_map(booklet, below)
+    with booklet.at(x_mm, y_mm, scale=scale):
+        for piece in tiles.pieces:
+            booklet.box(piece, None, MARK, 0.3 / scale)
+        for number, piece in enumerate(tiles.pieces, start=1):
+            _badge(booklet, number, *piece.centre, min(8 / scale, 80), MARK)
+
+
+def _badge(
+    booklet: Booklet, number: int, x_mm: float, y_mm: float, across_mm: float, colour: str
+) -> None:
+    disc = Box.around(x_mm, y_mm, across_mm, across_mm)
+    booklet.box(disc, WHITE, colour, across_mm / 20, radius_mm=across_mm / 2)
+    booklet.fit(str(number), disc.inset(across_mm / 8), 0.6 * across_mm, bold=True, colour=colour)
+
+
+def _draw_piece(booklet: Booklet, picture: MatPicture, tiles: Tiling, index: int) -> None:
+    page, piece = tiles.page, tiles.pieces[index]
+    row, column = divmod(index, tiles.columns)
+    east = index + 2 if column + 1 < tiles.columns else None
+    south = index + 1 + tiles.columns if row + 1 < tiles.rows else None
+    top_mm = page.top_mm - MARGIN_MM - TITLE_MM
+    on_page = Box(CUT_MM, top_mm - piece.height_mm, piece.width_mm, piece.height_mm)
+    east_mm, south_mm = OVERLAP_MM if east else 0, OVERLAP_MM if south else 0
+    window = Box(
+        piece.x_mm, piece.y_mm - south_mm, piece.width_mm + east_mm, piece.height_mm + south_mm
+    )
+
+    booklet.page(page)
+    with booklet.at(on_page.x_mm - piece.x_mm, on_page.y_mm - piece.y_mm):
+        booklet.clip(window)
+        picture.draw(booklet, window)
+        _draw_diamonds(booklet, piece, picture.whole)
+        picture.draw_tags(booklet, window)
+    _draw_cuts(booklet, page, on_page, cut_east=not east, cut_south=not south)
+    _draw_flaps(booklet, on_page, index + 1, east, south)
+
+    title = Phrase(
+        "Piece {number} of {count}: row {row}, column {column}",
+        number=index + 1,
+        count=tiles.columns * tiles.rows,
+        row=row + 1,
+        column=column + 1,
+    )
+    advice = Phrase("Cut along the dashed lines. Lay it so that the pink diamonds are whole.")
+    width_mm = page.width_mm - CUT_MM - 2 - MARGIN_MM
+    booklet.fit(title, Box(CUT_MM + 2, top_mm + 5, width_mm, 5), 4.6, bold=True, align="left")
+    booklet.fit(advice, Box(CUT_MM + 2, top_mm + 1, width_mm, 4), 3.2, align="left")
+    booklet.ruler(CUT_MM + 2, MARGIN_MM, width_mm)
+
+
+def _draw_diamonds(booklet: Booklet, piece: Box, whole: Box) -> None:
+    """Two on each seam. Half of each is on this piece, and half on its neighbour."""
+    inner, mat = piece.inset(_DIAMOND_FROM_CORNER_MM), whole.inset(1)
+    places = [(x, y) for x in (piece.x_mm, piece.right_mm) for y in (inner.y_mm, inner.top_mm)]
+    places += [(x, y) for x in (inner.x_mm, inner.right_mm) for y in (piece.y_mm, piece.top_mm)]
+    for x_mm, y_mm in places:
+        if mat.meets(Box(x_mm, y_mm, 0, 0)):
+            with booklet.at(x_mm, y_mm, scale=_DIAMOND_MM):
+                booklet.polygon([(1, 0), (0, 1), (-1, 0), (0, -1)], MARK)
+
+
+def _draw_cuts(booklet: Booklet, page: Box, piece: Box, cut_east: bool, cut_south: bool) -> None:
+    """Right across the page, as a guillotine cuts, and just outside the picture."""
+    reach, outside = page.inset(MARGIN_MM), piece.inset(-0.15)
+    foot_mm = outside.y_mm - 2 if cut_south else reach.y_mm
+    lines = [
+        [(outside.x_mm, reach.top_mm), (outside.x_mm, foot_mm)],
+        [(reach.x_mm, outside.top_mm), (reach.right_mm, outside.top_mm)],
+    ]
+    if cut_east:
+        lines.append([(outside.right_mm, outside.top_mm), (outside.right_mm, outside.y_mm - 3)])
+    if cut_south:
+        lines.append([(reach.x_mm, outside.y_mm), (reach.right_mm, outside.y_mm)])
+    for line in lines:
+        booklet.line(line, BLACK, 0.3, dash_mm=2)
+
+
+def _draw_flaps(
+    booklet: Booklet, piece: Box, number: int, east: int | None, south: int | None
+) -> None:
+    """A piece keeps its number here once its title is cut off, until its neighbour covers it."""
+    (middle_x, middle_y), away_mm = piece.centre, OVERLAP_MM / 2 + 0.3
+    for neighbour, x_mm, y_mm, turn_deg, length_mm in (
+        (east, piece.right_mm + away_mm, middle_y, 90, piece.height_mm),
+        (south, middle_x, piece.y_mm - away_mm, 0, piece.width_mm),
+    ):
+        if neighbour:
+            words = Phrase("Piece {number}. Lay {next} here.", number=number, next=neighbour)
+            label = Box.around(0, 0, min(48, length_mm - 4), OVERLAP_MM - 0.6)
+            with booklet.at(x_mm, y_mm, turn_deg):
+                booklet.box(label, WHITE)
+                booklet.fit(words, label, 2.9, bold=True)
