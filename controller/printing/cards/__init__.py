@@ -1,0 +1,56 @@
+"""The cards, panels and screens of the three games. calibration/cards.py has their measures."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+from calibration.cards import MOST_SEATS
+from controller.games.easy_coding.game import EasyCoding
+from controller.games.errors import RuleError
+from controller.games.phrase import Phrase
+from controller.games.polygon.game import Polygon
+from controller.games.program_people.game import ProgramPeople
+from controller.match.cast import COLOURS, colour_names
+from controller.printing.cards import sets
+from controller.printing.cutting import Sheet, document_of, piece_sheets
+from controller.printing.document import Document
+from controller.printing.order import Order
+from controller.printing.palette import Palette, Seat
+
+
+def documents(order: Order) -> list[Document]:
+    """Cards to cut out, then panels, then what is folded: each may want its own kind of paper."""
+    box = _game_set(order)
+    title = Phrase("Cards and counters")
+    on_foot = order.game.game.played_on_foot
+    parts: list[tuple[str, str, Sequence[Sheet]]] = [
+        ("cards.pdf", title, piece_sheets(box.pieces, order.paper, title, box.advice)),
+        ("panels.pdf", Phrase("Panels"), box.panels),
+        ("signs-and-cubes.pdf", Phrase("Platform signs and laser cubes"), box.stands)
+        if on_foot
+        else ("screens.pdf", Phrase("Screens to hide behind"), box.stands),
+    ]
+    return [document_of(order, *part) for part in parts if part[2]]
+
+
+def seats_of(order: Order) -> list[Seat]:
+    """In the colours that the console gives them: a robot of one's own lends its colour."""
+    players, colours = order.game.game.players, colour_names(order.table)
+    if len(players) > MOST_SEATS:
+        reason = Phrase("Up to {most} can play. Let some play together.", most=MOST_SEATS)
+        raise RuleError(reason, "players")
+    robots = list(order.cast.values())
+    own = {who: colours[robot] for who, robot in order.cast.items() if robots.count(robot) == 1}
+    spare = cycle([colour for colour in COLOURS if colour not in own.values()] or COLOURS)
+    return [Seat(number, who, own.get(who) or next(spare)) for number, who in enumerate(players)]
+
+
+def _game_set(order: Order) -> sets.GameSet:
+    """A computer lays no cards, but a team that it plays still walks, throws and scores."""
+    game, palette, everyone = order.game.game, Palette(order.low_ink), seats_of(order)
+    people = [seat for seat in everyone if seat.name not in order.game.computers]
+    if isinstance(game, Polygon):
+        return sets.polygon(game.setup, palette, people, everyone)
+    if isinstance(game, EasyCoding):
+        return sets.easy_coding(game.setup, palette, people, everyone)
+    assert isinstance(game, ProgramPeople)
+    return sets.program_people(game.setup, palette, people, everyone)

@@ -1,0 +1,66 @@
+"""Whose a piece is, and how much ink it may use."""
+
+from dataclasses import dataclass
+
+from calibration.cards import Spot
+from controller.printing import sprites
+from controller.printing.booklet import INK, WHITE, Booklet
+from controller.printing.paper import Box
+
+COMMON = "#5a3fd0"
+"""The colour of what belongs to nobody."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    number: int
+    """In turn order, from 0."""
+    name: str
+    colour: str
+    """A key of `sprites.COLOURS`."""
+
+
+@dataclass(frozen=True)
+class Palette:
+    low_ink: bool
+    colour: str = COMMON
+    seat: Seat | None = None
+
+    def of(self, seat: Seat) -> "Palette":
+        return Palette(self.low_ink, sprites.COLOURS[seat.colour], seat)
+
+    def coloured(self, name: str) -> "Palette":
+        return Palette(self.low_ink, sprites.COLOURS[name])
+
+    def wash(self, share: float = 0.16) -> str:
+        """A pale ground of its colour."""
+        if self.low_ink:
+            return WHITE
+        channels = bytes.fromhex(self.colour.removeprefix("#"))
+        return "#" + bytes(round(255 - share * (255 - it)) for it in channels).hex()
+
+    def picture(
+        self, booklet: Booklet, name: str, x_mm: float, y_mm: float, size_mm: float
+    ) -> None:
+        sprites.draw(
+            booklet.canvas, name, x_mm, y_mm, size_mm, tint=self.colour, low_ink=self.low_ink
+        )
+
+    def emblem(self, booklet: Booklet, x_mm: float, y_mm: float, size_mm: float) -> None:
+        if self.seat:
+            self.picture(booklet, sprites.emblem_picture(self.seat.number), x_mm, y_mm, size_mm)
+
+    def badge(self, booklet: Booklet, x_mm: float, y_mm: float, size_mm: float) -> None:
+        """The owner's emblem on their colour, if there is an owner."""
+        if self.seat:
+            disc = Box.around(x_mm, y_mm, size_mm, size_mm)
+            booklet.box(disc, self.wash(1), INK, size_mm / 22, size_mm / 2)
+            self.emblem(booklet, x_mm, y_mm, 0.7 * size_mm)
+
+    def portrait(self, booklet: Booklet, x_mm: float, y_mm: float, size_mm: float) -> None:
+        self.picture(booklet, "robots#portrait", x_mm, y_mm, size_mm)
+        self.emblem(booklet, x_mm, y_mm - 0.28 * size_mm, 0.27 * size_mm)
+
+
+def print_tag(booklet: Booklet, spot: Spot) -> None:
+    booklet.tag(spot.tag, spot.x_mm, spot.y_mm, spot.size_mm)

@@ -1,0 +1,65 @@
+"""The tags that robots, toys and children wear."""
+
+from functools import partial
+
+from calibration.tags import Crown
+from controller.games.errors import RuleError
+from controller.games.phrase import Phrase
+from controller.games.program_people.game import ProgramPeople
+from controller.match.cast import colour_names
+from controller.printing.cutting import Sheet, document_of
+from controller.printing.document import Document
+from controller.printing.order import Order
+from controller.printing.palette import Palette
+from controller.printing.wearables import crowns, flat_tags, headbands, platforms
+
+_NO_FLAT_TOP = ("mbot",)
+
+
+def documents(order: Order) -> list[Document]:
+    """Raises RuleError if a table asks for a tag that is too large for the paper."""
+    plain, colours = Palette(order.low_ink), colour_names(order.table)
+    flat: list[Sheet] = []
+    stands: list[Palette] = []
+    sides: list[Sheet] = []
+    bands: list[Palette] = []
+    for name, entry in order.table.robots.items():
+        palette, marker = plain.coloured(colours[name]), entry.tag
+        if isinstance(marker, Crown):
+            _check_size(name, marker.size_mm, crowns.LARGEST_MM)
+            sides += [partial(crowns.side, palette, name, marker, index) for index in range(4)]
+            bands += [palette] * _wearers(order, name)
+        elif marker:
+            _check_size(name, marker.size_mm, flat_tags.LARGEST_MM)
+            flat.append(partial(flat_tags.sheet, palette, name, entry.model, marker))
+            if entry.model in _NO_FLAT_TOP:
+                stands.append(palette)
+    found = []
+    if flat:
+        sheets = [*flat, *platforms.sheets(stands)]
+        found.append(document_of(order, "robot-tags.pdf", Phrase("Robot tags"), sheets))
+    if sides:
+        sheets = [partial(crowns.steps, plain), *sides]
+        found.append(document_of(order, "crowns.pdf", Phrase("Crowns"), sheets))
+        sheets = headbands.sheets(bands, order.paper)
+        found.append(document_of(order, "headbands.pdf", Phrase("Headbands"), sheets))
+    return found
+
+
+def _wearers(order: Order, robot: str) -> int:
+    """A crown is passed on, but every child keeps their own headband."""
+    game = order.game.game
+    players = [player for player, name in order.cast.items() if name == robot]
+    if isinstance(game, ProgramPeople):
+        return max(1, sum(len(game.setup.player(it).members) or 1 for it in players))
+    return max(1, len(players))
+
+
+def _check_size(robot: str, size_mm: float, largest_mm: float) -> None:
+    if size_mm > largest_mm:
+        reason = Phrase(
+            "The tag of {robot} is too large for the paper. Make it {most} mm or less.",
+            robot=robot,
+            most=f"{largest_mm:g}",
+        )
+        raise RuleError(reason, "robots", robot)

@@ -1,0 +1,125 @@
+"""A crown: four sheets taped into a box, each with a slotted tab that clips on to a headband."""
+
+from calibration.crown import BOX_TAGS
+from calibration.tags import Crown
+from controller.games.phrase import Phrase
+from controller.printing import sprites
+from controller.printing.booklet import INK, WHITE, Booklet, Point
+from controller.printing.cutting import cut, fold
+from controller.printing.palette import Palette
+from controller.printing.paper import Box
+from controller.printing.wearables.words import SIDES, robot_name
+
+LARGEST_MM = 160.0
+
+_TAB_MM = (96.0, 30.0)
+_FLAP_MM = 15.0
+_BAND_MM = 24.0
+
+
+def side(palette: Palette, name: str, crown: Crown, index: int, booklet: Booklet) -> None:
+    """Seen from outside, the next side in `crown.tags` is to its right."""
+    room = booklet.sheet(
+        Phrase("Crown {name}: {side}", name=robot_name(name), side=SIDES[index]),
+        Phrase("Cut on the solid lines, and fold back on the dashed ones. Keep tape off the tag."),
+    )
+    half = BOX_TAGS * crown.size_mm / 2
+    band_mm = min(_BAND_MM, room.height_mm - 2 * half - _TAB_MM[1] - 2)
+    edge = min(half + _FLAP_MM, booklet.paper.page().width_mm / 2)
+    top, tab, bottom = half + band_mm, min(_TAB_MM[0] / 2, half), -half - _TAB_MM[1]
+    with booklet.at(room.centre[0], room.centre[1] + (_TAB_MM[1] - band_mm) / 2):
+        booklet.box(Box(-half, half, 2 * half, band_mm), palette.wash(0.6))
+        booklet.box(Box(-tab, bottom, 2 * tab, _TAB_MM[1]), palette.wash(0.6))
+        booklet.tag(crown.tags[index], 0, 0, crown.size_mm)
+        words = Box.around(0, half + band_mm / 2, 2 * half - 3 * band_mm, band_mm - 1)
+        booklet.fit(SIDES[index], words, 0.7 * band_mm, bold=True)
+        booklet.fit(robot_name(name), Box.around(0, bottom + 15, 0.6 * tab, 20), 8, bold=True)
+        for way, corner in (-1, index), (1, (index + 1) % 4):
+            sign, x_mm = sprites.emblem_picture(corner), way * (half - 0.75 * band_mm)
+            palette.picture(booklet, sign, x_mm, half + band_mm / 2, 0.85 * band_mm)
+            outline = [
+                (0, top),
+                (edge, top),
+                (edge, -half),
+                (tab, -half),
+                (tab, bottom),
+                (0, bottom),
+            ]
+            cut(booklet, *((way * x, y) for x, y in outline))
+            cut(booklet, (way * tab / 3, bottom), (way * tab / 3, -half - 2))
+            fold(booklet, (way * half, top), (way * half, -half))
+
+
+def steps(palette: Palette, booklet: Booklet) -> None:
+    room = booklet.sheet(
+        Phrase("How to make a crown"),
+        Phrase("Thin card is best. A team shares one crown, and each child has a headband."),
+    )
+    gold = palette.coloured("gold")
+    stages = (
+        (_cutting, Phrase("Cut out the four sides. Cut the two slots in each tab.")),
+        (_joining, Phrase("Fold the edges back. Join the sides where their signs match.")),
+        (_closing, Phrase("Close the box. Tape the corners on the inside.")),
+        (
+            _wearing,
+            Phrase("Slide it on: middle tabs inside the headband, and Front over the nose."),
+        ),
+    )
+    for number, (place, (sketch, words)) in enumerate(
+        zip(room.places(95, 118, 4), stages, strict=True), start=1
+    ):
+        booklet.box(place, palette.wash(0.08), INK, 0.7, 6)
+        booklet.text(str(number), place.x_mm + 9, place.top_mm - 13, 12, bold=True)
+        booklet.fit(words, Box(place.x_mm + 5, place.y_mm + 3, place.width_mm - 10, 24), 5.2)
+        with booklet.at(place.centre[0], place.centre[1] + 12):
+            sketch(booklet, gold)
+
+
+def _cutting(booklet: Booklet, palette: Palette) -> None:
+    with booklet.at(0, 2, scale=1.35):
+        for way in -1, 1:
+            booklet.box(Box.around(way * 22, 3, 4, 46), WHITE, INK, 0.5)
+        _small_side(booklet, palette, 0)
+
+
+def _joining(booklet: Booklet, palette: Palette) -> None:
+    for index in range(4):
+        with booklet.at(21.6 * (index - 1.5), 0, scale=0.54):
+            _small_side(booklet, palette, index)
+            booklet.fit(SIDES[index], Box(-19, -48, 38, 16), 7, bold=True)
+
+
+def _closing(booklet: Booklet, palette: Palette) -> None:
+    with booklet.at(-9, -4, scale=1.1):
+        inside: list[Point] = [(-20, 26), (-4, 36), (36, 36), (20, 26)]
+        booklet.polygon(inside, "#e4e1ee", INK, 0.5)
+        booklet.line([(-4, 36), (-4, 26)], INK, 0.5)
+        with booklet.at(28, 5):
+            booklet.canvas.transform(0.4, 0.25, 0, 1, 0, 0)
+            _small_side(booklet, palette, 1)
+        _small_side(booklet, palette, 0)
+
+
+def _wearing(booklet: Booklet, palette: Palette) -> None:
+    booklet.box(Box.around(0, -19, 38, 44), WHITE if palette.low_ink else "#e8b88a", INK, 0.7, 19)
+    for x_mm in -7, 7:
+        booklet.box(Box.around(x_mm, -22, 3.6, 3.6), INK, radius_mm=1.8)
+    booklet.line([(-6, -30), (-3, -32.3), (0, -33), (3, -32.3), (6, -30)], INK, 0.9)
+    with booklet.at(0, 13):
+        _small_side(booklet, palette, 0)
+        booklet.box(Box(-19.5, -29, 39, 8), palette.coloured("blue").wash(0.6), INK, 0.5)
+        for x_mm in -10.5, 3.5:
+            booklet.box(Box(x_mm, -27, 7, 7), palette.wash(0.6), INK, 0.5)
+
+
+def _small_side(booklet: Booklet, palette: Palette, index: int) -> None:
+    """With a pattern that is no tag, so that a camera takes no notice of this sheet."""
+    booklet.box(Box(-20, -20, 40, 40), WHITE, INK, 0.5)
+    booklet.box(Box(-20, 20, 40, 6), palette.wash(0.6), INK, 0.5)
+    for x_mm in -10.5, -3.5, 3.5:
+        booklet.box(Box(x_mm, -27, 7, 7), palette.wash(0.6), INK, 0.5)
+    booklet.box(Box(-15, -15, 30, 30), INK)
+    for x_mm, y_mm in (-10, 3), (-3, -4), (4, 3), (4, -11):
+        booklet.box(Box(x_mm, y_mm, 7, 7), WHITE)
+    for x_mm, corner in (-16, index), (16, (index + 1) % 4):
+        palette.picture(booklet, sprites.emblem_picture(corner), x_mm, 23, 5.5)
