@@ -33,6 +33,7 @@ class Reason(Enum):
     ANCHORS_IN_LINE = auto()
     ANCHORS_MISPLACED = auto()
     ANCHOR_DOUBLED = auto()
+    MOVED = auto()
 
 
 class Problem(str):

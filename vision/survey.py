@@ -55,6 +55,7 @@ class Survey:
         self._doubled: set[int] = set()
         self._fitted_to: object = None
         self._frames_since_fit = 0
+        self.shaking = False
 
     @property
     def problem(self) -> Problem:
@@ -110,8 +111,21 @@ class Survey:
         average = self._averages.get(detection.tag)
         return average is not None and average.matches(detection.corners)
 
+    def agrees(self, found: Sequence[Detection]) -> bool | None:
+        """Whether the fit suits this frame; None if it has too few anchors to tell.
+
+        One is too few, since a mat or a camera may turn about it.
+        """
+        known = [each for each in found if each.tag in self._averages]
+        near = {it.tag for it in known if self._averages[it.tag].shift_px(it.corners) < _SLIGHT_PX}
+        far = {each.tag for each in known} - near
+        return None if max(len(near), len(far)) < 2 else len(near) >= len(far)
+
     def update(self, found: Sequence[Detection], robots: Mapping[FlatTag, Points]) -> None:
         """Take in one frame: everything found, and the robots that were seen only once."""
+        if self.shaking:
+            self.shaking = not self.agrees(found)
+            self._forget()
         self._note_anchors([each for each in found if each.tag in self._anchors])
         for tag, corners in robots.items():
             average = self._robots.get(tag)
@@ -120,8 +134,14 @@ class Survey:
             else:
                 self._robots[tag] = _Average(corners)
         self._frames_since_fit += 1
-        if self.fit is None or self._frames_since_fit >= _FRAMES_BETWEEN_FITS:
+        # A picture taken in mid-shake is smeared and skewed, and fitting to it wastes time.
+        if not self.shaking and (not self.fit or self._frames_since_fit >= _FRAMES_BETWEEN_FITS):
             self._refit()
+
+    def _forget(self) -> None:
+        self.fit, self._fitted_to = None, None
+        self._averages.clear()
+        self._robots.clear()
 
     def _note_anchors(self, found: Sequence[Detection]) -> None:
         still = {each.tag: each.corners for each in found if self.in_place(each)}
@@ -144,9 +164,8 @@ class Survey:
         if len(shifts_px) > max(len(still), 1) and (
             len(still) + len(others) >= FEWEST_ANCHORS or min(shifts_px) > _SLIGHT_PX
         ):
-            self.fit, self._fitted_to = None, None
-            self._averages.clear()
-            self._robots.clear()
+            self.shaking = self.fit is not None and max(shifts_px) > _SLIGHT_PX
+            self._forget()
             others, still = still | others, {}
         for tag, corners in still.items():
             self._averages[tag].add(corners)

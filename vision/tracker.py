@@ -11,8 +11,9 @@ from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag, Marker
 from vision.detector import Detection, mirror
+from vision.scenery import Scenery
 from vision.search import Search
-from vision.sightings import Image, Sighting, Snapshot
+from vision.sightings import Image, Problem, Reason, Sighting, Snapshot
 from vision.survey import Survey
 from vision.trail import Trail
 from vision.wearer import Wearer
@@ -26,6 +27,14 @@ _HEIGHT_ERROR_MM = 3.0  # a guess at a tag's height, measured with a ruler
 # 300 mm tiles given as 305, would move far children by half a tile. The floor tags show it.
 _SCALE_SIGMA = 0.02
 _CHILD_MM = 1500.0  # only to guess how large their tags will look
+_SHAKE_FRAMES = 45
+_THOROUGH_FRAMES = 20
+_REFIT_PATIENCE_S = 2.0
+_MOVED = Problem(
+    Reason.MOVED,
+    "The camera or the mat has moved, or something is in the way. Aim the camera at the whole "
+    "mat, and uncover the mat's tags.",
+)
 
 
 class Tracker:
@@ -50,9 +59,15 @@ class Tracker:
         self._frame = 0
         self._anchors_in_view: set[int] = set()
         self._frames_adrift = 0
+        self._scenery: Scenery | None = None
+        self._steady_s: float | None = None
+        self.has_seen_an_anchor = False
 
     def track(self, image: Image, time_s: float) -> Snapshot:
-        """The snapshot's picture is the one given, or its mirror image if that was needed."""
+        """Nobody is sighted unless this very picture shows that the fit still holds.
+
+        The snapshot's picture is the one given, or its mirror image if that was needed.
+        """
         if self._mirrored:
             image = mirror(image)
         size_px = image.shape[1], image.shape[0]
@@ -74,17 +89,39 @@ class Tracker:
         old_fit = self._survey.fit
         self._survey.update(found, lone)
         fit = self._survey.fit
-        if fit is None:
-            return Snapshot(time_s, {}, self._survey.problem, image)
+        if fit is None or not (old_fit is None or self._fit_holds(image, found)):
+            self._frames_adrift += 1
+            return Snapshot(time_s, {}, self._problem(time_s), image)
+        self._frames_adrift, self._steady_s = 0, time_s
         if fit is not old_fit:
             self._search.sides_px = self._expected_sides_px(fit)
+        if fit is not old_fit or (
+            self._frame % _ROUTINE_SWEEP_FRAMES == 0 and self._survey.agrees(found)
+        ):
+            self._scenery = Scenery(image, self._mat, fit.model)
         sightings = self._sight(copies, fit, time_s)
+        if fit is not old_fit:
+            for trail in self._trails.values():
+                trail.expect_through(fit.model)
         for name, wearer in self._wearers.items():
             if head := wearer.follow(found, fit):
                 sightings[name] = Sighting.of_head(head, time_s, self._camera)
         return Snapshot(time_s, sightings, None, image, fit.model)
 
+    def _fit_holds(self, image: Image, found: list[Detection]) -> bool:
+        holds = self._survey.agrees(found)
+        if holds is None and self._scenery:
+            holds = self._scenery.is_still(image)
+        return any(map(self._survey.in_place, found)) if holds is None else holds
+
+    def _problem(self, time_s: float) -> Problem | None:
+        """A bump that mends itself is nobody's problem."""
+        if self._steady_s is None:
+            return self._survey.problem
+        return _MOVED if time_s - self._steady_s > _REFIT_PATIENCE_S else None
+
     def _start_over(self, size_px: tuple[int, int]) -> None:
+        self._scenery = self._steady_s = None
         self._survey = Survey(self._mat, size_px, _SCALE_SIGMA if self._wearers else 0.0)
         self._search.sides_px = 16.0, max(size_px) / 16
         self._anchors_in_view.clear()
@@ -102,6 +139,7 @@ class Tracker:
             found += self._completed(image, self._look_around(image, found, fresh))
         found = [each for each in found if each.tag in self._ids]
         self._anchors_in_view.update(each.tag for each in found if each.tag in self._anchor_ids)
+        self.has_seen_an_anchor |= bool(self._anchors_in_view)
         return found
 
     def _look_at_robots(self, image: Image) -> list[Detection]:
@@ -131,22 +169,23 @@ class Tracker:
         return found
 
     def _look_at_anchors(self, image: Image) -> list[Detection]:
-        """One anchor in place vouches for the fit, so the rest are looked at only in turn."""
+        """Two anchors in place vouch for the fit, so the rest are looked at only in turn."""
         survey, in_view = self._survey, self._anchors_in_view
         turn = self._frame % max(len(self._anchor_ids), 1)
         found: list[Detection] = []
-        vouched = False
-        for tag in self._anchor_ids[turn:] + self._anchor_ids[:turn]:
+        vouchers = 0
+        ids = self._anchor_ids[turn:] + self._anchor_ids[:turn]
+        opposite = (len(ids) + 1) // 2
+        for tag in ids[:1] + ids[opposite:] + ids[1:opposite]:
             exact = survey.measuring(tag)
-            due = tag == self._anchor_ids[turn] or (tag in in_view and (exact or not vouched))
+            due = tag == self._anchor_ids[turn] or (tag in in_view and (exact or vouchers < 2))
             if not due or (corners := survey.expected(tag)) is None:
                 continue
             seen = self._search.near(image, tag, corners, exact=exact, persist=tag in in_view)
-            vouched |= any(map(survey.in_place, seen))
+            vouchers += any(map(survey.in_place, seen))
             found += seen
             if not seen:
                 in_view.discard(tag)
-        self._frames_adrift = 0 if vouched else self._frames_adrift + 1
         return found
 
     def _look_around(self, image: Image, found: list[Detection], fresh: bool) -> list[Detection]:
@@ -156,6 +195,11 @@ class Tracker:
         if self._survey.fit is None:
             lost_for = [_JUST_LOST_FRAMES]
         # A knocked camera shows only when several anchors are seen elsewhere in one frame.
+        doubtful = not self._survey.fit or not self._fit_holds(image, found)
+        if doubtful and self._steady_s is not None and self._frames_adrift < _SHAKE_FRAMES:
+            if self._frames_adrift % _THOROUGH_FRAMES == _THOROUGH_FRAMES - 1:
+                return [each for each in self._search.everywhere(image) if each.tag not in ids]
+            return self._search.sweep(image, found, whole=True)
         if fresh or self._frames_adrift % _ROUTINE_SWEEP_FRAMES == 1:
             return self._search.sweep(image, found, whole=True)
         if lost_for and min(lost_for) >= _JUST_LOST_FRAMES and self._frame % 3 == 1:
@@ -163,7 +207,7 @@ class Tracker:
         if lost_for and min(lost_for) < _LONG_LOST_FRAMES:
             every = 1
         else:
-            every = 3 if lost_for or self._frames_adrift else _ROUTINE_SWEEP_FRAMES
+            every = 3 if lost_for or not self._survey.agrees(found) else _ROUTINE_SWEEP_FRAMES
         every = min([every, *(_sweep_every(w) for w in self._wearers.values() if not w.ids & ids)])
         return [] if self._frame % every else self._search.sweep(image, found, whole=False)
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from math import log
 
-from calibration.camera import CameraModel, Points, side_px
+from calibration.camera import CameraModel, Points, side_px, tag_corners_mm
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag
@@ -30,6 +30,12 @@ class Trail:
 
     def forget_pixels(self) -> None:
         self._corners, self._step_px = None, 0.0
+
+    def expect_through(self, model: CameraModel) -> None:
+        """The camera or the mat has moved, and the robot is still about where it was on the mat."""
+        if self._pose and self.misses:
+            corners = tag_corners_mm(self._pose, self.tag.size_mm, self.tag.height_mm)
+            self._corners, self._step_px = model.project(corners), 0.0
 
     def follow(self, copies: Sequence[Points], model: CameraModel) -> tuple[Pose, Points] | None:
         """The pose and corners of whichever copy of the tag is the robot, if any."""

@@ -130,10 +130,11 @@ class Viewfinder:
             advice.add(Advice.TWO_MATS)
         if mirrored:
             advice.add(Advice.MIRRORED)
+        survey = self._survey
         return Look(
             time_s,
             {},
-            self._survey.problem if mat and self._survey and not fit else None,
+            survey.problem if mat and survey and not (fit or survey.shaking) else None,
             image,
             fit.model if fit else None,
             tags=tags,

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+from calibration.sheets import LayoutError, Muddle
 from controller.games.phrase import Phrase
 from drivers.base import Alarm
 from drivers.errors import Reason as Link
 from drivers.errors import RobotError
+from vision.advice import Advice
 from vision.sightings import Reason as Sight
 
 
@@ -165,4 +167,72 @@ CAMERA_WORDS: Mapping[Sight, Phrase] = {
     Sight.ANCHOR_DOUBLED: Phrase(
         "The camera sees one of the mat's tags twice. Take the spare away."
     ),
+    Sight.MOVED: Phrase(
+        "The camera or the mat has moved, or something is in the way. Aim the camera at the whole "
+        "mat, and uncover the mat's tags."
+    ),
 }
+
+ADVICE_WORDS: Mapping[Advice, Phrase] = {
+    Advice.DARK: Phrase("The picture is too dark. Switch on more lights, or open the blinds."),
+    Advice.BLUR: Phrase(
+        "The picture is blurred. Keep the camera still, wipe its lens, and let it focus."
+    ),
+    Advice.NO_TAGS: Phrase("The camera sees no tags. Aim it at the mat, or bring it closer."),
+    Advice.OUT_LEFT: Phrase(
+        "The mat is cut off on the left of the picture. Turn the camera that way, or move it back."
+    ),
+    Advice.OUT_RIGHT: Phrase(
+        "The mat is cut off on the right of the picture. Turn the camera that way, or move it back."
+    ),
+    Advice.OUT_TOP: Phrase(
+        "The mat is cut off at the top of the picture. Turn the camera that way, or move it back."
+    ),
+    Advice.OUT_BOTTOM: Phrase(
+        "The mat is cut off at the bottom of the picture. Turn the camera that way, or move it "
+        "back."
+    ),
+    Advice.TAGS_SMALL: Phrase(
+        "The tags look too small. Bring the camera closer, or use a sharper camera."
+    ),
+    Advice.GLARE: Phrase(
+        "A lamp or the sun is shining off the mat. Move the camera to one side, or close the "
+        "blinds."
+    ),
+    Advice.TWO_MATS: Phrase("The camera sees parts of two mats. Take the spare pages away."),
+    Advice.LABEL_UNSEEN: Phrase(
+        "The camera cannot read the mat's size yet. Uncover all the tags around its edge."
+    ),
+    Advice.MIRRORED: Phrase("The picture was mirrored. floorbots has turned it the right way."),
+}
+
+
+def layout_words(error: LayoutError) -> Phrase:
+    match error.reason:
+        case Muddle.TOO_FEW:
+            return Phrase("The camera needs at least three sheets. Lay one near each corner.")
+        case Muddle.UNSEEN:
+            return Phrase("The camera cannot see sheet {sheet}. Uncover it.", sheet=str(error.tag))
+        case Muddle.SAME_CELL:
+            return Phrase(
+                "Sheet {sheet} has the same cell as another sheet. Tap its own cell.",
+                sheet=str(error.tag),
+            )
+        case Muddle.IN_LINE:
+            return Phrase("The sheets lie in one line. Lay one near each corner.")
+        case Muddle.MIRRORED:
+            return Phrase(
+                "The tapped cells are a mirror image of the sheets on the floor. Swap left and "
+                "right, and tap them again."
+            )
+        case Muddle.WRONG_CELL:
+            return Phrase(
+                "Sheet {sheet} does not lie in the cell that was tapped. Tap its cell again, or "
+                "move it to the middle of its cell.",
+                sheet=str(error.tag),
+            )
+        case Muddle.NO_FIT:
+            return Phrase(
+                "The sheets do not lie in the cells that were tapped. Count the cells, and tap "
+                "them again."
+            )

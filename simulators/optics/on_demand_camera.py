@@ -35,7 +35,9 @@ class OnDemandCamera(PoseCamera):
     @cached_property
     def _rendered(self) -> RenderedCamera:
         """Drawing the ground is slow, and most games never need it."""
-        return RenderedCamera(self._mat, self._viewpoint, self._figures, self._tracker, self._rng)
+        camera = RenderedCamera(self._mat, self._viewpoint, self._figures, self._tracker, self._rng)
+        camera._mount = self._mount
+        return camera
 
     def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
         if not self._wanted():

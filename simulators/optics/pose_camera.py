@@ -21,6 +21,7 @@ _BIAS_PX = 0.8
 _BIAS_DEG = 0.2
 _MISS_RATE = 0.005
 _MISS_AGAIN_RATE = 0.2
+_REFIT_S = 0.35  # after a bump, and shorter than any shake
 
 
 class PoseCamera(SimulatedCamera):
@@ -45,6 +46,8 @@ class PoseCamera(SimulatedCamera):
         self._missed: set[str] = set()
 
     def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
+        if self._mount.moving(taken_s) or self._mount.moving(taken_s - _REFIT_S):
+            return Snapshot(arrived_s, {})
         sightings = {
             figure.name: Sighting(self._spoil(figure), arrived_s, self._camera, self._sigma_mm)
             for figure in figures

@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
+import cv2
+import numpy as np
+
 from calibration.mat import Mat
 from calibration.pose import Pose
 from simulators.optics.figure import AnyFigure
 from simulators.optics.renderer import Renderer
 from simulators.optics.shutter import SimulatedCamera
 from simulators.optics.viewpoint import Viewpoint
-from vision.sightings import Eyes, Snapshot
+from vision.sightings import Eyes, Image, Snapshot
 
 _FASTEST_MM_S = 2500.0  # anything faster was put there between two pictures, and is not smeared
+_MOST_SHAKE_STEPS = 8
+_SHARES_OF_PICTURE = np.array([(0.2, 0.5), (0.8, 0.5), (0.8, 0.9), (0.2, 0.9)])  # of floor
 
 
 class RenderedCamera(SimulatedCamera):
@@ -42,4 +47,27 @@ class RenderedCamera(SimulatedCamera):
                 )
         self._last_taken_s = taken_s
         self._last_poses = {figure.name: figure.pose for figure in figures}
-        return self._eyes.track(self._renderer.render(figures, opened_at), arrived_s)
+        self._renderer.move_to(self._mount.resting(taken_s))
+        picture = self._shaken(self._renderer.render(figures, opened_at), taken_s)
+        return self._eyes.track(picture, arrived_s)
+
+    def _shaken(self, picture: Image, taken_s: float) -> Image:
+        """Drawing the ground is slow, so on the way to rest the picture from there is warped."""
+        mount, resting = self._mount, self._mount.resting(taken_s)
+        if not mount.moving(taken_s):
+            return picture
+        pixels = _SHARES_OF_PICTURE * resting.size_px
+        floor = np.column_stack([resting.floor_under(pixels), np.zeros(4)])
+        moments_s = taken_s + resting.exposure_s * np.linspace(0, 1, _MOST_SHAKE_STEPS)
+        path = np.array([(mount.moving(it) or resting).project(floor) for it in moments_s])
+        steps = int(np.clip(np.ptp(path, axis=0).max(), 1, _MOST_SHAKE_STEPS))
+        exposed = picture
+        for step in range(steps):
+            shown = path[step * _MOST_SHAKE_STEPS // steps]
+            warp = cv2.getPerspectiveTransform(pixels.astype(np.float32), shown.astype(np.float32))
+            seen = cv2.warpPerspective(
+                picture, warp, resting.size_px, borderMode=cv2.BORDER_REPLICATE
+            )
+            share = 1 / (step + 1)
+            exposed = np.asarray(cv2.addWeighted(exposed, 1 - share, seen, share, 0))
+        return exposed

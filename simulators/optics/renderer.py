@@ -55,12 +55,22 @@ class Renderer:
         self._rng = rng
         self._blur_reach_px = math.ceil(3 * viewpoint.blur_px)
         self._light = self._fall_off()
+        self._mat = mat
+        self._laid = [] if ground else self._lay_tags(mat)
         self._sharp = self._draw_ground(mat)
         self._grain_offset = math.ceil(3 * viewpoint.noise)
         self._grain = self._make_grain()
         self._empty = self._through_lens(self._sharp)
         self._paths: dict[tuple[AnyFigure, Pose], list[Sprite]] = {}
         self._patches: dict[object, Image] = {}
+
+    def move_to(self, viewpoint: Viewpoint) -> None:
+        """The same camera in another place."""
+        if viewpoint != self._view:
+            self._view = viewpoint
+            self._sharp = self._draw_ground(self._mat)
+            self._empty = self._through_lens(self._sharp)
+            self._paths, self._patches = {}, {}
 
     def render(
         self, figures: Sequence[AnyFigure], opened_at: Mapping[str, Pose] | None = None
@@ -147,16 +157,21 @@ class Renderer:
             paint_walls(ground, mat, floor_mm)
         light = cv2.cvtColor(self._refined(self._light * 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
         ground = np.asarray(cv2.multiply(ground, light, scale=1 / 255))
-        for anchor in () if self._ground else (*mat.anchors, *label_on(mat)):
+        for tag, outline in self._laid:
+            corners = view.project(outline)
+            stamp(ground, tag, corners, self._light_at(corners.mean(axis=0)))
+        return ground
+
+    def _lay_tags(self, mat: Mat) -> list[tuple[int, Points]]:
+        """The outlines of anchors and label, each a little out of place."""
+        view, laid = self._view, []
+        for anchor in (*mat.anchors, *label_on(mat)):
             rng = self._rng if anchor in mat.anchors else Random(anchor.tag)
             x_mm, y_mm = (rng.gauss(mm, view.mat_error_mm) for mm in (anchor.x_mm, anchor.y_mm))
             askew_deg = rng.gauss(0, view.mat_error_deg) if view.mat_error_deg else 0.0
-            outline = tag_outline_mm(
-                x_mm, y_mm, anchor.heading_deg + askew_deg, anchor.size_mm, 0.0
-            )
-            corners = view.project(outline)
-            stamp(ground, anchor.tag, corners, self._light_at(corners.mean(axis=0)))
-        return ground
+            outline = tag_outline_mm(x_mm, y_mm, anchor.heading_deg + askew_deg, anchor.size_mm, 0)
+            laid.append((anchor.tag, outline))
+        return laid
 
     def _make_grain(self) -> Image:
         """Noise raised to be positive, so that adding it is one fast operation on bytes.

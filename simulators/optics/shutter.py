@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from simulators.optics.figure import AnyFigure
+from simulators.optics.mount import Mount
 from simulators.optics.viewpoint import Viewpoint
 from vision.sightings import Snapshot
 
@@ -20,6 +21,7 @@ class SimulatedCamera(ABC):
         self.blind = False
         """While true, no picture is taken and none arrives."""
         self._viewpoint = viewpoint
+        self._mount = Mount(viewpoint)
         self._figures = figures
         self._rng = rng
         self._next_picture: asyncio.TimerHandle | None = None
@@ -33,6 +35,19 @@ class SimulatedCamera(ABC):
             self._next_picture.cancel()
         while self._on_the_way:
             self._on_the_way.pop().cancel()
+
+    def bump(self, degrees: float, way_deg: float | None = 0.0) -> None:
+        """It shakes, and ends turned towards a side of its picture, or with None about its lens."""
+        self._mount.bump(asyncio.get_running_loop().time(), degrees, way_deg)
+
+    def slide_mat(
+        self,
+        by_mm: tuple[float, float],
+        turn_deg: float = 0.0,
+        about_mm: tuple[float, float] = (0.0, 0.0),
+    ) -> None:
+        """The mat is dragged under this camera. Robots ride on it, so their poses stay the same."""
+        self._mount.slide_mat(asyncio.get_running_loop().time(), by_mm, turn_deg, about_mm)
 
     @abstractmethod
     def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:

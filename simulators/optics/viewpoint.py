@@ -4,6 +4,7 @@ The projection is written apart from `calibration.camera`, and has a second term
 which that model lacks, so that one mistake cannot cancel itself.
 """
 
+import cmath
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -176,6 +177,42 @@ class Viewpoint:
             if abs(top - 0.02) < 0.01 and (bottom > 1 or right - left > 0.99):
                 view = replace(view, field_deg=view.field_deg + 1)
         return view
+
+    def turned(self, degrees: float, way_deg: float | None) -> "Viewpoint":
+        """Swung towards a side of its picture (0 is right, 90 up), or with None about its lens."""
+        right, down, sight = self._axes
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        if way_deg is None:
+            right = cos * right + sin * down
+        else:
+            way = math.cos(math.radians(way_deg)) * right - math.sin(math.radians(way_deg)) * down
+            right = right + (right @ way) * ((cos - 1) * way - sin * sight)
+            sight = cos * sight + sin * way
+        distance_mm = float(self.position_mm[2] / -sight[2])
+        x_mm, y_mm, _ = (self.position_mm + distance_mm * sight).tolist()
+        level = right - sight * right[2] / sight[2]
+        return replace(
+            self,
+            aim_mm=(x_mm, y_mm),
+            distance_mm=distance_mm,
+            tilt_deg=math.degrees(math.acos(min(-sight[2], 1.0))),
+            side_deg=math.degrees(math.atan2(-sight[1], -sight[0])),
+            roll_deg=math.degrees(math.atan2(level[1], level[0])),
+        )
+
+    def over_slid_mat(
+        self, by_mm: tuple[float, float], turn_deg: float, about_mm: tuple[float, float]
+    ) -> "Viewpoint":
+        """Every place is measured on the mat, so the camera seems to go the other way."""
+        pivot = complex(*about_mm)
+        aim = complex(*self.aim_mm) - complex(*by_mm) - pivot
+        aim = pivot + aim * cmath.rect(1, -math.radians(turn_deg))
+        return replace(
+            self,
+            aim_mm=(aim.real, aim.imag),
+            side_deg=self.side_deg - turn_deg,
+            roll_deg=self.roll_deg - turn_deg,
+        )
 
     @cached_property
     def position_mm(self) -> Points:

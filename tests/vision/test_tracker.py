@@ -10,6 +10,7 @@ from calibration.pose import Pose
 from simulators.optics import Renderer, Viewpoint
 from tests.rigs.scenes import draw_scene, robot, scattered
 from tests.rigs.tracking import photograph_errors
+from vision.sightings import Reason
 from vision.tracker import Tracker
 
 MAT = Mat.printed(4, 3, 250)
@@ -101,8 +102,18 @@ def test_the_fit_is_refined_as_anchors_are_uncovered():
     ],
     ids=["nudged", "turned round", "new size"],
 )
-def test_a_changed_camera_is_fitted_again_at_once(tracker, view):
-    assert_sees(play(tracker, [RED, BLUE], 1, renderer(view)), RED, BLUE)
+def test_a_changed_camera_is_fitted_again_within_two_frames(tracker, view):
+    assert_sees(play(tracker, [RED, BLUE], 2, renderer(view)), RED, BLUE)
+
+
+@pytest.mark.parametrize("anchors", [(), (0,)], ids=["all covered", "all but the pivot covered"])
+def test_a_mat_that_turns_unseen_gives_no_sighting_until_it_is_fitted_again(tracker, anchors):
+    view = VIEW.over_slid_mat((0, 0), 1.5, (MAT.anchors[0].x_mm, MAT.anchors[0].y_mm))
+    covered = renderer(view, replace(MAT, anchors=tuple(MAT.anchors[i] for i in anchors)))
+    seen = [tracker.track(covered.render([RED, BLUE]), time_s) for time_s in (0.1, 1.0, 2.5)]
+    assert not any(each.sightings or each.model for each in seen)
+    assert [each.problem and each.problem.reason for each in seen] == [None, None, Reason.MOVED]
+    assert_sees(play(tracker, [RED, BLUE], 2, renderer(view)), RED, BLUE)
 
 
 def test_one_kicked_anchor_changes_nothing(tracker):
