@@ -13,6 +13,7 @@ from controller.games.errors import RuleError
 from controller.games.notation import parse_cell
 from controller.games.phrase import Phrase
 from controller.games.polygon.drafting import Equip
+from controller.games.polygon.pieces import SENSORS, parse_blocks
 from controller.match.live import coach
 from controller.web.client import Client, Role
 from controller.web.console import Console
@@ -94,10 +95,10 @@ def equip(
     beta: list[str] | None = None,
     event: _Event | None = None,
 ) -> None:
-    when, do = (event.when, event.do) if event else (None, [])
-    console.session.prepare(
-        Equip(_seat(client), tuple(alpha or ()), tuple(beta or ()), when, tuple(do))
-    )
+    """The words may be in any language, and the journal gets the English ones."""
+    when, do = (SENSORS.parse(event.when), parse_blocks(event.do)) if event else (None, ())
+    functions = parse_blocks(alpha or ()), parse_blocks(beta or ())
+    console.session.prepare(Equip(_seat(client), *functions, when, do))
 
 
 @COMMANDS.open_to(SEATS)

@@ -92,8 +92,9 @@ class Performance:
                 return
             for index in sorted(untold.intersection(indexes)):
                 untold.remove(index)
-                self.begun = max(self.begun, beat[index][0])
-                tableau.show(events[index])
+                number = beat[index][0]
+                self.begun = max(self.begun, number)
+                tableau.show(events[index], self._history.steps[number - 1].events)
                 self.story.append(story.entry(next(_seqs), events[index]))
             self._on_change()
 

@@ -34,11 +34,11 @@ def replay(name: str, history: History, wanted: int) -> dict[str, Any]:
         over += 1
     tableau = Tableau(name, history.game_after(over))
     for event in events[wanted - left : wanted]:
-        tableau.show(event)
+        tableau.show(event, told[over])
     return {
         "steps": total,
         "game": tableau.to_json(),
-        "running": tableau.running,
+        "running": tableau.running and tableau.running.to_json(),
         "programmes": tableau.programmes,
         "story": [entry(wanted, event) for event in events[:wanted][-1:]],
     }

@@ -4,14 +4,15 @@ The rules play a whole turn at once, but a function takes robots several seconds
 follows the events one by one, and is replaced by the rules' own state when the turn is over.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from controller.games.engine import Feature, Game
-from controller.games.events import Entered, Event, Left, Moved, Placed, Turned
+from controller.games.events import Entered, Event, Left, Moved, Placed, TurnBegan, Turned
 from controller.games.grid import Facing, Place
 from controller.games.notation import as_json
 from controller.games.polygon.pieces import BAYS
+from controller.match.live.running import Running
 
 _GAME_KEYS_LEFT_OUT = ("awaiting", "items", "features", "players")
 _PLAYER_KEYS_LEFT_OUT = ("cell", "facing", "cost", "ready", "stock", "slots_that_run", "tokens")
@@ -21,7 +22,7 @@ class Tableau:
     def __init__(self, name: str, game: Game) -> None:
         view = game.view(None)
         self.places = dict(game.places)
-        self.running: dict[str, Any] | None = None
+        self.running: Running | None = None
         self._players = {
             player: _without(shown, _PLAYER_KEYS_LEFT_OUT)
             for player, shown in view["players"].items()
@@ -35,8 +36,13 @@ class Tableau:
         parts = {"places": self.places, "features": features, "players": self._players}
         return {**self._rest, **as_json(parts)}
 
-    def show(self, event: Event) -> None:
+    def show(self, event: Event, turn: Sequence[Event] = ()) -> None:
+        """`turn` is all of the events that the rules gave with this one."""
         self.move(event)
+        if isinstance(event, TurnBegan):
+            self.running = Running(event, turn)
+        elif self.running:
+            self.running.follow(event)
         told = event.to_json()
         if told["type"] == "round-began":
             self.programmes = told["programmes"]
@@ -61,8 +67,6 @@ class Tableau:
         player = self._players[name]
         player |= {key: told[key] for key in ("score", "energy") if key in told}
         match told:
-            case {"type": "turn-began"}:
-                self.running = _without(told, ("type",))
             case {"type": "collected", "item": item, "cell": cell, "bay": bay}:
                 self._features[cell].pop()
                 player["bays"][BAYS.index(bay)] = item

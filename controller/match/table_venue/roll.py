@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from controller.files.table_file import Table
-from controller.files.table_robots import RobotEntry
+from controller.files.table_robots import Entry, RobotEntry
 from controller.match.rig import Rig
 from controller.motion.tasks import run_all
 from drivers.errors import RobotError
+from drivers.registry import MODELS
 
 _LOST_AFTER_S = 2.0  # a hand that passes over a tag is no news; a guess
 
@@ -26,9 +27,16 @@ def first_roll(table: Table, cast: Mapping[str, str]) -> list[dict[str, Any]]:
             "link": "connecting" if isinstance(entry, RobotEntry) else None,
             "battery_percent": None,
             "tracking": None,
+            "drives_on": _drives_on(entry),
+            "drifts": False,
         }
         for name, entry in entries.items()
     ]
+
+
+def _drives_on(entry: Entry) -> bool:
+    real = isinstance(entry, RobotEntry) and not entry.simulated
+    return real and not MODELS[entry.model].profile.stops_without_link
 
 
 class Roll:
@@ -60,10 +68,13 @@ class Roll:
         if (driver := self._rig.drivers.get(name)) is None:
             return {}
         link = "connecting" if driver.connecting or name in self.untried else "down"
+        simulated = self._rig.robots[name].simulated
         return {
-            "simulated": self._rig.robots[name].simulated,
+            "simulated": simulated,
             "link": "up" if driver.connected else link,
             "battery_percent": self._batteries.get(driver),
+            "drives_on": not simulated and _drives_on(self._rig.table.robots[name]),
+            "drifts": not simulated and name not in self._rig.tracks,
         }
 
     def _tracking(self, name: str) -> str | None:

@@ -39,6 +39,15 @@ def test_one_click_starts_a_simulated_game(console, open_page, title, seats):
     expect(button(page, f"Play {title}")).to_be_hidden()
 
 
+def test_the_one_click_mission_needs_a_few_arrows_and_a_turn(console, open_page):
+    button(open_page(console.url), "Play Easy Coding").click()
+    mission = started(console)["game"]["mission"]
+    across, along = (
+        abs(ord(a) - ord(b)) for a, b in zip(mission["start"], mission["goal"], strict=True)
+    )
+    assert across and along and 3 <= across + along <= 5
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("title", "table", "size", "count"),

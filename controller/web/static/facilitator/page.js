@@ -16,6 +16,7 @@ import { Entry } from "./entry.js";
 import { followLead } from "./focus.js";
 import { Replay } from "./replay.js";
 import { Review, mayVouch, missionPage, vouchPanel } from "./requests.js";
+import { warnOfRobots } from "./robots.js";
 import { Summary } from "./summary.js";
 import { Throw } from "./throw.js";
 import { Trouble } from "./trouble.js";
@@ -43,6 +44,7 @@ class Console extends Live {
     this.#trouble = keep(this.#trouble, table?.trouble && Trouble);
     this.#question = keep(this.#question, throwing ? Throw : match?.phase === "review" && Review);
     this.#entry.follow();
+    warnOfRobots();
   }
 
   onKey(event) {

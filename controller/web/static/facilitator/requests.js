@@ -5,9 +5,9 @@ import { t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { act } from "../core/page.js";
 import "../editor/mission.js";
-import { featurePicture, icon } from "../pieces/pieces.js";
+import { featurePicture, icon, nameTag } from "../pieces/pieces.js";
 import { commandPanel, currentCommand } from "../show/command.js";
-import { isCrowd, realCall } from "../show/scene.js";
+import { isCrowd, realCall, seatOf } from "../show/scene.js";
 import { heading } from "../show/view.js";
 import { tile } from "./dialog.js";
 import { lead, leadButton } from "./focus.js";
@@ -61,4 +61,7 @@ function reviewPanel() {
   );
 }
 
-export const missionPage = () => h("div.own-turn", heading(state), h("fb-mission"));
+export function missionPage() {
+  const whose = h("h2", nameTag(seatOf(state, state.match.outcome.player)));
+  return h("div.own-turn", heading(state, whose), h("fb-mission"));
+}

@@ -24,10 +24,46 @@ export function robotsButton() {
   );
 }
 
+const warned = new Set();
+
+/** Call after every change of state. A warning is given once, however many games follow. */
+export function warnOfRobots() {
+  const news = warnings().filter(({ key }) => !warned.has(key));
+  if (news.length === 0) return;
+  news.forEach(({ key }) => warned.add(key));
+  if (document.querySelector("dialog .before-play")) return;
+  openDialog(({ close }) => ({
+    title: t("Before you play"),
+    body: h(
+      "div.stack.before-play",
+      warnings(),
+      h("button.go", { autofocus: true, onclick: close }, icon("check"), t("I understand")),
+    ),
+  }));
+}
+
+function warnings() {
+  const warning = (key, words) => {
+    const robots = listed((state.table?.robots ?? []).filter((it) => it[key]).map((it) => it.name));
+    return robots && h("p.warning", { key }, h("strong", robots), h("br"), words);
+  };
+  return [
+    warning(
+      "drives_on",
+      t("This kind of robot drives on if its connection breaks. Play on the floor, not a table."),
+    ),
+    warning(
+      "drifts",
+      t("With no camera, a robot slowly drifts off its cells. Put it straight between rounds."),
+    ),
+  ].filter(Boolean);
+}
+
 function openRobots() {
   openDialog(() => ({
     title: t("Robots"),
     body: [
+      warnings(),
       !state.table.has_camera &&
         h(
           "p",
@@ -51,7 +87,7 @@ function line(it) {
     h(
       "div.line-name",
       h("strong", listed(it.players)),
-      h("p.soft", [it.name, it.model, it.simulated && t("simulated")].filter(Boolean).join(" · ")),
+      h("p.soft", [it.name, it.model, it.simulated && t("pretend")].filter(Boolean).join(" · ")),
     ),
     it.link && fact("link", links[it.link], it.link === "down"),
     it.battery_percent != null &&

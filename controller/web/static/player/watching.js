@@ -8,6 +8,7 @@ import { failure } from "../editor/failures.js";
 import { gauges, speech } from "../editor/panels.js";
 import "../pieces/board.js";
 import { icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
+import { waitingWords } from "../show/words.js";
 import { mySeat } from "./header.js";
 
 export function watchingScreen() {
@@ -52,6 +53,7 @@ export function sign() {
   const board = (kind, picture, words) =>
     h("p.halt", { class: kind, role: "alert" }, icon(picture), words);
   if (stopped) return board("stopped", "stop", t("STOP! All robots stand still."));
+  if (state.table.waiting) return board("paused", "robot", waitingWords());
   return paused && phase === "running" && board("paused", "pause", t("The game is paused."));
 }
 

@@ -6,7 +6,8 @@ import { blockFace, icon, nameTag, robot, seatStyle } from "../pieces/pieces.js"
 import { realCall, seatOf } from "./scene.js";
 import { commandWords } from "./words.js";
 
-const IN_VAIN = new Set(["blocked", "no-platform", "already-placed", "no-cube", "no-target"]);
+// What is left of a blocked card, by how many tiles are free.
+const SHORTENED = [null, "forward", "forward 2"];
 
 /** `{id, picture, words, aloud}` and perhaps `seat` and `who`; or null if nobody must act. */
 export function currentCommand(scene) {
@@ -17,21 +18,20 @@ export function currentCommand(scene) {
 }
 
 function cardCommand(scene) {
-  const { game, match, story } = scene;
+  const { game, match } = scene;
   if (game.name !== "program-people" || !match.running) return null;
-  const { player, slot, block } = match.running;
+  const { player, slot, blocked } = match.running;
   const seat = seatOf(scene, player);
   const child = game.players[player].robot;
-  const last = story.at(-1);
-  const inVain = IN_VAIN.has(last?.event.type) && last.event.player === player;
-  const words = inVain ? t("Stay where you are") : commandWords(game.name, block);
+  const block = blocked ? SHORTENED[blocked.after_tiles] : match.running.block;
+  const words = block ? commandWords(game.name, block) : t("Stay where you are");
   return {
-    id: `${game.round} ${player} ${slot} ${inVain}`,
+    id: `${game.round} ${player} ${slot}`,
     seat,
     who: [nameTag(seat), child && h("span", icon("child"), child)],
-    picture: inVain ? h("span.command-stay", icon("stop")) : blockFace(game.name, block),
+    picture: block ? blockFace(game.name, block) : h("span.command-stay", icon("stop")),
     words,
-    aloud: `${child ?? player}: ${words}. ${inVain ? say(last.say) : ""}`.trim(),
+    aloud: `${child ?? player}: ${words}. ${say(blocked?.say)}`.trim(),
   };
 }
 

@@ -66,7 +66,7 @@ function tellPrompt() {
   const { game, match } = state;
   if (match.phase === "review") speak(t("Shall we mend it and try again?"), { after: true });
   const words = prompt(state);
-  if (!words) return;
+  if (!words || match.outcome?.kind === "throw") return; // The command has said so.
   if (game.animal) speak(`${t("Who is lost?")} ${animalName(game)}!`, { after: true });
   const editorSpeaks = game.animal && (match.outcome || state.console.entry === "pass");
   if (!editorSpeaks) speak(words, { after: true });

@@ -5,7 +5,7 @@ import { say, t } from "../core/language.js";
 import { featurePicture, icon, robot, seatStyle } from "../pieces/pieces.js";
 import { commandPanel, currentCommand } from "./command.js";
 import { humans, invitation, seatOf } from "./scene.js";
-import { animalName, winnerWords } from "./words.js";
+import { animalName, waitingWords, winnerWords } from "./words.js";
 
 const CONFETTI = ["red", "blue", "green", "gold", "purple", "orange", "pink"];
 const MOST_PORTRAITS = 6;
@@ -14,7 +14,9 @@ const HURRY_S = 30;
 export function roomPanel(scene) {
   const { game, match, clock, table } = scene;
   if (game.finished) return winnerPanel(scene);
-  if (table?.trouble) return h("section.panel.trouble", h("h2", say(table.trouble.say)));
+  if (table?.waiting) {
+    return h("section.panel.trouble", h("h2", say(table.trouble?.say) || waitingWords()));
+  }
   const command = currentCommand(scene);
   if (command) return commandPanel(command);
   if (awaitsDevices(scene)) return joinPanel(scene.console.join);

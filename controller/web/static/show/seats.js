@@ -41,11 +41,11 @@ export function seatList(scene, { size, pick, picked }) {
           "div.seat-title",
           h("h2", nameTag(seat)),
           oneLine && score(game.players[player]),
-          status(scene, seat, oneLine || (brief && seats.length > 4)),
+          status(scene, seat, oneLine || (brief && seats.length > 4), oneLine || brief),
         ),
         !oneLine && h("div.seat-standing", standing(scene, seat)),
       ),
-      !crowd && !brief && [programme(scene, seat), equipment(game, game.players[player])],
+      !crowd && !brief && [programme(scene, seat), equipment(scene, seat)],
       pick &&
         !seat.computer &&
         h("button.seat-pick", {
@@ -111,7 +111,8 @@ function cubeWords(cube) {
   return cube === "lost" ? t("cube|Lost") : cube;
 }
 
-function status({ game, match }, seat, short) {
+/** A `short` one is its picture alone. A `quiet` seat shows only what is news. */
+function status({ game, match }, seat, short, quiet) {
   const own = game.players[seat.player];
   const badge = (tone, picture, words) =>
     h(
@@ -123,12 +124,12 @@ function status({ game, match }, seat, short) {
   if (match.phase === "programming") {
     if (seat.ready) return badge("good", "check", t("Ready"));
     if (seat.joined && !seat.online) return badge("bad", "tablet", t("Not connected"));
-    return !short && badge("", "pencil", t("Thinking"));
+    return !quiet && badge("", "pencil", t("Thinking"));
   }
   if (own.in_repair) return badge("bad", "warning", t("In repair"));
   if (own.success) return badge("good", "check", t("Found it!"));
   if (own.success === false) return badge("bad", "close", t("Not there yet"));
-  return !short && match.running?.player === seat.player && badge("turn", "play", t("My turn"));
+  return !quiet && match.running?.player === seat.player && badge("turn", "play", t("My turn"));
 }
 
 function programme({ game, match }, { player, blocks, laid }) {
@@ -163,15 +164,24 @@ export function card(gameName, block, { lit, wrong } = {}) {
   );
 }
 
-function equipment(game, { alpha, beta, event }) {
-  const cards = (blocks) => blocks.map((block) => card(game.name, block));
-  const line = (head, blocks) => h("span.seat-function", head, icon("right"), cards(blocks));
+function equipment({ game, match }, { player }) {
+  const { alpha, beta, event } = game.players[player];
+  const inner = match.running?.player === player ? match.running.inner : null;
+  const line = (of, head, blocks) =>
+    h(
+      "span.seat-function",
+      head,
+      icon("right"),
+      blocks.map((block, index) =>
+        card(game.name, block, { lit: inner?.of === of && inner.slot === index + 1 }),
+      ),
+    );
   const sensor = (when) =>
     h("span.seat-block", { role: "img", "aria-label": sensorName(when) }, sensorFace(when));
   const lines = [
-    alpha?.length > 0 && line(cards(["alpha"]), alpha),
-    beta?.length > 0 && line(cards(["beta"]), beta),
-    event && line(sensor(event.when), event.do),
+    alpha?.length > 0 && line("alpha", card(game.name, "alpha"), alpha),
+    beta?.length > 0 && line("beta", card(game.name, "beta"), beta),
+    event && line("event", sensor(event.when), event.do),
   ];
   return lines.some(Boolean) && h("div.seat-functions", lines);
 }

@@ -117,7 +117,7 @@ function caption(scene) {
   const { match, table } = scene;
   const lines = [...lastSentences(scene), prompt(scene)].filter(Boolean);
   const waiting = match.paused && match.phase === "running";
-  const unready = table?.ready === false && !table.trouble;
+  const unready = table?.ready === false && !table.waiting;
   return h(
     "div.sentence",
     h(

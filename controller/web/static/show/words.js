@@ -17,7 +17,7 @@ export const lastSentences = ({ story, everyEvent }) =>
 /** What the players should do now, if anything. */
 export function prompt(scene) {
   const { game, match } = scene;
-  if (realCall(scene) || scene.table?.trouble) return null;
+  if (realCall(scene) || scene.table?.waiting) return null;
   if (match.outcome?.kind === "mission") {
     return t("{player}, put the animal and the start on the board.", match.outcome);
   }
@@ -26,6 +26,8 @@ export function prompt(scene) {
   if (game.name === "easy-coding") return t("Lay your arrows. Show the way to the lost animal!");
   return game.name === "polygon" ? t("Lay your blocks in secret!") : t("Teams, lay your cards!");
 }
+
+export const waitingWords = () => t("A robot needs help. We will go on soon.");
 
 export const animalName = (game) => featureName({ kind: "animal", detail: game.animal });
 

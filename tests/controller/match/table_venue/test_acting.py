@@ -73,6 +73,8 @@ async def test_a_whole_round_together_tells_each_move_on_the_consoles_thread():
         "link": "up",
         "battery_percent": None,
         "tracking": "seen",
+        "drives_on": False,
+        "drifts": False,
     }
     assert 0 < blue["battery_percent"] <= 100
 
