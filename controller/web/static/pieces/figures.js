@@ -6,7 +6,7 @@ import { scaled } from "./features.js";
 import { CELL } from "./geometry.js";
 import { fromAbove, portrait, seatStyle, sprite } from "./sprites.js";
 
-const LONGEST_NAME = 12;
+const LONGEST_NAME = 14;
 const LETTER_EM = 0.62; // The mean width of a bold letter, near enough for a label.
 const letters = new Intl.Segmenter();
 
@@ -35,16 +35,17 @@ export function drawFigure(layout, game, figure) {
   );
 }
 
-/** Below the robot, unless that would hide its nose. */
+/** Below the robot, unless that would hide its nose or the animal that it looks for. */
 export function drawFigureName(layout, game, { seat, cell, facing }) {
-  const side = facing === "south" && game.name !== "easy-coding" ? -1 : 1;
   const { x, y } = layout.middle(cell);
+  const goal = game.mission && layout.middle(game.mission.goal);
+  const animalBelow = goal && goal.x === x && goal.y === y + CELL;
+  const side = (game.name === "easy-coding" ? animalBelow : facing === "south") ? -1 : 1;
   const size = layout.type * 0.72;
-  return h(
-    "g.figure",
-    { key: seat.player, style: glideTo({ x, y: y + side * (CELL * 0.45 + size * 0.45) }) },
-    drawName(seat, size),
-  );
+  const beside = y + side * (CELL * 0.45 + size * 0.45);
+  const clear = size * 0.35; // Of the edge, so that the rim's letters can be read.
+  const at = { x, y: Math.max(clear, Math.min(beside, layout.height - clear)) };
+  return h("g.figure", { key: seat.player, style: glideTo(at) }, drawName(seat, size));
 }
 
 /** A label with its middle at the origin. */
