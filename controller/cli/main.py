@@ -147,6 +147,29 @@ def drive(robot: str, commands: tuple[str, ...], table: Path) -> None:
 
 
 @cli.command()
+@click.option("--blink", metavar="NAME", help="Blink the robot with this name, port or address.")
+@click.option("--camera", metavar="SOURCE", help="List only those that it sees on the mat.")
+@_JSON
+def scan(blink: str | None, camera: str | None, as_json: bool) -> None:
+    """List the robots in reach. None of them is moved."""
+    from controller.cli.scan import scan_room
+
+    if blink is not None and camera is not None:
+        raise click.UsageError("Give --blink or --camera, not both.")
+    scan_room(blink, camera, as_json=as_json)
+
+
+@cli.command()
+@click.option("--table", metavar="TABLE", help="Check this table's robots and cameras too.")
+@_JSON
+def doctor(table: str | None, as_json: bool) -> None:
+    """Check Bluetooth, cables, cameras and the network, and say how to mend them."""
+    from controller.cli.doctor import check_computer
+
+    check_computer(table, as_json)
+
+
+@cli.command()
 @click.option("--quick", is_flag=True, help="Few samples: only to see that it works.")
 @_JSON
 def bench(quick: bool, as_json: bool) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import segno
 
+from controller.doctor.addresses import lan_addresses
 from controller.files.game_file import GameFile
 from controller.files.home import home
 from controller.games.errors import RuleError
@@ -18,7 +19,7 @@ from controller.match.venue import Venue
 from controller.motion.schedule import Pace
 from controller.motion.tasks import cancel_all
 from controller.web.client import Client
-from controller.web.listener import Listener, lan_addresses
+from controller.web.listener import Listener
 from controller.web.seating import Seating
 from controller.web.venues import Tables
 

@@ -1,17 +1,15 @@
 """The console's port: on this computer alone, or open to the room's network."""
 
 import socket
-from ipaddress import ip_address
 
-import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
-USUAL_PORT = 8765
+from controller.doctor.addresses import USUAL_PORT
+
 MOST_MESSAGE_BYTES = 64_000
 _PORTS_TO_TRY = 20
 _MOST_CONNECTIONS = 600  # six for each page that is loading
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "virtual", "tun", "utun")
 
 
 class CannotListen(Exception):
@@ -68,22 +66,6 @@ class Listener:
     async def close(self) -> None:
         if self._server and self._server.started:
             await self._server.shutdown()
-
-
-def lan_addresses() -> list[str]:
-    """This computer's, with the one that a tablet most likely reaches first. Nothing is sent."""
-    found = [
-        (any(word in adapter.nice_name.casefold() for word in _VIRTUAL_ADAPTERS), it.ip)
-        for adapter in ifaddr.get_adapters()
-        for it in adapter.ips
-        if isinstance(it.ip, str)
-    ]
-    usable = (it for it in found if not _is_local_only(it[1]))
-    return [address for _, address in sorted(usable, key=lambda it: it[0])]
-
-
-def _is_local_only(address: str) -> bool:
-    return ip_address(address).is_loopback or ip_address(address).is_link_local
 
 
 def _bound(ports: range | list[int], lan: bool) -> socket.socket:

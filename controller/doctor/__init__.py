@@ -1,0 +1,11 @@
+"""Why this computer cannot reach its robots, its camera or the tablets, and how to mend that.
+
+Nothing here commands a robot or speaks to another computer. Heavy packages are imported by the
+check that needs them, so that a broken one is a finding like any other.
+"""
+
+from controller.doctor.examination import examine
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.running import Running
+
+__all__ = ["Finding", "Level", "Running", "Topic", "examine"]

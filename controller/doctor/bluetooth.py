@@ -1,0 +1,154 @@
+"""The radio, and whether it hears the table's robots. It listens, and connects to nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from controller.doctor.computer import Computer, System
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.visit import Visit, aside
+from controller.games.phrase import Phrase
+from controller.motion.causes import link_words
+from drivers.errors import LinkUnavailable, Reason
+from drivers.links.radio import Heard
+from drivers.registry import MODELS
+
+_OLDEST_BLUEZ = (5, 55)  # that bleak works with
+_ROBOTS_AN_ADAPTER = 4  # reports run from 3 to 14
+
+
+async def check_bluetooth(visit: Visit) -> list[Finding]:
+    computer = visit.computer
+    addresses = {name: it.address for name, it in visit.robots.items() if it.address}
+    level = Level.of_lack(needed=bool(addresses))
+    try:
+        heard = await computer.listen()
+    except LinkUnavailable as error:
+        failure = error
+        if visit.hands_off and failure.reason is Reason.BLUETOOTH_BUSY:
+            return [Finding(Topic.BLUETOOTH, Level.FINE, Phrase("Bluetooth is on."))]
+        return await aside(lambda: [_unusable(failure, level, computer)])
+    findings = [_working(heard), *await aside(lambda: _weaknesses(computer, len(addresses), level))]
+    if not visit.hands_off:  # a robot that is connected does not advertise
+        findings += [_robot(name, address, heard) for name, address in addresses.items()]
+    return findings
+
+
+def _working(heard: Sequence[Heard]) -> Finding:
+    adverts = [driver.advert for driver in MODELS.values() if driver.advert]
+    count = sum(any(advert.fits(it.name, it.services) for advert in adverts) for it in heard)
+    say = Phrase("Bluetooth is on. Robots in range: {count}.", count=count)
+    return Finding(Topic.BLUETOOTH, Level.FINE, say)
+
+
+def _robot(name: str, address: str, heard: Sequence[Heard]) -> Finding:
+    count = sum(address.casefold() in (it.address.casefold(), it.name.casefold()) for it in heard)
+    if count == 1:
+        return Finding(Topic.BLUETOOTH, Level.FINE, Phrase("{robot} is in range.", robot=name))
+    error = LinkUnavailable(Reason.NAMESAKES if count else Reason.NOT_FOUND, address)
+    return Finding(Topic.BLUETOOTH, Level.FAULT, link_words(name, error))
+
+
+def _unusable(error: LinkUnavailable, level: Level, computer: Computer) -> Finding:
+    def finding(say: str, cure: str | None = None, command: str | None = None) -> Finding:
+        return Finding(Topic.BLUETOOTH, level, say, cure, command)
+
+    off = Phrase("Bluetooth is switched off.")
+    denied = Phrase("floorbots is not allowed to use Bluetooth.")
+    run_this = Phrase("Have an administrator run this.")
+    match error.reason, computer.system:
+        case Reason.BLUETOOTH_OFF, System.WINDOWS:
+            cure = Phrase("Switch it on under Settings, Bluetooth & devices. End flight mode too.")
+            return finding(off, cure)
+        case Reason.BLUETOOTH_OFF, System.MAC:
+            return finding(off, Phrase("Switch it on under System Settings, Bluetooth."))
+        case Reason.BLUETOOTH_OFF, System.LINUX if _bluez_version(computer) is None:
+            return finding(
+                Phrase("The Bluetooth service, BlueZ, is not installed."),
+                run_this,
+                _install(computer, "bluez"),
+            )
+        case Reason.BLUETOOTH_OFF, System.LINUX if not computer.glob("/sys/class/bluetooth/hci*"):
+            # The service does not start without an adapter.
+            return finding(link_words("", LinkUnavailable(Reason.NO_BLUETOOTH, "")))
+        case Reason.BLUETOOTH_OFF, System.LINUX if not _service_runs(computer):
+            return finding(
+                Phrase("The Bluetooth service is not running."),
+                run_this,
+                "sudo systemctl enable --now bluetooth",
+            )
+        case Reason.BLUETOOTH_OFF, System.LINUX:
+            cure = Phrase("Switch it on in the settings, or run this.")
+            return finding(off, cure, "rfkill unblock bluetooth; bluetoothctl power on")
+        case Reason.BLUETOOTH_FORBIDDEN, System.MAC:
+            cure = Phrase(
+                "Under System Settings, Privacy & Security, Bluetooth, allow Terminal. "
+                "Then start floorbots again."
+            )
+            return finding(denied, cure)
+        case Reason.BLUETOOTH_FORBIDDEN, System.WINDOWS:
+            cure = Phrase(
+                "Allow it under Settings, Privacy & security, Radios and Other devices. "
+                "If those are greyed out, ask whoever looks after this computer."
+            )
+            return finding(denied, cure)
+        case Reason.BLUETOOTH_FORBIDDEN, System.LINUX:
+            cure = Phrase(
+                "Have an administrator run this in your account. Then log out and in again."
+            )
+            return finding(denied, cure, "sudo usermod -aG bluetooth $USER")
+        case Reason.BLUETOOTH_FAILED, System.LINUX if old := _old_bluez(computer, level):
+            return old
+        case _:
+            return finding(link_words("", error))
+
+
+def _weaknesses(computer: Computer, robots: int, level: Level) -> Iterator[Finding]:
+    if robots > _ROBOTS_AN_ADAPTER:
+        say = Phrase("Some computers cannot hold {count} robots on Bluetooth.", count=robots)
+        cure = Phrase("If one will not connect, use a USB Bluetooth adapter.")
+        yield Finding(Topic.BLUETOOTH, Level.WARNING, say, cure)
+    if computer.system is not System.LINUX:
+        return
+    if old := _old_bluez(computer, level):
+        yield old
+    is_pi = "Raspberry Pi" in computer.read("/proc/device-tree/model")
+    # bleak takes the first adapter that is on, so a USB one helps only once the Pi's own is off.
+    if is_pi and "btusb" not in computer.read("/sys/class/bluetooth/hci0/device/uevent"):
+        say = Phrase("A Raspberry Pi's own Bluetooth shares a radio with Wi-Fi, and loses robots.")
+        cure = Phrase(
+            "Plug in a USB Bluetooth adapter, add this line to /boot/firmware/config.txt, "
+            "and restart."
+        )
+        yield Finding(Topic.BLUETOOTH, Level.WARNING, say, cure, "dtoverlay=disable-bt")
+
+
+def _old_bluez(computer: Computer, level: Level) -> Finding | None:
+    found = _bluez_version(computer)
+    if found is None or found >= _OLDEST_BLUEZ:
+        return None
+    say = Phrase("The Bluetooth service, BlueZ {version}, is too old.", version=_dotted(found))
+    cure = Phrase(
+        "Update this computer to BlueZ {version} or later.", version=_dotted(_OLDEST_BLUEZ)
+    )
+    return Finding(Topic.BLUETOOTH, level, say, cure)
+
+
+def _bluez_version(computer: Computer) -> tuple[int, int] | None:
+    found = re.search(r"(\d+)\.(\d+)", computer.run("bluetoothctl", "--version"))
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def _dotted(version: tuple[int, int]) -> str:
+    return ".".join(map(str, version))
+
+
+def _service_runs(computer: Computer) -> bool:
+    return computer.run("systemctl", "is-active", "bluetooth").strip() == "active"
+
+
+def _install(computer: Computer, package: str) -> str:
+    if computer.glob("/usr/bin/dnf"):
+        return f"sudo dnf install {package}"
+    if computer.glob("/usr/bin/pacman"):
+        return f"sudo pacman -S {package}"
+    return f"sudo apt install {package}"

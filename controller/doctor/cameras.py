@@ -1,0 +1,134 @@
+"""Each camera's picture, and whether the table's cameras see its mat."""
+
+from collections.abc import Iterator, Sequence
+
+from controller.doctor.computer import Computer, System
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.trial_shot import Shot
+from controller.doctor.visit import Visit, aside, forbidden, in_use, not_tried
+from controller.games.phrase import Phrase
+from controller.motion.causes import CAMERA_WORDS
+from vision.sightings import CameraError, Reason
+
+_LEAST_HEIGHT_PX = 720
+_LEAST_FRAMES_PER_S = 9.5  # the slowest camera that driving is tested with gives 10
+_BLACK = 30  # a guess at the brightest speck of noise behind a closed shutter
+_CONSENT = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
+_CONSENTS = (
+    rf"HKEY_LOCAL_MACHINE\{_CONSENT}",
+    rf"HKEY_CURRENT_USER\{_CONSENT}",
+    rf"HKEY_CURRENT_USER\{_CONSENT}\NonPackaged",
+)
+
+
+async def check_cameras(visit: Visit) -> list[Finding]:
+    if visit.hands_off:
+        say = Phrase("The console may be using the cameras and robots, so they are left alone.")
+        return [Finding(Topic.CAMERAS, Level.FINE, say)]
+    visit.computer.ask_for_cameras()
+    return await aside(lambda: _check(visit))
+
+
+def _check(visit: Visit) -> Iterator[Finding]:
+    computer, table = visit.computer, visit.table
+    wanted = () if table is None or table.simulated else table.cameras
+    needs_webcam = any(isinstance(it, int) for it in wanted)
+    if wanted and not needs_webcam:
+        webcams: Sequence[int] = ()
+    elif not (webcams := computer.cameras()):
+        yield _why_none(computer, Level.of_lack(needs_webcam))
+    shots: dict[int | str, Shot] = {}
+    for source in [*webcams, *(it for it in wanted if isinstance(it, str))]:
+        if isinstance(source, str) and "://" in source:
+            yield not_tried(Topic.CAMERAS, Phrase("The table's camera"))
+            continue
+        level = Level.of_lack(needed=source in wanted)
+        try:
+            shots[source] = computer.shoot(source)
+        except CameraError as error:
+            yield _why_not(source, error, level, computer)
+        else:
+            yield _quality(source, shots[source], level)
+    if table and wanted and shots:
+        # Any camera will do, since their numbers change when they are plugged in again.
+        anchors = {it.tag for it in table.mat.anchors}
+        seeing = [source for source, shot in shots.items() if shot.tags & anchors]
+        for source in seeing:
+            say = Phrase("{camera} sees the mat.", camera=_name(source))
+            yield Finding(Topic.CAMERAS, Level.FINE, say)
+        if len(seeing) < sum("://" not in str(it) for it in wanted):
+            yield Finding(Topic.CAMERAS, Level.FAULT, CAMERA_WORDS[Reason.ANCHORS_UNSEEN])
+
+
+def _name(source: int | str) -> str:
+    return Phrase("Camera {number}", number=source + 1) if isinstance(source, int) else source
+
+
+def _quality(source: int | str, shot: Shot, level: Level) -> Finding:
+    if shot.brightest < _BLACK:
+        say = Phrase("{camera} shows only black.", camera=_name(source))
+        return Finding(Topic.CAMERAS, level, say, Phrase("Open its shutter, or take its cap off."))
+    say = Phrase(
+        "{camera} gives {width} by {height} pixels, {rate} times a second.",
+        camera=_name(source),
+        width=shot.width_px,
+        height=shot.height_px,
+        rate=round(shot.frames_per_s),
+    )
+    if min(shot.width_px, shot.height_px) < _LEAST_HEIGHT_PX:
+        cure = Phrase("That is coarse. Use a Full HD webcam, or print larger tags.")
+    elif shot.frames_per_s < _LEAST_FRAMES_PER_S:
+        cure = Phrase("That is slow. Switch on more lights, and plug it in without a USB hub.")
+    else:
+        return Finding(Topic.CAMERAS, Level.FINE, say)
+    return Finding(Topic.CAMERAS, Level.WARNING, say, cure)
+
+
+def _why_none(computer: Computer, level: Level) -> Finding:
+    say = Phrase("No camera was found.")
+    match computer.system:
+        case System.WINDOWS if denial := _denied_by_windows(computer, level):
+            return denial
+        case System.MAC:  # which shows a forbidden camera as no camera
+            return Finding(Topic.CAMERAS, level, say, _mac_cure())
+        case System.WINDOWS:
+            cure = Phrase("Plug in a USB webcam. If one is there, close video calls that use it.")
+        case System.LINUX:
+            cure = Phrase("Plug in a USB webcam. A Raspberry Pi's ribbon camera does not work.")
+    return Finding(Topic.CAMERAS, level, say, cure)
+
+
+def _why_not(source: int | str, error: CameraError, level: Level, computer: Computer) -> Finding:
+    if isinstance(source, str):
+        return Finding(Topic.CAMERAS, level, CAMERA_WORDS[error.reason])
+    close = Phrase("Close video calls and camera apps. Then unplug it and plug it in again.")
+    silent = Phrase("{camera} gives no pictures.", camera=_name(source))
+    device = f"/dev/video{source}"
+    match computer.system:
+        case System.LINUX if not computer.may_use(device):
+            return forbidden(Topic.CAMERAS, level, device, computer)
+        case System.LINUX if apps := computer.users_of(device):
+            return Finding(Topic.CAMERAS, level, in_use(_name(source), apps), close)
+        case System.WINDOWS if denial := _denied_by_windows(computer, level):
+            return denial
+        case System.MAC:
+            return Finding(Topic.CAMERAS, level, silent, _mac_cure())
+        case _:
+            return Finding(Topic.CAMERAS, level, silent, close)
+
+
+def _mac_cure() -> Phrase:
+    return Phrase(
+        "Plug in a webcam. Under System Settings, Privacy & Security, Camera, allow Terminal. "
+        "Then start floorbots again."
+    )
+
+
+def _denied_by_windows(computer: Computer, level: Level) -> Finding | None:
+    if all(computer.registry(key).get("Value") != "Deny" for key in _CONSENTS):
+        return None
+    cure = Phrase(
+        "Under Settings, Privacy & security, Camera, let desktop apps use it. "
+        "If that is greyed out, ask whoever looks after this computer."
+    )
+    return Finding(Topic.CAMERAS, level, Phrase("Windows keeps floorbots from the camera."), cure)

@@ -1,0 +1,71 @@
+"""All the checks, each within its time, and none able to spoil another."""
+
+import asyncio
+import importlib
+import inspect
+from typing import TYPE_CHECKING
+
+from controller.doctor.computer import Computer
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.running import Running
+from controller.doctor.visit import Visit, aside
+from controller.games.phrase import Phrase
+
+if TYPE_CHECKING:
+    from controller.files.table_file import Table
+
+CHECK_S = 30.0
+"""A guess. Windows can take many seconds to open a webcam, or to scan new packages for viruses."""
+
+# By name, so that a check whose packages do not load fails alone.
+_CHECKS = {
+    Topic.SOFTWARE: ("software", "check_software"),
+    Topic.FOLDER: ("software", "check_folder"),
+    Topic.BLUETOOTH: ("bluetooth", "check_bluetooth"),
+    Topic.PORTS: ("ports", "check_ports"),
+    Topic.CAMERAS: ("cameras", "check_cameras"),
+    Topic.TABLETS: ("tablets", "check_tablets"),
+}
+
+
+async def examine(
+    table: "Table | None" = None, console: Running | None = None, computer: Computer | None = None
+) -> list[Finding]:
+    """In the order of the topics. Await it on the main thread, where macOS asks for the camera."""
+    visit = Visit(computer or Computer(), table, console)
+    first, *others = _CHECKS
+    software = await _check(first, visit)  # alone: threads that import at once can deadlock
+    rest = await asyncio.gather(*(_check(topic, visit) for topic in others))
+    return [finding for findings in (software, *rest) for finding in findings]
+
+
+async def _check(topic: Topic, visit: Visit) -> list[Finding]:
+    module, name = _CHECKS[topic]
+    try:
+        async with asyncio.timeout(CHECK_S):
+            check = getattr(importlib.import_module(f"controller.doctor.{module}"), name)
+            work = (
+                check(visit) if inspect.iscoroutinefunction(check) else aside(lambda: check(visit))
+            )
+            return list(await work)
+    except TimeoutError:
+        say = Phrase("{topic}: the check took too long.", topic=topic_name(topic))
+    except Exception as error:
+        say = Phrase(
+            "{topic}: the check failed ({reason}).",
+            topic=topic_name(topic),
+            reason=f"{type(error).__name__}: {error}",
+        )
+    cure = Phrase("Restart this computer, then check again.")
+    return [Finding(topic, Level.of_lack(needed=visit.table is not None), say, cure)]
+
+
+def topic_name(topic: Topic) -> Phrase:
+    return {
+        Topic.SOFTWARE: Phrase("topic|Software"),
+        Topic.FOLDER: Phrase("topic|Saving"),
+        Topic.BLUETOOTH: Phrase("topic|Bluetooth"),
+        Topic.PORTS: Phrase("topic|Cables"),
+        Topic.CAMERAS: Phrase("topic|Cameras"),
+        Topic.TABLETS: Phrase("topic|Tablets"),
+    }[topic]

@@ -1,0 +1,116 @@
+"""Robots on cables. Nothing is written to a port, and no board is restarted."""
+
+from collections.abc import Iterator
+
+from controller.doctor.computer import Computer, System
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.visit import Visit, forbidden, in_use, not_tried
+from controller.games.phrase import Phrase
+from controller.motion.causes import link_words
+from drivers.errors import LinkUnavailable, Reason
+from drivers.links.serial_port import explain
+from drivers.registry import MODELS
+from drivers.scan import robots_on
+
+
+def check_ports(visit: Visit) -> Iterator[Finding]:
+    computer = visit.computer
+    ports = computer.ports()
+    spare = {it.port: it for it in robots_on(ports) if it.port}
+    wired = {name: it for name, it in visit.robots.items() if it.port}
+    lost = {}
+    for name, robot in wired.items():
+        port = str(robot.port)
+        if "://" in port:
+            yield not_tried(Topic.PORTS, name)
+        elif _is_there(port, [it.device for it in ports], computer):
+            spare.pop(port, None)
+            ready = Phrase("{robot} is plugged in at {port}.", robot=name, port=port)
+            yield _obstacle(port, Level.FAULT, visit) or Finding(Topic.PORTS, Level.FINE, ready)
+        else:
+            lost[name] = robot
+    for name, robot in lost.items():
+        error = LinkUnavailable(Reason.PORT_MISSING, name, port=str(robot.port))
+        yield Finding(Topic.PORTS, Level.FAULT, link_words(name, error))
+    level = Level.of_lack(needed=bool(lost) or visit.table is None)
+    for port in spare:
+        ready = Phrase("Something that may be a robot is plugged in at {port}.", port=port)
+        yield _obstacle(port, level, visit) or Finding(Topic.PORTS, Level.FINE, ready)
+    if not spare and (lost or visit.table is None):
+        yield _why_none(computer, Level.of_lack(needed=bool(lost)))
+    for name, robot in visit.robots.items():
+        if not (robot.port or robot.address):
+            say = Phrase("The table does not say how to reach {robot}.", robot=name)
+            yield Finding(Topic.PORTS, Level.FAULT, say, Phrase("Set the table up again."))
+
+
+def _is_there(port: str, listed: list[str], computer: Computer) -> bool:
+    if computer.system is System.WINDOWS:
+        return port.upper() in (it.upper() for it in listed)
+    return computer.exists(port)
+
+
+def _obstacle(port: str, level: Level, visit: Visit) -> Finding | None:
+    computer = visit.computer
+    close = Phrase("Close mBlock, Arduino or a second floorbots.")
+    if computer.system is not System.WINDOWS and not computer.may_use(port):
+        return forbidden(Topic.PORTS, level, port, computer)
+    if visit.hands_off:
+        return None
+    if computer.system is not System.WINDOWS:
+        apps = computer.users_of(port)
+        return Finding(Topic.PORTS, level, in_use(port, apps), close) if apps else None
+    try:
+        computer.open_port(port)
+    except OSError as error:
+        if explain(port, error, "win32").reason is Reason.PORT_BUSY:
+            return Finding(Topic.PORTS, level, in_use(port, []), close)
+        say = Phrase("{device} does not open ({reason}).", device=port, reason=error)
+        return Finding(Topic.PORTS, level, say, Phrase("Unplug it, then plug it in again."))
+    return None
+
+
+def _why_none(computer: Computer, level: Level) -> Finding:
+    none = Phrase("No robot is plugged in by cable.")
+    if computer.system is not System.LINUX:
+        cure = Phrase(
+            "If one is, switch it on and try another cable. If it still does not show, ask "
+            "whoever looks after this computer to install the CH340 driver."
+        )
+        return Finding(Topic.PORTS, level, none, cure)
+    if not _adapter_is_plugged_in(computer):
+        return Finding(
+            Topic.PORTS, level, none, Phrase("If one is, switch it on and try another cable.")
+        )
+    if rules := _braille_rules(computer):
+        say = Phrase("brltty takes the robot for a braille display, so it has no port.")
+        cure = Phrase(
+            "If nobody uses a braille display here, have an administrator run this. "
+            "Then restart the computer."
+        )
+        mask = f"sudo ln -s /dev/null /etc/udev/rules.d/{rules}"
+        return Finding(Topic.PORTS, Level.FAULT, say, cure, mask)
+    say = Phrase("A robot is plugged in, but its driver is not loaded.")
+    cure = Phrase("Have an administrator run this.")
+    return Finding(Topic.PORTS, Level.FAULT, say, cure, "sudo modprobe ch341")
+
+
+def _usb_products() -> list[str]:
+    """As the kernel and udev spell them."""
+    return [f"{maker:x}/{product:x}/" for it in MODELS.values() for maker, product in it.usb_ids]
+
+
+def _adapter_is_plugged_in(computer: Computer) -> bool:
+    events = "".join(map(computer.read, computer.glob("/sys/bus/usb/devices/*/uevent")))
+    return any(f"PRODUCT={product}" in events for product in _usb_products())
+
+
+def _braille_rules(computer: Computer) -> str | None:
+    """The name of the file in which brltty claims a robot's adapter, unless it is overruled."""
+    for path in computer.glob("/usr/lib/udev/rules.d/*brltty*.rules"):
+        name = path.rpartition("/")[2]
+        rules = [it for it in computer.read(path).splitlines() if not it.lstrip().startswith("#")]
+        claims = any(product in rule for rule in rules for product in _usb_products())
+        if claims and not computer.glob(f"/etc/udev/rules.d/{name}"):
+            return name
+    return None

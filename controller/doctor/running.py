@@ -1,0 +1,84 @@
+"""Whether this user's console is running, and where.
+
+The console holds a lock on a file, which the system frees however the console ends. So a note that
+a crash leaves behind misleads nobody, and no port has to be probed.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import IO
+
+from controller.files.home import home
+from controller.files.named_files import write_whole
+
+_LOCK, _NOTE = "console.lock", "console.json"
+_LOOK_AGAIN_S = 0.1
+
+
+@dataclass(frozen=True)
+class Running:
+    """A console."""
+
+    port: int
+    lan: bool
+    has_devices: bool = True
+    """It may be using cameras or robots, so the doctor opens none."""
+
+
+@contextmanager
+def first_console() -> Iterator[bool]:
+    """Whether no other is running. Where nothing can be locked, each takes itself for the first."""
+    with ExitStack() as held:
+        first = True
+        with suppress(OSError):
+            home().mkdir(parents=True, exist_ok=True)
+            if first := _take(held.enter_context((home() / _LOCK).open("ab"))):
+                (home() / _NOTE).unlink(missing_ok=True)
+        yield first
+
+
+def announce(port: int, lan: bool) -> None:
+    """For the first console alone. Being found is not worth stopping a game for."""
+    with suppress(OSError):
+        write_whole(home() / _NOTE, json.dumps({"port": port, "lan": lan}))
+
+
+def running_console(within_s: float = 0.0) -> Running | None:
+    """Waits so long for one that is still starting."""
+    deadline_s = time.monotonic() + within_s
+    while _is_locked():
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            note = json.loads((home() / _NOTE).read_text("utf-8"))
+            return Running(int(note["port"]), bool(note["lan"]))
+        if time.monotonic() >= deadline_s:
+            break
+        time.sleep(_LOOK_AGAIN_S)
+    return None
+
+
+def _is_locked() -> bool:
+    try:
+        with (home() / _LOCK).open("r+b") as file:
+            return not _take(file)
+    except OSError:
+        return False
+
+
+def _take(file: IO[bytes]) -> bool:
+    """Until the file is closed."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,76 @@
+"""Python, the packages, and the floorbots folder."""
+
+import platform
+import shutil
+import tempfile
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from controller.doctor.computer import System
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.visit import Visit
+from controller.files.home import home
+from controller.games.phrase import Phrase
+
+_MODULES = (
+    *("numpy", "scipy.optimize", "cv2", "pyapriltags", "PIL.Image", "reportlab", "yaml"),
+    *("pydantic", "bleak", "serial", "starlette", "uvicorn", "websockets", "segno", "rich"),
+)
+_LEAST_FREE_MB = 50  # a term's games and a few print kits
+
+
+def check_software(visit: Visit) -> Iterator[Finding]:
+    faults = []
+    for module in _MODULES:
+        try:
+            visit.computer.load(module)
+        except Exception as error:  # a damaged package raises anything
+            faults.append(_broken(module, error, visit.computer.system))
+    yield from faults
+    if not faults:
+        say = Phrase(
+            "floorbots {version} is installed, on Python {python}.",
+            version=version("floorbots"),
+            python=platform.python_version(),
+        )
+        yield Finding(Topic.SOFTWARE, Level.FINE, say)
+
+
+def _broken(module: str, error: Exception, system: System) -> Finding:
+    say = Phrase("The package {name} does not load ({reason}).", name=module, reason=error)
+    if system is System.WINDOWS and "DLL" in str(error):
+        cure = Phrase(
+            "Ask whoever looks after this computer to let programs run from floorbots' folder. "
+            "Windows may also need the Visual C++ Redistributable or the Media Feature Pack."
+        )
+    else:
+        cure = Phrase("Delete the folder .venv beside start.py, then start floorbots again.")
+    return Finding(Topic.SOFTWARE, Level.FAULT, say, cure)
+
+
+def check_folder(visit: Visit) -> Iterator[Finding]:
+    folder = home()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(b"floorbots")
+        free_mb = shutil.disk_usage(folder).free // 1_000_000
+    except OSError as error:
+        reason = error.strerror or error
+        say = Phrase("Nothing can be saved in {folder} ({reason}).", folder=folder, reason=reason)
+        cure = Phrase("Set FLOORBOTS_HOME to a folder that you may write in.")
+        setting = (
+            r'setx FLOORBOTS_HOME "%USERPROFILE%\floorbots-data"'
+            if visit.computer.system is System.WINDOWS
+            else 'export FLOORBOTS_HOME="$HOME/floorbots-data"'
+        )
+        yield Finding(Topic.FOLDER, Level.FAULT, say, cure, setting)
+        return
+    if free_mb < _LEAST_FREE_MB:
+        say = Phrase("The disk has only {size} MB free.", size=free_mb)
+        yield Finding(
+            Topic.FOLDER, Level.WARNING, say, Phrase("Delete files that you do not need.")
+        )
+    else:
+        say = Phrase("Games and tables are saved in {folder}.", folder=folder)
+        yield Finding(Topic.FOLDER, Level.FINE, say)

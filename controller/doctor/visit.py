@@ -1,0 +1,78 @@
+"""What every check is given, and what several have to say."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from controller.doctor.computer import Computer
+from controller.doctor.finding import Finding, Level, Topic
+from controller.doctor.running import Running
+from controller.games.phrase import Phrase
+
+if TYPE_CHECKING:
+    from controller.files.table_file import Table
+    from controller.files.table_robots import RobotEntry
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Visit:
+    computer: Computer
+    table: "Table | None"
+    console: Running | None
+
+    @property
+    def hands_off(self) -> bool:
+        return self.console is not None and self.console.has_devices
+
+    @property
+    def robots(self) -> "dict[str, RobotEntry]":
+        """The table's real ones."""
+        if self.table is None:
+            return {}
+        from controller.files.table_robots import RobotEntry
+
+        entries = self.table.robots.items()
+        return {name: it for name, it in entries if isinstance(it, RobotEntry) and not it.simulated}
+
+
+async def aside(work: Callable[[], Iterable[T]]) -> list[T]:
+    """On a thread that nobody waits for, since a device's driver can hang for good."""
+    outcome: Future[list[T]] = Future()
+
+    def run() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(list(work()))
+            except Exception as error:
+                outcome.set_exception(error)
+
+    threading.Thread(target=run, name="doctor", daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+def forbidden(topic: Topic, level: Level, device: str, computer: Computer) -> Finding:
+    """Linux gives each kind of device to a group, whose name differs between its makes."""
+    say = Phrase("You are not allowed to use {device}.", device=device)
+    group = computer.group_of(device)
+    if group in ("", "root", "wheel"):
+        return Finding(topic, level, say, Phrase("Ask whoever looks after this computer."))
+    if group in computer.my_groups():
+        return Finding(topic, level, say, Phrase("Log out, then log in again."))
+    cure = Phrase("Have an administrator run this in your account. Then log out and in again.")
+    return Finding(topic, level, say, cure, f"sudo usermod -aG {group} $USER")
+
+
+def in_use(device: str, apps: list[str]) -> Phrase:
+    if apps:
+        return Phrase("{device} is in use by {apps}.", device=device, apps=sorted(set(apps)))
+    return Phrase("Another app is using {device}.", device=device)
+
+
+def not_tried(topic: Topic, name: str) -> Finding:
+    say = Phrase("{name} is on the network, so this check leaves it alone.", name=name)
+    return Finding(topic, Level.WARNING, say, Phrase("Start a game to try it."))
