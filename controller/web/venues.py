@@ -73,6 +73,11 @@ class Tables:
         table = self._files.get(name)
         return venue_for(_GIVEN if table else name, plan, table)
 
+    def file(self, name: str) -> "Table":
+        if name not in self._files:
+            raise RuleError(unknown(name, "a table with a file", list(self._files)), "table")
+        return self._files[name]
+
     def _check(self, name: str) -> None:
         if name not in self.names:
             raise RuleError(unknown(name, "a table", self.names), "table")

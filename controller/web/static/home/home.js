@@ -12,6 +12,7 @@ import { textButton } from "../planner/fields.js";
 import "../planner/form.js";
 import { standIn } from "../planner/sketch.js";
 import { canRepeat, repeat } from "../planner/start.js";
+import { openPrinting } from "../printing/printing.js";
 import { showRules } from "../rules/rules.js";
 import { quickStart } from "./quick.js";
 
@@ -79,6 +80,7 @@ class Home extends Live {
         "header",
         h("h1", robot(standIn("", 0)), "floorbots"),
         h("p", t("Lay the cards. Watch your robot go!")),
+        textButton("print", t("Print"), () => openPrinting()),
         languagePicker(),
       ),
       h(

@@ -6,6 +6,7 @@ import { state } from "../core/link.js";
 import { Live, act, languagePicker } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
 import { gameTitle } from "../pieces/pieces.js";
+import { openPrinting } from "../printing/printing.js";
 import { showRules } from "../rules/rules.js";
 import "./board-editor.js";
 import { withFlowers } from "./boards.js";
@@ -98,6 +99,7 @@ class Planner extends Live {
           { role: "radiogroup", "aria-label": t("Game") },
           tiles("game", games, plan.game, (game) => this.#switchTo(game)),
         ),
+        iconButton("print", t("Print the game"), () => openPrinting(plan)),
         iconButton("help", t("How to play"), () => showRules(plan.game, plan.level)),
         languagePicker(),
       ),

@@ -1,0 +1,101 @@
+"""The print kit, for the laptop. It is slow to import and to draw, so both are on a thread."""
+
+import asyncio
+import base64
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from controller.games.errors import RuleError, unknown
+from controller.web import planning
+from controller.web.client import Client
+from controller.web.console import Console
+from controller.web.dispatch import FACILITATOR, Commands
+
+if TYPE_CHECKING:
+    from controller.printing.order import Order
+
+COMMANDS = Commands()
+_command = COMMANDS.open_to(FACILITATOR)
+
+_TABLE_FILE = "table.yaml"
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    table: str | None = None
+    models: tuple[str, ...] = ()
+    paper: Literal["a4", "letter"] = "a4"
+    style: Literal["colour", "low-ink"] = "colour"
+    layout: Literal["tiles", "sheet", "plain", "anchors"] | None = None
+    cell_mm: float | None = None
+    apron_cells: float = 0.0
+    language: Literal["en", "de", "fr", "it", "es"] = "en"
+    camera: Literal["1080p", "720p"] = "1080p"
+
+
+@_command
+async def print_estimate(
+    console: Console, client: Client, game: dict[str, Any], choices: Choices | None = None
+) -> dict[str, Any]:
+    order = await asyncio.to_thread(_order, console, game, choices or Choices())
+    return await asyncio.to_thread(_estimate, order)
+
+
+@_command
+async def print_file(
+    console: Console,
+    client: Client,
+    game: dict[str, Any],
+    file: str,
+    choices: Choices | None = None,
+) -> dict[str, Any]:
+    order = await asyncio.to_thread(_order, console, game, choices or Choices())
+    kind, content = await asyncio.to_thread(_file, order, file)
+    return {"type": kind, "base64": base64.b64encode(content).decode("ascii")}
+
+
+def _order(console: Console, game: dict[str, Any], choices: Choices) -> "Order":
+    from controller.printing.order import Layout, Order, Style
+    from controller.printing.paper import Paper
+
+    return Order(
+        planning.read_plan(game),
+        models=choices.models,
+        paper=Paper(choices.paper),
+        style=Style(choices.style),
+        layout=Layout(choices.layout) if choices.layout else None,
+        cell_mm=choices.cell_mm,
+        apron_cells=choices.apron_cells,
+        language=choices.language,
+        camera=choices.camera,
+        existing=None if choices.table is None else console.tables.file(choices.table),
+    )
+
+
+def _estimate(order: "Order") -> dict[str, Any]:
+    """With the mat's pages in each layout that this order allows, to choose by."""
+    from controller.printing import kit
+    from controller.printing.order import Layout
+
+    layouts = {}
+    for layout in Layout:
+        with suppress(RuleError):
+            pdfs = kit.mat_documents(replace(order, layout=layout))
+            layouts[layout.value] = sum(pdf.pages for pdf in pdfs)
+    return kit.estimate(order) | {"layouts": layouts}
+
+
+def _file(order: "Order", name: str) -> tuple[str, bytes]:
+    from controller.files.table_writer import table_text
+    from controller.printing import kit
+
+    if name == _TABLE_FILE:
+        return "application/yaml", table_text(order.table).encode("utf-8")
+    pdfs = {pdf.file_name: pdf for pdf in kit.documents(order)}
+    if name not in pdfs:
+        raise RuleError(unknown(name, "a file of this kit", [*pdfs, _TABLE_FILE]), "file")
+    return "application/pdf", pdfs[name].render()

@@ -1,0 +1,137 @@
+// The print kit's questions. A `form` is `{choices, estimate, choose}`.
+
+import { h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { gameTitle, icon } from "../pieces/pieces.js";
+import { catalogue, offerFor } from "../planner/catalogue.js";
+import { group, menu, numbers, tick, tiles } from "../planner/fields.js";
+import { levelGroup } from "../planner/lesson.js";
+import { newPlayer, recallPlan } from "../planner/plan.js";
+import { boardMenu } from "../planner/preview.js";
+import { layoutPicture } from "./pictures.js";
+import { pageCount } from "./summary.js";
+
+const labelled = (words, control) => h("label.field", h("span", words), control);
+
+export function gameGroup(plan, change) {
+  const games = Object.keys(catalogue.games).map((value) => ({ value, title: gameTitle(value) }));
+  const { fewest_players: fewest, most_players: most } = offerFor(plan);
+  const seat = (count) => {
+    const players = plan.players.slice(0, count);
+    while (players.length < count) players.push(newPlayer(players));
+    change({ players, asOne: plan.game === "easy-coding" && count === 1 });
+  };
+  const counts = numbers(fewest, most).map((count) => [count, String(count)]);
+  return [
+    group(
+      t("Game"),
+      tiles("print-game", games, plan.game, (game) => change(recallPlan(game))),
+      h(
+        "div.row",
+        labelled(t("Board"), boardMenu({ plan, change })),
+        labelled(t("Players"), menu(counts, plan.asOne ? 1 : plan.players.length, seat)),
+      ),
+    ),
+    levelGroup(plan, change),
+  ];
+}
+
+export function robotsGroup({ choices, estimate, choose }) {
+  const kinds = [
+    ["mbot", "mBot", "robot"],
+    ["root", "Root", "robot"],
+    ["mbot root", t("mBot and Root"), "robot"],
+    ["person", t("Children"), "child"],
+    ["toy", t("Toy"), "dice"],
+  ];
+  const tables = state.console.tables
+    .filter((it) => it.robots)
+    .map((it) => [`table ${it.name}`, it.title ?? t("Our robots"), "save"]);
+  const options = [...kinds, ...tables].map(([value, title, picture]) => ({
+    value,
+    title,
+    picture: icon(picture),
+  }));
+  const models = choices.models.length ? choices.models : [estimate?.robots[0]?.model];
+  const pick = (value) => {
+    const table = value.match(/^table (.*)/)?.[1] ?? null;
+    choose({ table, layout: null, cell_mm: null, ...(!table && { models: value.split(" ") }) });
+  };
+  const chosen = choices.table ? `table ${choices.table}` : models.join(" ");
+  return group(t("Who moves on the mat?"), tiles("print-robots", options, chosen, pick));
+}
+
+export function layoutGroup({ choices, estimate, choose }) {
+  const options = [
+    ["tiles", t("Whole mat")],
+    ["plain", t("Plain grid for all games")],
+    ["anchors", t("Tags for your own grid")],
+    ["sheet", t("One sheet for a print shop")],
+  ]
+    .filter(([value]) => !estimate || value in estimate.layouts)
+    .map(([value, title]) => ({
+      value,
+      title,
+      note: estimate ? pageCount(estimate.layouts[value]) : "…",
+      picture: layoutPicture(value),
+    }));
+  const chosen = choices.layout ?? estimate?.layout;
+  const pick = (layout) => choose({ layout, cell_mm: null });
+  return group(
+    t("Which mat?"),
+    h("div.layouts", tiles("print-layout", options, chosen, pick)),
+    chosen === "anchors" && !choices.table && cellField(choices, estimate, choose),
+  );
+}
+
+export function paperGroup({ choices, choose }) {
+  const papers = [
+    { value: "a4", title: "A4" },
+    { value: "letter", title: t("US Letter") },
+  ];
+  const saveInk = (on) => choose({ style: on ? "low-ink" : "colour" });
+  return group(
+    t("printer|Paper"),
+    h(
+      "div.row",
+      tiles("print-paper", papers, choices.paper, (paper) => choose({ paper })),
+      tick(t("Use little ink"), choices.style === "low-ink", saveInk),
+    ),
+  );
+}
+
+export function moreChoices({ choices, estimate, choose }) {
+  const cameras = ["1080p", "720p"].map((it) => [it, it]);
+  const aprons = [
+    [0, t("parking|None")],
+    [0.5, t("Half a cell")],
+    [1, t("One cell")],
+  ];
+  const pickApron = (cells) => choose({ apron_cells: cells });
+  const pickCamera = (camera) => choose({ camera });
+  return h(
+    "details.group",
+    h("summary", t("More choices")),
+    h(
+      "div.row",
+      labelled(t("Camera"), menu(cameras, choices.camera, pickCamera)),
+      !choices.table && [
+        labelled(t("Parking strip"), menu(aprons, choices.apron_cells, pickApron)),
+        (choices.layout ?? estimate?.layout) !== "anchors" && cellField(choices, estimate, choose),
+      ],
+    ),
+  );
+}
+
+function cellField(choices, estimate, choose) {
+  return labelled(
+    t("Width of a cell, in mm"),
+    h("input", {
+      type: "number",
+      value: choices.cell_mm ?? "",
+      placeholder: estimate?.cell_mm,
+      onchange: ({ target }) => choose({ cell_mm: target.valueAsNumber || null }),
+    }),
+  );
+}
