@@ -13,6 +13,7 @@ class Reason(Enum):
     PORT_BUSY = auto()
     PORT_FORBIDDEN = auto()
     PORT_FAILED = auto()
+    WHICH_CABLE = auto()
     NO_BLUETOOTH = auto()
     BLUETOOTH_OFF = auto()
     BLUETOOTH_FORBIDDEN = auto()

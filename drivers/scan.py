@@ -32,6 +32,10 @@ def usb_identity(maker: int, product: int, serial_number: str | None = None) -> 
     return f"{maker:04x}:{product:04x}" + (f":{number}" if number else "")
 
 
+def has_serial_number(usb: str) -> bool:
+    return usb.count(":") == 2
+
+
 def robots_on(ports: Iterable[ListPortInfo]) -> list[Found]:
     """A port is listed once for each model that uses its kind of adapter."""
     return [

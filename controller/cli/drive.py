@@ -7,9 +7,8 @@ from pathlib import Path
 
 from calibration.pose import Pose
 from controller.cli.exits import BAD_INPUT, NEEDS_PERSON, Failure, interruptible
+from controller.cli.keyboard import Keyboard
 from controller.cli.output import say, tell
-from controller.files.calibration import CalibrationStore
-from controller.files.home import home
 from controller.files.table_file import Table, load_table
 from controller.files.table_robots import RobotEntry
 from controller.files.table_store import find_table
@@ -17,7 +16,7 @@ from controller.games.errors import quoted, unknown
 from controller.games.notation import find_name
 from controller.match import simulation
 from controller.match.cast import colours_of
-from controller.match.links import connected, real_link
+from controller.match.links import calibrations, check_link, connected, room_of, switchboard
 from controller.motion.blind_pilot import COAST_S
 from controller.motion.course import Drive, Leg, Turn
 from controller.motion.faults import Disconnected, NeedsPerson
@@ -75,16 +74,19 @@ async def _drive(
     table: Table, name: str, entry: RobotEntry, legs: Sequence[tuple[str, Leg | None]]
 ) -> None:
     known = None
+    board, keyboard = switchboard(table, room_of(table)), Keyboard(listening=True, as_json=False)
     if entry.simulated:
         pretend = simulation.Simulation(table.mat)
         link = pretend.link(name, entry, colours_of(table)[name], _START)
     else:
-        link = real_link(table, name, entry)
-        known = CalibrationStore(home() / "calibration").load(entry.model, entry.tag.tag)
+        check_link(table, name, entry)
+        link = board.link(name)
+        known = calibrations(table.practice_room).load(entry.model, entry.tag.tag)
     driver = MODELS[entry.model](link)
     leash = Leash(name, driver, None, Guard(table.mat), simulated=entry.simulated)
     gait = gait_for(leash, driver, known)
     try:
+        await board.settle(keyboard.yes_or_no if keyboard.present else None)
         async with connected({name: driver}):
             if known is None and any(leg for _, leg in legs):
                 tell(f"{name} has not played under a camera yet, so its moves are only rough.")

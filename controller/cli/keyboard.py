@@ -46,6 +46,13 @@ class Keyboard:
             tell("Press Enter to go on, or Ctrl-C to stop.")
             await self._line(request)
 
+    async def yes_or_no(self, question: str) -> bool:
+        """Only if `present`."""
+        while True:
+            tell(f"{question} Type y or n.")
+            if (answer := (await self._line(question)).lower()) in ("y", "yes", "n", "no"):
+                return answer.startswith("y")
+
     async def throw(self, game: Game) -> Input | None:
         """Ask how a real throw went, until the answer is possible."""
         awaiting = game.awaiting

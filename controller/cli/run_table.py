@@ -9,7 +9,6 @@ from controller.cli.keyboard import Keyboard
 from controller.cli.output import say, tell
 from controller.cli.recorder import Recorder
 from controller.cli.run import print_result, start_match, watching
-from controller.files.calibration import CalibrationStore
 from controller.files.game_file import GameFile, load_game
 from controller.files.home import home
 from controller.files.table_file import load_table
@@ -20,6 +19,7 @@ from controller.games.events import Event
 from controller.match import simulation
 from controller.match.cast import built_in_table, cast_robots
 from controller.match.journal import Journal
+from controller.match.links import calibrations
 from controller.match.match import Consult, Match
 from controller.match.rig import Rig
 from controller.motion.faults import NeedsPerson, put_request
@@ -41,11 +41,12 @@ def run_on_table(
     table = built_in_table(game_file) if table_name == "sim" else load_table(find_table(table_name))
     cast = cast_robots(game_file, table)
     all_simulated = all(table.robots[name].simulated for name in cast.values())
-    virtual_time = all_simulated and not realtime
+    pretend = all_simulated or table.practice_room is not None
+    virtual_time = pretend and not realtime
 
     async def play() -> Match:
-        store = None if table.simulated else CalibrationStore(home() / "calibration")
-        keyboard = Keyboard(listening=not all_simulated, as_json=as_json)
+        store = None if table.simulated else calibrations(table.practice_room)
+        keyboard = Keyboard(listening=not pretend, as_json=as_json)
         rig = Rig(table, cast, game, keyboard, store)
         if record and not (rig.lookout.cameras and (table.simulated or not all_simulated)):
             raise Failure(BAD_INPUT, "--record needs a camera, and this table has none to record.")
@@ -55,7 +56,7 @@ def run_on_table(
             )
             journal = stack.enter_context(Journal.create(home() / "games", game_file.setup))
             try:
-                async with rig.running():
+                async with rig.running(keyboard.yes_or_no if keyboard.present else None):
                     await _brief_the_room(rig, keyboard, as_json)
                     styles = {p: "rgb({},{},{})".format(*rig.colours[n]) for p, n in cast.items()}
                     typing = keyboard.present and bool(rig.stage.walkers)

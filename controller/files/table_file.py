@@ -36,6 +36,8 @@ class Table:
     simulated_camera: bool
     robots: Mapping[str, Entry]
     _document: Document = field(repr=False, compare=False)
+    practice_room: int | None = None
+    """The seed of the simulated room that holds these cameras and robots."""
 
     @property
     def path(self) -> Path:
@@ -87,6 +89,7 @@ def _no_cameras(value: object) -> object:
 
 class _Table(Versioned):
     simulated: bool = False
+    practice_room: Annotated[int, Field(ge=0, le=2**32)] | None = None
     mat: _Mat | None = None
     cameras: Annotated[tuple[_Camera, ...] | None, BeforeValidator(_no_cameras)] = None
     robots: Annotated[dict[Name, RobotSection], unique_keys(str.strip)] = Field(
@@ -113,7 +116,9 @@ def read_table(document: Document) -> Table:
     )
     robots = read_entries(section.robots, mat, section.simulated, document)
     simulated_camera = section.simulated and section.cameras != ()
-    return Table(mat, cameras, section.simulated, simulated_camera, robots, document)
+    return Table(
+        mat, cameras, section.simulated, simulated_camera, robots, document, section.practice_room
+    )
 
 
 def _mat(section: _Mat, crowned: bool, part: Document) -> Mat:

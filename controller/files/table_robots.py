@@ -1,5 +1,6 @@
 """The `robots` of a table file: their links and their tags."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
@@ -17,6 +18,7 @@ from drivers.registry import MODELS
 
 PERSON, TOY = "person", "toy"
 _PLANNED_MODELS = ("finch", "dash", "toio", "spike", "maqueen", "cutebot", "thymio")
+_USB = re.compile(r"[0-9a-f]{4}:[0-9a-f]{4}(:\w+)?")
 _USUAL_PICTURE_PX = 1920
 _CAP_MM, _TOY_TAG_MM = 100.0, 80.0
 
@@ -32,6 +34,10 @@ class RobotEntry:
     simulated: bool
     """By its own key or by the whole table's."""
     tag: FlatTag
+    usb: str | None = None
+    """If given, the robot is looked for on every such adapter, whatever `port` says."""
+    radio_name: str | None = None
+    """What it advertises, for computers on which `address` means nothing."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,8 @@ class RobotSection(Section):
     model: Annotated[str, one_of([*MODELS, PERSON, TOY], "a robot model")]
     port: str | None = None
     address: str | None = None
+    usb: str | None = None
+    radio_name: str | None = None
     simulated: bool = False
     tag: TagId | None = None
     crown: Annotated[tuple[TagId, ...], COMMAS] | None = None
@@ -88,7 +96,9 @@ def read_entries(
             profile = MODELS[robot.model].profile
             height_mm = profile.tag_height_mm if height_mm is None else height_mm
             tag = FlatTag(ids[name][0], robot.tag_mm or profile.tag_mm, height_mm)
-            entries[name] = RobotEntry(robot.model, robot.port, robot.address, simulated, tag)
+            entries[name] = RobotEntry(
+                robot.model, robot.port, robot.address, simulated, tag, robot.usb, robot.radio_name
+            )
         else:
             entries[name] = WalkerEntry(robot.model, simulated, _marker(robot, ids.get(name), mat))
     return entries
@@ -123,6 +133,12 @@ def _check_keys(name: str, robot: RobotSection, part: Document) -> None:
     for key in "port", "address":
         if robot.model not in MODELS and getattr(robot, key) is not None:
             part.fail(key, cause=f"A {robot.model} has no {key}. Remove it.")
+    for key, link in ("usb", "port"), ("radio_name", "address"):
+        if getattr(robot, key) is not None and getattr(robot, link) is None:
+            part.fail(key, cause=f"'{key}' goes with '{link}'. Add that, or remove this.")
+    if robot.usb is not None and not _USB.fullmatch(robot.usb):
+        cause = f"{quoted(robot.usb)} is not a USB identity. Copy it from 'floorbots scan'."
+        part.fail("usb", cause=cause)
 
 
 def _check_links(robots: Mapping[str, RobotSection], part: Document) -> None:

@@ -1,19 +1,25 @@
 """Reaching the robots of a table, and letting them go."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 
+from controller.files.calibration import CalibrationStore
+from controller.files.home import home
 from controller.files.table_file import Table
 from controller.files.table_robots import RobotEntry
 from controller.games.errors import listed
 from controller.games.phrase import Phrase
+from controller.match.finding.lamp_watch import LampWatch
+from controller.match.finding.switchboard import Switchboard
+from controller.match.practice_room import SimulatedRoom
+from controller.match.real_room import RealRoom
+from controller.match.room import Room
 from controller.motion.faults import Disconnected
 from controller.motion.tasks import run_all
 from drivers.base import Driver
 from drivers.errors import RobotError
-from drivers.links.base import Link
-from drivers.registry import MODELS, link_for
+from drivers.registry import MODELS
 
 
 def check_link(table: Table, name: str, entry: RobotEntry) -> None:
@@ -23,9 +29,30 @@ def check_link(table: Table, name: str, entry: RobotEntry) -> None:
         table.fail("robots", name, cause=cause)
 
 
-def real_link(table: Table, name: str, entry: RobotEntry) -> Link:
-    check_link(table, name, entry)
-    return link_for(entry.model, port=entry.port, address=entry.address)
+def room_of(table: Table) -> Room:
+    """Call it on the event loop. A practice table is always played a week after it was saved."""
+    if table.practice_room is None:
+        return RealRoom()
+    return SimulatedRoom(table.practice_room, next_week=True)
+
+
+def calibrations(practice_room: int | None = None) -> CalibrationStore:
+    """What is learned in a practice room must not pass for what real robots do."""
+    folder = home() / "calibration"
+    return CalibrationStore(
+        folder if practice_room is None else folder / f"practice-{practice_room}"
+    )
+
+
+def switchboard(
+    table: Table,
+    room: Room,
+    watching: Callable[[], AbstractContextManager[LampWatch | None]] = nullcontext,
+) -> Switchboard:
+    real = {
+        n: it for n, it in table.robots.items() if isinstance(it, RobotEntry) and not it.simulated
+    }
+    return Switchboard(room, real, watching)
 
 
 async def connect(name: str, driver: Driver) -> None:

@@ -1,14 +1,17 @@
 """A table's cameras, real and simulated, and the track that they feed for each tag's wearer."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterator, Set
+from contextlib import contextmanager
 from functools import partial
 
+from calibration.tags import FlatTag
 from controller.files.table_file import Table
+from controller.match.finding.lamp_watch import LampWatch
+from controller.match.room import Room
 from controller.match.simulation import Simulation
 from controller.motion.faults import CameraTrouble
 from controller.motion.track import Track
 from vision.fusion import Fusion
-from vision.live import LiveCamera
 from vision.sightings import Camera, CameraError, Snapshot
 from vision.tracker import Tracker
 
@@ -17,13 +20,21 @@ class Lookout:
     """Real cameras also track those who are not playing, since they may be standing on the mat."""
 
     def __init__(
-        self, table: Table, playing: Set[str], simulation: Simulation | None, *, rendered: bool
+        self,
+        table: Table,
+        playing: Set[str],
+        room: Room,
+        simulation: Simulation | None,
+        *,
+        rendered: bool,
     ) -> None:
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         """Hears from the first camera."""
         tags = {name: it.tag for name, it in table.robots.items() if it.tag and not it.simulated}
         if not table.cameras or playing.isdisjoint(tags):
             tags = {}
+        self._room = room
+        self._lamps: list[LampWatch] = []
         self._mat, self._real_tags = table.mat, dict(tags)
         self._sources = dict(enumerate(table.cameras)) if tags else {}
         """Of the real cameras that are in use, by index."""
@@ -45,6 +56,16 @@ class Lookout:
     @property
     def has_real_camera(self) -> bool:
         return bool(self._sources)
+
+    @contextmanager
+    def watching_lamps(self) -> Iterator[LampWatch | None]:
+        """None if there is no real camera."""
+        watch = LampWatch({n: it for n, it in self._real_tags.items() if isinstance(it, FlatTag)})
+        self._lamps.append(watch)
+        try:
+            yield watch if self.has_real_camera else None
+        finally:
+            self._lamps.remove(watch)
 
     async def start(self) -> None:
         """Raises CameraTrouble, and may then be tried again."""
@@ -70,9 +91,11 @@ class Lookout:
             await camera.close()
 
     def _live(self, index: int) -> Camera:
-        return LiveCamera(self._sources[index], Tracker(self._mat, self._real_tags, index))
+        return self._room.camera(self._sources[index], Tracker(self._mat, self._real_tags, index))
 
     def _see(self, camera: int, snapshot: Snapshot) -> None:
+        for watch in self._lamps:
+            watch.see(snapshot)
         snapshot = self._fusion.add(snapshot)
         for track in self.tracks.values():
             track.see(snapshot)

@@ -18,7 +18,6 @@ from simulators.emulators.base import Emulator
 from simulators.emulators.registry import build_robot
 from simulators.link import SimulatedLink
 from simulators.optics import RenderedCamera, Viewpoint
-from simulators.referee import Referee
 from simulators.webcams import Flickering, LaptopCamera, NoCamera
 from simulators.world import World
 from vision.sightings import Camera, Eyes
@@ -67,7 +66,6 @@ class SimulatedRoom:
     def __init__(self, seed: int = 1, *, next_week: bool = False) -> None:
         self.world = World(_MAT, seed)
         """The truth. Its robots are named by their tags, as in "3"."""
-        self.referee = Referee(self.world)
         self.mat_camera: Source = 0 if next_week else 1
         self.viewpoint = replace(Viewpoint.tidy(_MAT), frames_per_s=_FRAMES_PER_S)
         self._adapter = Adapter()
@@ -103,6 +101,11 @@ class SimulatedRoom:
         peers = {(it.found.port, it.found.address): it.peer for it in self._residents}
         adapter = None if port else self._adapter
         return Approach(port or address or "", peers.get((port, address)), adapter)
+
+    def put(self, tag: int, pose: Pose) -> None:
+        """Nobody can lift these robots, so it is done for them."""
+        if tag in self.ours:
+            self.ours[tag].emulator.body.place(pose)
 
     def _put_down(self, next_week: bool) -> dict[int, Resident]:
         """Makes that have a cable use it."""

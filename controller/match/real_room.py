@@ -2,24 +2,20 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import closing
 
 from controller.match.room import Found, Scan, Source
 from drivers.errors import LinkUnavailable
 from drivers.links.base import Link
 from drivers.registry import link_for
 from drivers.scan import scan_ports, scan_radio
-from vision.feeds import open_feed
 from vision.live import LiveCamera
-from vision.sightings import Camera, CameraError, Eyes
-
-_MOST_WEBCAMS = 6  # on Linux each takes two numbers
+from vision.sightings import Camera, Eyes
+from vision.webcams import list_cameras
 
 
 class RealRoom:
     async def cameras(self) -> Sequence[Source]:
-        """Those that give a picture now, which one that is in use may not."""
-        return await asyncio.to_thread(lambda: list(filter(_works, range(_MOST_WEBCAMS))))
+        return await asyncio.to_thread(list_cameras)
 
     def camera(self, source: Source, eyes: Eyes) -> Camera:
         return LiveCamera(source, eyes)
@@ -36,11 +32,3 @@ class RealRoom:
 
     def link(self, model: str, *, port: str | None = None, address: str | None = None) -> Link:
         return link_for(model, port=port, address=address)
-
-
-def _works(webcam: int) -> bool:
-    try:
-        with closing(open_feed(webcam)) as frames:
-            return any(frame is not None for frame in frames)
-    except CameraError:
-        return False

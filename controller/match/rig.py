@@ -13,8 +13,11 @@ from controller.files.table_robots import TOY, RobotEntry, WalkerEntry
 from controller.games.engine import Game
 from controller.games.grid import Facing, Place
 from controller.match.cast import colours_of, homes, profiles
-from controller.match.links import connect, free, real_link
+from controller.match.finding.switchboard import Confirm
+from controller.match.links import check_link, connect, free, room_of, switchboard
 from controller.match.lookout import Lookout
+from controller.match.practice_room import SimulatedRoom
+from controller.match.room import Room
 from controller.match.simulation import Simulation
 from controller.motion.blind_pilot import BlindPilot, StandIn
 from controller.motion.facilitator import Facilitator
@@ -34,7 +37,8 @@ log = logging.getLogger(__name__)
 class Rig:
     """Build it on the event loop, then use it inside `async with rig.running()`.
 
-    `rendered=False` spares a simulated table its pixels.
+    `rendered=False` spares a simulated table its pixels. `room` holds all that is not simulated;
+    by default it is the one that the table names.
     """
 
     def __init__(
@@ -47,6 +51,7 @@ class Rig:
         simulation: Simulation | None = None,
         *,
         rendered: bool = True,
+        room: Room | None = None,
     ) -> None:
         self.table = table
         self.cast = cast
@@ -59,7 +64,9 @@ class Rig:
         if simulation is None and any(entry.simulated for entry in playing.values()):
             simulation = Simulation(table.mat)
         self.simulation = simulation
-        self.lookout = Lookout(table, playing.keys(), simulation, rendered=rendered)
+        self.room = room or room_of(table)
+        self.lookout = Lookout(table, playing.keys(), self.room, simulation, rendered=rendered)
+        self.switchboard = switchboard(table, self.room, self.lookout.watching_lamps)
         for name, entry in table.robots.items():
             if isinstance(entry, RobotEntry) and name in self.lookout.tracks.keys() - playing:
                 self.guard.add_bystander(self.lookout.tracks[name], MODELS[entry.model].profile)
@@ -99,10 +106,11 @@ class Rig:
         return self._homes[name]
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        """With every camera and robot connected."""
+    async def running(self, confirm: Confirm | None = None) -> AsyncIterator[None]:
+        """With every camera and robot connected. `confirm` helps to tell robots apart."""
         async with self.in_use():
             await self.lookout.start()
+            await self.switchboard.settle(confirm)
             await run_all(connect(name, driver) for name, driver in self.drivers.items())
             self.warn()
             yield
@@ -135,6 +143,8 @@ class Rig:
         robot, pose = self.robots[name], self.stage.pose_of(place)
         if self.simulation and robot.simulated:
             self.simulation.put(name, pose)
+        elif isinstance(self.room, SimulatedRoom):
+            self.room.put(self._entries[name].tag.tag, pose)
         robot.was_put(pose)
 
     async def simulate(self, name: str, place: Place) -> None:
@@ -142,6 +152,7 @@ class Rig:
         real = self.drivers[name]
         self._remember(name)
         self.guard.dismiss(name)
+        self.switchboard.dismiss(name)
         self.tracks.pop(name, None)
         entry = self._entries[name] = replace(self._entries[name], simulated=True)
         simulation = self.simulation = self.simulation or Simulation(self.table.mat)
@@ -176,7 +187,8 @@ class Rig:
             put = self.simulation.put_down_carelessly(name, entry, home) if track else home
             link = self.simulation.link(name, entry, colour, put)
         else:
-            link = real_link(self.table, name, entry)
+            check_link(self.table, name, entry)
+            link = self.switchboard.link(name)
         driver = self.drivers[name] = MODELS[entry.model](link)
         leash = Leash(name, driver, track, self.guard, simulated=entry.simulated)
         if track:

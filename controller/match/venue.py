@@ -30,6 +30,8 @@ class Remedy(StrEnum):
     PUT_BACK = "put-back"
     """A person has put the robot where the rules want it."""
     SIMULATE = "simulate"
+    YES = "yes"
+    NO = "no"
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,12 @@ def link_words(robot: str, error: RobotError) -> Phrase:
                 robot=robot,
                 port=error.port,
             )
+        case Link.WHICH_CABLE:
+            return Phrase(
+                "floorbots cannot tell which cable leads to {robot}. Put it on the mat, switch it "
+                "on and uncover its light.",
+                robot=robot,
+            )
         case Link.NO_BLUETOOTH:
             return Phrase("This computer has no Bluetooth for robots. Plug in a Bluetooth adapter.")
         case Link.BLUETOOTH_OFF:

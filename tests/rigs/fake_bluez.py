@@ -43,6 +43,7 @@ GATT = {
     "root": Gatt("ROOT", *(f"6e40000{n}-b5a3-f393-e0a9-e50e24dcca9e" for n in "123")),
     "mbot": Gatt("Makeblock_LE", *(f"0000ffe{n}-0000-1000-8000-00805f9b34fb" for n in "132")),
 }
+ADVERTISED = {"root": ["48c5d828-ac2a-442d-97a3-0c9822b04979"]}
 
 
 class Refusal(Exception):
@@ -57,6 +58,7 @@ class Peripheral(Relay):
         self.address = address
         self.gatt = GATT[model]
         self.name = self.gatt.name
+        self.advertised = ADVERTISED.get(model, [])
         self.write_flags = ["write", "write-without-response"]
         self.write_types = set()
         self.path = f"{ADAPTER}/dev_{address.replace(':', '_')}"
@@ -72,7 +74,7 @@ class Peripheral(Relay):
                 "Name": Variant("s", self.name),
                 "Alias": Variant("s", self.name),
                 "Adapter": Variant("o", ADAPTER),
-                "UUIDs": Variant("as", [self.gatt.service]),
+                "UUIDs": Variant("as", [self.gatt.service, *self.advertised]),
                 "Connected": Variant("b", self.connected),
                 "ServicesResolved": Variant("b", self.connected),
             }

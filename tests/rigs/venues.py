@@ -129,8 +129,8 @@ class PretendRoom:
         def link_for(model, port, address):
             return self.world.robots[port or address].link
 
-        monkeypatch.setattr("controller.match.links.link_for", link_for)
-        monkeypatch.setattr("controller.match.lookout.LiveCamera", live_camera)
+        monkeypatch.setattr("controller.match.real_room.link_for", link_for)
+        monkeypatch.setattr("controller.match.real_room.LiveCamera", live_camera)
         monkeypatch.setattr("asyncio.new_event_loop", lambda: paced_loop(lambda now_s: math.inf))
 
     @functools.cached_property

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import statistics
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -31,6 +31,7 @@ _ALONG_MM = ((np.arange(_SPOTS) + 0.5) / _SPOTS * 2 - 1) * _REACH_MM
 _FROM_TAG_MM = np.hypot(*np.meshgrid(_ALONG_MM, _ALONG_MM)).ravel()
 _KEPT_S = 20.0
 _GONE_S = 2.0
+_GLANCE_S = 0.7  # enough frames to tell the camera's rate
 _DELAYS_S = np.arange(0.0, LONGEST_DELAY_S, 0.03)
 _JITTER_S = 0.03
 _SHORTEST_BEAT_S = 0.25
@@ -85,6 +86,14 @@ class LampWatch:
             if len(film) > _MOST_UNSEEN_BEATS
         ]
         return max(_SHORTEST_BEAT_S, _FRAMES_PER_BEAT * max(intervals_s, default=0.0))
+
+    async def wait_for(self, tags: Collection[int], within_s: float) -> bool:
+        """Until all are in view. False if in the end none is."""
+        give_up_s = self._clock() + within_s
+        while True:
+            await asyncio.sleep(_GLANCE_S)
+            if self.in_view.issuperset(tags) or self._clock() >= give_up_s:
+                return not self.in_view.isdisjoint(tags)
 
     def read(self, blinks: Blinks, profile: Profile) -> Reading:
         """Ask LONGEST_DELAY_S after the last beat."""

@@ -84,14 +84,16 @@ class Search:
                 await first_of([sweep(at_once, patience_s), self._complete.wait()])
 
     async def by_asking(self, ask: Ask) -> None:
-        """Several blink together, so that one "no" dismisses them all."""
+        """Those on the air blink together, so that one "no" dismisses several."""
         self._tried.clear()
         waiting = sorted(self._unmatched(), key=lambda robot: robot in self.failures)
         while waiting and self.wanted:
             async with AsyncExitStack() as held:
                 lamps: dict[Found, Lamp] = {}
                 for robot in list(waiting):
-                    if len(lamps) < _AT_ONCE - 1 and not self._line(robot).locked():
+                    if len(lamps) == _AT_ONCE - 1 or any(it.port for it in lamps):
+                        break
+                    if not self._line(robot).locked():
                         waiting.remove(robot)
                         with suppress(RobotError):
                             lamps[robot] = await held.enter_async_context(

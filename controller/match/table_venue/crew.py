@@ -7,13 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from controller.files.calibration import CalibrationStore
-from controller.files.home import home
 from controller.files.table_file import Table
 from controller.games.engine import Game
-from controller.match.links import connect
+from controller.match.links import calibrations, connect
 from controller.match.match import act_out
 from controller.match.rig import Rig
+from controller.match.room import Room
 from controller.match.simulation import Simulation
 from controller.match.table_venue.caller import Caller
 from controller.match.table_venue.helpdesk import Helpdesk
@@ -44,6 +43,7 @@ class Crew:
         game: Game,
         tempo: Tempo,
         on_report: Callable[[Report], None],
+        room: Room,
     ) -> None:
         self.snapshot: Snapshot | None = None
         """The first camera's newest. Any thread may read it."""
@@ -60,8 +60,8 @@ class Crew:
         if table.simulated:
             store, simulation = None, Simulation(table.mat, picture_wanted=self._picture_wanted)
         else:
-            store, simulation = CalibrationStore(home() / "calibration"), None
-        self.rig = rig = Rig(table, cast, game, self, store, simulation, rendered=False)
+            store, simulation = calibrations(table.practice_room), None
+        self.rig = rig = Rig(table, cast, game, self, store, simulation, rendered=False, room=room)
         self.caller = Caller(self._report)
         self.helpdesk = Helpdesk(rig, game.size, self._report)
         self._roll = Roll(rig)
@@ -161,6 +161,7 @@ class Crew:
                 failures[name] = failure
             self._roll.untried.discard(name)
 
+        await self.rig.switchboard.settle(self.helpdesk.yes_or_no)
         await run_all(map(attempt, self.rig.drivers))
         return [failures[name] for name in self.rig.drivers if name in failures]
 

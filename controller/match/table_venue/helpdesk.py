@@ -47,6 +47,9 @@ class Helpdesk:
         await self._apply(remedy, robot, place)
         return remedy
 
+    async def yes_or_no(self, question: str) -> bool:
+        return await self._ask(question, [Remedy.YES, Remedy.NO]) is Remedy.YES
+
     async def _have_put(self, robot: str, place: Place) -> None:
         if self._rig.robots[robot].simulated:  # nobody could lift it, so nobody is asked
             self._rig.put(robot, place)

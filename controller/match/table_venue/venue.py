@@ -12,6 +12,8 @@ from controller.games.engine import Game
 from controller.games.errors import RuleError
 from controller.games.phrase import Phrase
 from controller.match.cast import colour_names
+from controller.match.links import room_of
+from controller.match.room import Room
 from controller.match.simulation import paced_loop
 from controller.match.table_venue.backstage import Backstage
 from controller.match.table_venue.crew import Crew
@@ -31,7 +33,13 @@ class _Encoded(NamedTuple):
 class TableVenue(Venue):
     _backstage: Backstage
 
-    def __init__(self, table: Table, cast: Mapping[str, str], game: Game) -> None:
+    def __init__(
+        self,
+        table: Table,
+        cast: Mapping[str, str],
+        game: Game,
+        new_room: Callable[[Table], Room] = room_of,
+    ) -> None:
         entries = {player: table.robots[name] for player, name in cast.items()}
         colours = colour_names(table)
         super().__init__(
@@ -44,6 +52,7 @@ class TableVenue(Venue):
         )
         self._table = table
         self._game = game
+        self._new_room = new_room
         self._all_simulated = all(entry.simulated for entry in entries.values())
         self._tempo = Tempo(speed=1.0)
         self._stopped = False
@@ -53,7 +62,7 @@ class TableVenue(Venue):
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.new_event_loop
-        if self._all_simulated:
+        if self._all_simulated or self._table.practice_room is not None:
             new_loop = partial(paced_loop, self._tempo.rate)
         else:
             for source in self._table.cameras:
@@ -117,7 +126,8 @@ class TableVenue(Venue):
 
     async def _hire(self) -> Crew:
         on_report = self._backstage.to_front(self._hear)
-        return Crew(self._table, self.cast, self._game, self._tempo, on_report)
+        room = self._new_room(self._table)
+        return Crew(self._table, self.cast, self._game, self._tempo, on_report, room)
 
     def _hear(self, report: Report) -> None:
         changed, self.report = report != self.report, report

@@ -39,6 +39,8 @@ export class Trouble {
       retry: tile(icon("replay"), t("Try again"), () => remedy("retry")),
       "put-back": tile(icon("child"), t("I will put it back"), () => this.#putting(true)),
       simulate: tile(icon("screen"), carryOn, () => remedy("simulate")),
+      yes: tile(icon("check"), t("Yes"), () => remedy("yes")),
+      no: tile(icon("close"), t("No"), () => remedy("no")),
     };
     return [
       h("h2", lead, say(sentence)),

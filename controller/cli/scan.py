@@ -1,0 +1,159 @@
+"""`floorbots scan`: which robots are in reach, and which of them are on the mat."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+
+from calibration.mat import Mat
+from calibration.tags import ROBOT_IDS, FlatTag
+from controller.cli.exits import BAD_INPUT, NEEDS_PERSON, Failure, interruptible
+from controller.cli.keyboard import Keyboard
+from controller.cli.output import say, say_json, tell
+from controller.games.errors import listed, quoted
+from controller.match.finding.blinking import blink_steadily
+from controller.match.real_room import RealRoom
+from controller.match.room import Found, Room, Source
+from controller.motion.faults import NeedsPerson
+from controller.wizard.identify import LampWatch, identify
+from drivers.errors import RobotError
+from drivers.lamp import Lamp
+from drivers.registry import MODELS
+from vision.feeds import ask_permission
+from vision.sightings import CameraError, Snapshot
+from vision.tracker import Tracker
+from vision.viewfinder import Look, Viewfinder
+
+_BLINK_S = 10.0
+_FIND_MAT_S = 10.0
+_COUNT_TAGS_S = 2.0
+
+
+def scan_room(blink: str | None, camera: str | None, *, as_json: bool) -> None:
+    source: Source | None = int(camera) if camera and camera.isdecimal() else camera
+    if source is not None:
+        ask_permission(source)
+    asyncio.run(interruptible(scan(RealRoom(), blink, source, as_json=as_json)))
+
+
+async def scan(room: Room, blink: str | None, camera: Source | None, *, as_json: bool) -> None:
+    found = await room.scan()
+    for problem in found.problems:
+        tell(str(problem))
+    rows: list[tuple[Found, int | None]] = [(robot, None) for robot in found.robots]
+    unmatched: list[int] = []
+    try:
+        if blink is not None:
+            rows = [(await _blink(room, _named(blink, found.robots)), None)]
+        elif camera is not None:
+            tags, ours = await _on_the_mat(room, camera, found.robots)
+            rows, unmatched = [(ours[tag], tag) for tag in sorted(ours)], sorted(tags - set(ours))
+    except CameraError as error:
+        raise Failure(BAD_INPUT, str(error)) from None
+    except (RobotError, NeedsPerson) as error:
+        raise Failure(NEEDS_PERSON, str(error)) from None
+    if as_json:
+        robots = [asdict(it) | {"tag": tag, "entry": _entry(it, tag)} for it, tag in rows]
+        say_json({"robots": robots, "problems": list(map(str, found.problems))})
+    elif rows:
+        say("robots:")
+        for number, (robot, tag) in enumerate(rows, start=1):
+            signal = "" if robot.signal_dbm is None else f", {robot.signal_dbm} dBm"
+            title = MODELS[robot.model].profile.title
+            say(f"  robot{tag or number}: {_entry(robot, tag)}  # {title}, {robot.name}{signal}")
+    elif not unmatched:
+        say("No robots found. Switch them on, plug in their cables, and close their apps.")
+    if unmatched:
+        raise Failure(
+            NEEDS_PERSON,
+            f"No light blinked beside tag {listed(map(str, unmatched))}. "
+            "Switch that robot on, and uncover its light.",
+        )
+
+
+def _entry(robot: Found, tag: int | None) -> str:
+    keys = {"port": robot.port, "usb": robot.usb, "address": robot.address, "tag": tag}
+    pairs = (f"{key}: {json.dumps(value)}" for key, value in keys.items() if value)
+    return "{" + ", ".join([f"model: {robot.model}", *pairs]) + "}"
+
+
+def _named(name: str, robots: Sequence[Found]) -> Found:
+    named = [
+        robot
+        for robot in robots
+        if name.casefold()
+        in (it.casefold() for it in (robot.name, robot.port, robot.address) if it)
+    ]
+    places = sorted({robot.port or robot.address or "" for robot in named})
+    if not places:
+        cause = f"No robot in reach is called {quoted(name)}. 'floorbots scan' lists them."
+        raise Failure(BAD_INPUT, cause)
+    if len(places) > 1:
+        cause = f"Several robots are called {quoted(name)}. Give {listed(places, 'or')} instead."
+        raise Failure(BAD_INPUT, cause)
+    return named[0]
+
+
+async def _blink(room: Room, robot: Found) -> Found:
+    link = room.link(robot.model, port=robot.port, address=robot.address)
+    async with Lamp(link, MODELS[robot.model].lamp) as lamp:
+        tell(f"{robot.name} is blinking for {_BLINK_S:.0f} seconds.")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_BLINK_S):
+                await blink_steadily(lamp)
+    return robot
+
+
+async def _on_the_mat(
+    room: Room, source: Source, robots: Sequence[Found]
+) -> tuple[set[int], dict[int, Found]]:
+    """The tags on the mat, and the robot of each that could be found."""
+    mat, worn = await _look(room, source)
+    tags = {str(it.tag): it for it in worn}
+    keyboard, watch = Keyboard(listening=True, as_json=True), LampWatch(tags)
+    wanted = {it.tag for it in worn}
+
+    async def ask(choices: Sequence[int]) -> int | None:
+        for tag in choices:
+            if await keyboard.yes_or_no(f"Is the light blinking on the robot with tag {tag}?"):
+                return tag
+        return None
+
+    tell(f"Looking for the robots with tag {listed(map(str, sorted(wanted)))}. Nothing will move.")
+    camera = room.camera(source, Tracker(mat, tags))
+    try:
+        await camera.start(watch.see)
+        await watch.wait_for(wanted, _FIND_MAT_S)
+        asking = ask if keyboard.present else None
+        return wanted, await identify(room, robots, wanted, watch=watch, ask=asking)
+    finally:
+        await camera.close()
+
+
+async def _look(room: Room, source: Source) -> tuple[Mat, list[FlatTag]]:
+    mats: asyncio.Queue[Mat] = asyncio.Queue()
+    worn: dict[int, FlatTag] = {}
+
+    def see(look: Snapshot) -> None:
+        if isinstance(look, Look) and look.mat and look.model:
+            mats.put_nowait(look.mat)
+            for it in look.spotted:
+                if isinstance(it.marker, FlatTag) and it.marker.tag in ROBOT_IDS:
+                    worn[it.marker.tag] = it.marker
+
+    camera = room.camera(source, Viewfinder())
+    try:
+        await camera.start(see)
+        mat = await asyncio.wait_for(mats.get(), _FIND_MAT_S)
+        await asyncio.sleep(_COUNT_TAGS_S)
+    except TimeoutError:
+        raise NeedsPerson(
+            f"Camera {source} shows no printed mat. Try another camera, or set this one up in "
+            "the console ('floorbots play'), which shows its picture and also knows anchor sheets."
+        ) from None
+    finally:
+        await camera.close()
+    if not worn:
+        raise NeedsPerson("No robot's tag is on the mat. Put the robots on it, with their tags up.")
+    return mat, list(worn.values())

@@ -1,0 +1,218 @@
+"""Where a table's robots are today, though ports and addresses may have changed since it was saved.
+
+No link opens until its robot is known, so no driver can command the wrong one.
+"""
+
+import asyncio
+import re
+import sys
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+
+from controller.files.table_robots import RobotEntry
+from controller.games.phrase import Phrase
+from controller.match.finding.lamp_watch import LampWatch
+from controller.match.finding.search import Search
+from controller.match.room import Found, Room
+from drivers.errors import LinkLost, LinkUnavailable, Reason, RobotError
+from drivers.links.base import Link
+from drivers.scan import has_serial_number
+
+Confirm = Callable[[Phrase], Awaitable[bool]]
+"""Put a yes-or-no question to a person."""
+
+_ADDRESS = re.compile(r"[0-9A-F]{2}(:[0-9A-F]{2}){5}", re.IGNORECASE)
+_WAIT_FOR_TAGS_S = 5.0
+
+
+class Switchboard:
+    """`entries` are all the table's real robots; only those given a `link` are looked for."""
+
+    def __init__(
+        self,
+        room: Room,
+        entries: Mapping[str, RobotEntry],
+        watching: Callable[[], AbstractContextManager[LampWatch | None]],
+    ) -> None:
+        self._room = room
+        self._entries = entries
+        self._watching = watching
+        self._sought: list[str] = []
+        self._places: dict[str, Found] = {}
+        self._were: dict[str, Found] = {}
+        self._failures: dict[str, RobotError] = {}
+        self._settling = asyncio.Lock()
+
+    def link(self, name: str) -> Link:
+        entry = self._entries[name]
+        if not _may_have_moved(entry):
+            return self._room.link(entry.model, port=entry.port, address=entry.address)
+        self._sought.append(name)
+        return _Line(self, name)
+
+    def dismiss(self, name: str) -> None:
+        if name in self._sought:
+            self._sought.remove(name)
+
+    async def settle(self, confirm: Confirm | None = None) -> None:
+        """Look for all that have no place. Whoever is not found fails when its link is opened."""
+        async with self._settling:
+            await self._settle(confirm)
+
+    async def reach(self, name: str) -> Link:
+        """Not yet open. Raises RobotError."""
+        async with self._settling:
+            if name not in self._places and name not in self._failures:
+                await self._settle(None)
+            if name not in self._places:
+                raise self._failures.pop(name, LinkLost(f"{name} is no longer playing."))
+            place = self._places[name]
+        return self._room.link(place.model, port=place.port, address=place.address)
+
+    def doubt(self, name: str) -> None:
+        """Its link has ended, and a cable may come back under another name."""
+        if self._entries[name].usb and name in self._places:
+            self._were[name] = self._places.pop(name)
+
+    async def _settle(self, confirm: Confirm | None) -> None:
+        self._failures.clear()
+        kinds: dict[tuple[str, str | None, str | None], list[str]] = {}
+        for name in self._sought:
+            if name not in self._places:
+                entry = self._entries[name]
+                kinds.setdefault((entry.model, entry.usb, entry.radio_name), []).append(name)
+        if not kinds:
+            return
+        by_radio = any(usb is None for _, usb, _ in kinds)
+        heard = (await self._room.scan()).robots if by_radio else await self._room.ports()
+        for (model, usb, radio_name), names in kinds.items():
+            free = [it for it in heard if it.model == model and not self._taken(it, names)]
+            if usb:
+                await self._on_cables(names, [it for it in free if it.usb == usb], confirm)
+            else:
+                namesakes = [it for it in free if it.address and it.name == radio_name]
+                await self._on_the_air(names, free, namesakes, confirm)
+
+    def _taken(self, robot: Found, names: Collection[str]) -> bool:
+        others = [
+            self._places.get(name) or entry
+            for name, entry in self._entries.items()
+            if name not in names and (name in self._places or not entry.usb)
+        ]
+        return any((it.port, it.address) == (robot.port, robot.address) for it in others)
+
+    async def _on_cables(
+        self, names: Sequence[str], ports: Sequence[Found], confirm: Confirm | None
+    ) -> None:
+        if len(names) == 1 and (port := self._beyond_doubt(names[0], ports)):
+            self._places[names[0]] = port
+            return
+        errors = await self._search(names, ports, confirm)
+        for name in names:
+            if name not in self._places:
+                enough = len(ports) >= len(names)
+                self._failures[name] = errors[0] if errors else self._not_found(name, enough)
+
+    def _beyond_doubt(self, name: str, ports: Sequence[Found]) -> Found | None:
+        """One that has lost its link may be driving on, and must not wait for a blink."""
+        if self._were.get(name) in ports:
+            return self._were[name]
+        if len(ports) != 1:
+            return None
+        usb = self._entries[name].usb or ""
+        if name in self._were or has_serial_number(usb):
+            return ports[0]
+        with self._watching() as watch:
+            alone = sum(entry.usb == usb for entry in self._entries.values()) == 1
+            return ports[0] if alone and watch is None else None
+
+    async def _on_the_air(
+        self,
+        names: Sequence[str],
+        heard: Sequence[Found],
+        namesakes: Sequence[Found],
+        confirm: Confirm | None,
+    ) -> None:
+        """A name proves nothing: every robot of a make may have left the factory with it."""
+        saved = {name: self._entries[name].address for name in names}
+        unheard = [name for name in names if all(it.address != saved[name] for it in heard)]
+        strangers = [it for it in namesakes if it.address not in saved.values()]
+        strangers.sort(key=lambda it: -(it.signal_dbm or 0))
+        await self._search(unheard, strangers, confirm)
+        for name, address in saved.items():
+            self._places.setdefault(name, Found(self._entries[name].model, name, address=address))
+
+    async def _search(
+        self, names: Sequence[str], robots: Sequence[Found], confirm: Confirm | None
+    ) -> list[RobotError]:
+        """Returns why some robots could not be made to blink."""
+        if not (names and robots):
+            return []
+        wearers = {self._entries[name].tag.tag: name for name in names}
+
+        async def ask(tags: Sequence[int]) -> int | None:
+            for tag in tags:
+                question = Phrase(
+                    "Is the light blinking on {robot}, the robot with tag {tag}?",
+                    robot=wearers[tag],
+                    tag=tag,
+                )
+                if confirm and await confirm(question):
+                    return tag
+            return None
+
+        search = Search(self._room, robots, wearers)
+        with self._watching() as watch:
+            if watch and await watch.wait_for(wearers, _WAIT_FOR_TAGS_S):
+                await search.by_camera(watch)
+        if confirm:
+            await search.by_asking(ask)
+        self._places |= {wearers[tag]: robot for tag, robot in search.matched.items()}
+        return [error for robot, error in search.failures.items() if robot.port]
+
+    def _not_found(self, name: str, enough_ports: bool) -> RobotError:
+        if enough_ports:
+            return LinkUnavailable(
+                Reason.WHICH_CABLE,
+                f"Several cables look alike, and {name}'s light was not seen to blink. Put it on "
+                "the mat with its light uncovered. With no camera, use a terminal or the console, "
+                "which can ask you.",
+            )
+        port = self._entries[name].port or ""
+        message = f"{name} is not on {port}, or on any port like it. Plug it in and switch it on."
+        return LinkUnavailable(Reason.PORT_MISSING, message, port=port)
+
+
+def _may_have_moved(entry: RobotEntry) -> bool:
+    """A Mac hides Bluetooth addresses behind ones of its own, which no other computer knows."""
+    portable = sys.platform != "darwin" and _ADDRESS.fullmatch(entry.address or "")
+    return bool(entry.usb or (entry.radio_name and not portable))
+
+
+class _Line:
+    """A link that asks the switchboard where to go, each time that it is opened."""
+
+    def __init__(self, switchboard: Switchboard, name: str) -> None:
+        self._switchboard = switchboard
+        self._name = name
+        self._link: Link | None = None
+
+    async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[], None]) -> None:
+        def lost() -> None:
+            self._switchboard.doubt(self._name)
+            on_lost()
+
+        await self.close()
+        self._link = await self._switchboard.reach(self._name)
+        await self._link.open(on_data, lost)
+
+    async def write(self, data: bytes) -> None:
+        if self._link is None:
+            raise LinkLost(f"{self._name} is not connected.")
+        await self._link.write(data)
+
+    async def close(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            self._switchboard.doubt(self._name)
+            await link.close()

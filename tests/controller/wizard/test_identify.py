@@ -1,0 +1,102 @@
+import asyncio
+from random import Random
+
+import pytest
+
+from controller.match.practice_room import SimulatedRoom
+from controller.wizard.identify import identify
+from tests.rigs.practice import Person, assert_untouched, watching
+from tests.rigs.virtual import now_s, virtual
+
+
+def truth(room):
+    return {tag: it.found for tag, it in room.ours.items()}
+
+
+def everyone(room):
+    return [*room.ours.values(), *room.decoys]
+
+
+async def find(room, **how):
+    return await identify(room, (await room.scan()).robots, room.ours, rng=Random(0), **how)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@virtual
+async def test_asking_finds_ours_and_leaves_every_robot_as_it_was(seed):
+    room = SimulatedRoom(seed)
+    person = Person(room)
+    assert await find(room, ask=person.which) == truth(room)
+    assert person.questions <= 18
+    assert any(it.peer.connections for it in room.decoys)
+    assert_untouched(everyone(room))
+
+
+@virtual
+async def test_remembered_robots_spare_the_strangers():
+    room = SimulatedRoom(1)
+    remembered = {it.found.address for it in room.ours.values()}
+    assert await find(room, ask=Person(room).which, remembered=remembered) == truth(room)
+    assert sum(it.peer.connections for it in room.decoys) <= 1
+
+
+@virtual
+async def test_a_robot_that_is_switched_off_is_left_out():
+    room = SimulatedRoom(2)
+    room.ours[1].peer.link.silent = True
+    found = await find(room, ask=Person(room).which)
+    assert found == {tag: it for tag, it in truth(room).items() if tag != 1}
+    assert_untouched(everyone(room))
+
+
+@pytest.mark.parametrize("after_s", [3.05, 5.0, 8.3, 12.1, 14.9, 17.7, 21.0])
+@virtual
+async def test_cancelling_releases_everything(after_s):
+    room = SimulatedRoom(3)
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(find(room, ask=Person(room).which), after_s)
+    assert_untouched(everyone(room))
+
+
+@virtual
+async def test_cancelling_under_the_camera_releases_everything():
+    room = SimulatedRoom(3)
+    robots = (await room.scan()).robots
+    async with watching(room) as watch:
+        search = asyncio.ensure_future(identify(room, robots, room.ours, watch=watch))
+        await asyncio.sleep(3)
+        assert any(it.connected for it in room.decoys)
+        search.cancel()
+        await asyncio.wait([search])
+    assert_untouched(everyone(room))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(1, 7))
+@virtual
+async def test_the_camera_finds_four_among_thirty_within_a_minute(seed):
+    room = SimulatedRoom(seed)
+    async with watching(room) as watch:
+        assert await find(room, watch=watch) == truth(room)
+    print(f"seed {seed}: {now_s():.0f} s")
+    assert now_s() < 60
+    assert_untouched(everyone(room))
+
+
+@pytest.mark.long
+@virtual
+async def test_only_a_hidden_lamp_is_asked_about():
+    room = SimulatedRoom(1)
+    hidden = next(tag for tag, it in room.ours.items() if it.found.address)
+    room.world.robots[str(hidden)].lamp_hidden = True
+    asked = set()
+
+    async def ask(tags):
+        asked.update(tags)
+        return await Person(room).which(tags)
+
+    async with watching(room) as watch:
+        assert await find(room, watch=watch, ask=ask) == truth(room)
+    print(f"hidden lamp: {now_s():.0f} s")
+    assert asked == {hidden}
+    assert_untouched(everyone(room))

@@ -1,0 +1,121 @@
+import asyncio
+from pathlib import Path
+from random import Random
+
+import pytest
+from serial.tools.list_ports_common import ListPortInfo
+
+from controller.match.real_room import RealRoom
+from drivers.errors import LinkLost, LinkUnavailable, Reason
+from drivers.lamp import Lamp
+from drivers.registry import MODELS, link_for
+from drivers.scan import robots_on, scan_radio
+from simulators.emulators.registry import build_robot
+from simulators.link import SimulatedLink
+from tests.drivers.bench import START, eventually, in_real_time, in_virtual_time
+from tests.rigs.fake_bluez import fake_bluez, private_bus
+from tests.rigs.pty_robot import on_pty
+
+RED = (255, 0, 0)
+ON_AIR = {f"D4:36:39:01:02:0{n}": model for n, model in enumerate(MODELS) if MODELS[model].advert}
+
+
+def port(device, vid=None, pid=None, serial_number=None):
+    info = ListPortInfo(device, skip_link_detection=True)
+    info.vid, info.pid, info.serial_number = vid, pid, serial_number
+    return info
+
+
+def test_only_likely_ports_are_listed():
+    ports = [port("COM1"), port("COM10", 0x1A86, 0x7523, "A 1"), port("COM4", 0x1A86, 0x7523)]
+    found = robots_on([*ports, port("COM5", 0x0403, 0x6001)])
+    assert [(it.port, it.usb) for it in found] == [("COM4", "1a86:7523"), ("COM10", "1a86:7523:A1")]
+
+
+@in_real_time
+async def test_without_bluetooth_ports_are_still_found(monkeypatch):
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [port("COM4", 0x1A86, 0x7523)])
+    async with private_bus():
+        scan = await RealRoom().scan()
+    assert [it.port for it in scan.robots] == ["COM4"]
+    assert [it.reason for it in scan.problems] == [Reason.BLUETOOTH_OFF]
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("seed", range(4))
+@in_virtual_time
+async def test_a_lamp_lights_and_rests_and_never_speaks_to_the_motors(model, seed):
+    robot = build_robot(model, START, Random(seed))
+    before = robot.light
+    async with Lamp(SimulatedLink(robot, Random(seed)), MODELS[model].lamp) as lamp:
+        await lamp.show(RED)
+        await eventually(lambda: robot.light == RED)
+    assert (robot.light, robot.motor_commands) == (before, [])
+
+
+@pytest.mark.parametrize("model", MODELS)
+@in_virtual_time
+async def test_the_emulators_do_count_a_drivers_stops(model):
+    robot = build_robot(model, START, Random(0))
+    driver = MODELS[model](SimulatedLink(robot, Random(0)))
+    await driver.connect()
+    assert robot.motor_commands
+    await driver.close()
+
+
+@pytest.mark.parametrize("model", MODELS)
+@in_virtual_time
+async def test_a_device_that_does_not_answer_is_let_go(model):
+    link = SimulatedLink(build_robot(model, START, Random(0)), Random(0))
+    link.lose_replies(100)
+    with pytest.raises(LinkUnavailable, match="does not answer"):
+        await Lamp(link, MODELS[model].lamp).__aenter__()
+    with pytest.raises(LinkLost):
+        await link.write(b"")
+
+
+@pytest.mark.parametrize("model", [it for it in MODELS if MODELS[it].baud])
+@in_real_time
+async def test_a_lamp_through_pyserial(model):
+    robot = build_robot(model, START, Random(0))
+    async with (
+        on_pty(robot, Random(0)) as served,
+        Lamp(link_for(model, port=served.port), MODELS[model].lamp) as lamp,
+    ):
+        await lamp.show(RED)
+        await eventually(lambda: robot.light == RED)
+    assert not robot.motor_commands
+
+
+@in_real_time
+async def test_bleak_lists_robots_without_connecting_and_one_scan_serves_their_lamps():
+    robots = {at: (model, build_robot(model, START, Random(0))) for at, model in ON_AIR.items()}
+    other = "D4:36:39:01:02:FF"
+    async with fake_bluez({**robots, other: robots[min(robots)]}, Random(0)) as bluez:
+        bluez.robots[other].name, bluez.robots[other].advertised = "Headphones", []
+        found = await scan_radio(0.2)
+        assert {it.address: it.model for it in found} == ON_AIR
+        assert not any(it.connected or it.arrivals for it in bluez.robots.values())
+        for address, (model, robot) in robots.items():
+            async with Lamp(link_for(model, address=address), MODELS[model].lamp) as lamp:
+                await lamp.show(RED)
+                await eventually(lambda robot=robot: robot.light == RED)
+            assert not (robot.motor_commands or bluez.robots[address].connected)
+        assert bluez.scans == 1
+
+
+@in_real_time
+async def test_each_game_may_have_a_thread_and_event_loop_of_its_own():
+    address, model = next(iter(ON_AIR.items()))
+
+    async def game():
+        driver = MODELS[model](link_for(model, address=address))
+        await driver.connect()
+        await driver.close()
+
+    async with fake_bluez({address: (model, build_robot(model, START, Random(0)))}, Random(0)):
+        descriptors = []
+        for _ in range(4):
+            await asyncio.to_thread(asyncio.run, game())
+            descriptors.append(len(list(Path("/proc/self/fd").iterdir())))
+    assert descriptors[-1] <= descriptors[0]
