@@ -170,6 +170,15 @@ def doctor(table: str | None, as_json: bool) -> None:
 
 
 @cli.command()
+@click.argument("folder", type=_FILE, required=False)
+def shortcut(folder: Path | None) -> None:
+    """Put floorbots on the desktop, or in FOLDER."""
+    from controller.cli.shortcut import make_shortcut
+
+    make_shortcut(folder)
+
+
+@cli.command()
 @click.option("--quick", is_flag=True, help="Few samples: only to see that it works.")
 @_JSON
 def bench(quick: bool, as_json: bool) -> None:

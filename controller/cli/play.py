@@ -1,17 +1,35 @@
 """`floorbots play`."""
 
 import asyncio
+import sys
 import threading
 import webbrowser
 
 from controller.cli.exits import BAD_INPUT, Failure, interruptible
 from controller.cli.output import say, tell
+from controller.cli.shortcut import has_shortcut
+from controller.doctor.running import announce, first_console, running_console
 from controller.files.table_store import find_table
-from controller.web.listener import CannotListen
+from controller.web.listener import CannotListen, local_url
 from controller.web.server import serving
+
+_STARTING_S = 20.0  # the longest that a slow laptop is given to open the first console
 
 
 def open_console(table_name: str | None, port: int | None, *, browser: bool, lan: bool) -> None:
+    """A second double-click opens the console that is running. Any option asks for a new one."""
+    is_plain = browser and (table_name, port, lan) == (None, None, False)
+    with first_console() as first:
+        if is_plain and not first and (running := running_console(_STARTING_S)):
+            say(f"The console is already running, at {local_url(running.port)}")
+            _browse(local_url(running.port))
+        else:
+            _serve(table_name, port, browser=browser, lan=lan, first=first)
+
+
+def _serve(
+    table_name: str | None, port: int | None, *, browser: bool, lan: bool, first: bool
+) -> None:
     table = None
     if table_name not in (None, "sim"):
         from controller.files.table_file import load_table  # slow, as it brings OpenCV
@@ -20,13 +38,18 @@ def open_console(table_name: str | None, port: int | None, *, browser: bool, lan
 
     async def serve() -> None:
         async with serving(table, port, lan=lan) as console:
+            if first:
+                console.listener.tell(announce)
             say(f"The console is at {console.listener.url}")
             if lan and (invitation := console.invitation()):
                 say(f"Tablets join at {invitation['url']}")
-            say("Keep this window open while you play. Ctrl-C stops the robots and closes it.")
+            say("Keep this window open. To stop the robots and close it: Quit, or Ctrl-C here.")
+            if browser and sys.stdout.isatty() and not has_shortcut():
+                say("The command 'shortcut' puts floorbots on the desktop, for next time.")
             if browser:  # opening one can take seconds
                 threading.Thread(target=_browse, args=[console.listener.url], daemon=True).start()
-            await asyncio.Event().wait()
+            await console.quitting.wait()
+        say("floorbots is closed.")
 
     try:
         asyncio.run(interruptible(serve()))

@@ -18,8 +18,8 @@ _ROBOTS_AN_ADAPTER = 4  # reports run from 3 to 14
 
 async def check_bluetooth(visit: Visit) -> list[Finding]:
     computer = visit.computer
-    addresses = {name: it.address for name, it in visit.robots.items() if it.address}
-    level = Level.of_lack(needed=bool(addresses))
+    robots = {name: it for name, it in visit.robots.items() if it.address}
+    level = Level.of_lack(needed=bool(robots))
     try:
         heard = await computer.listen()
     except LinkUnavailable as error:
@@ -27,9 +27,11 @@ async def check_bluetooth(visit: Visit) -> list[Finding]:
         if visit.hands_off and failure.reason is Reason.BLUETOOTH_BUSY:
             return [Finding(Topic.BLUETOOTH, Level.FINE, Phrase("Bluetooth is on."))]
         return await aside(lambda: [_unusable(failure, level, computer)])
-    findings = [_working(heard), *await aside(lambda: _weaknesses(computer, len(addresses), level))]
+    findings = [_working(heard), *await aside(lambda: _weaknesses(computer, len(robots), level))]
     if not visit.hands_off:  # a robot that is connected does not advertise
-        findings += [_robot(name, address, heard) for name, address in addresses.items()]
+        findings += [
+            _robot(name, str(it.address), it.radio_name, heard) for name, it in robots.items()
+        ]
     return findings
 
 
@@ -40,10 +42,14 @@ def _working(heard: Sequence[Heard]) -> Finding:
     return Finding(Topic.BLUETOOTH, Level.FINE, say)
 
 
-def _robot(name: str, address: str, heard: Sequence[Heard]) -> Finding:
+def _robot(name: str, address: str, radio_name: str | None, heard: Sequence[Heard]) -> Finding:
     count = sum(address.casefold() in (it.address.casefold(), it.name.casefold()) for it in heard)
     if count == 1:
         return Finding(Topic.BLUETOOTH, Level.FINE, Phrase("{robot} is in range.", robot=name))
+    if count == 0 and any(it.name == radio_name for it in heard):  # as on another Mac
+        say = Phrase("A robot like {robot} is in range, but at another address.", robot=name)
+        cure = Phrase("Switch {robot} on. If it is on, set the table up again.", robot=name)
+        return Finding(Topic.BLUETOOTH, Level.WARNING, say, cure)
     error = LinkUnavailable(Reason.NAMESAKES if count else Reason.NOT_FOUND, address)
     return Finding(Topic.BLUETOOTH, Level.FAULT, link_words(name, error))
 

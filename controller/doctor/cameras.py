@@ -38,7 +38,8 @@ def _check(visit: Visit) -> Iterator[Finding]:
     elif not (webcams := computer.cameras()):
         yield _why_none(computer, Level.of_lack(needs_webcam))
     shots: dict[int | str, Shot] = {}
-    for source in [*webcams, *(it for it in wanted if isinstance(it, str))]:
+    sources: list[int | str] = [*webcams, *(it for it in wanted if isinstance(it, str))]
+    for source in sources:
         if isinstance(source, str) and "://" in source:
             yield not_tried(Topic.CAMERAS, Phrase("The table's camera"))
             continue
@@ -61,7 +62,7 @@ def _check(visit: Visit) -> Iterator[Finding]:
 
 
 def _name(source: int | str) -> str:
-    return Phrase("Camera {number}", number=source + 1) if isinstance(source, int) else source
+    return Phrase("Camera {number}", number=source) if isinstance(source, int) else source
 
 
 def _quality(source: int | str, shot: Shot, level: Level) -> Finding:
@@ -100,7 +101,7 @@ def _why_none(computer: Computer, level: Level) -> Finding:
 
 def _why_not(source: int | str, error: CameraError, level: Level, computer: Computer) -> Finding:
     if isinstance(source, str):
-        return Finding(Topic.CAMERAS, level, CAMERA_WORDS[error.reason])
+        return Finding(Topic.CAMERAS, level, CAMERA_WORDS[error.problem.reason])
     close = Phrase("Close video calls and camera apps. Then unplug it and plug it in again.")
     silent = Phrase("{camera} gives no pictures.", camera=_name(source))
     device = f"/dev/video{source}"

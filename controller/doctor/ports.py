@@ -17,27 +17,28 @@ def check_ports(visit: Visit) -> Iterator[Finding]:
     computer = visit.computer
     ports = computer.ports()
     spare = {it.port: it for it in robots_on(ports) if it.port}
-    wired = {name: it for name, it in visit.robots.items() if it.port}
-    lost = {}
-    for name, robot in wired.items():
-        port = str(robot.port)
+    wired = [(name, it.port, it.usb) for name, it in visit.robots.items() if it.port]
+    lost = False
+    # One with a USB identity may be on any such cable, so those with a fixed port choose first.
+    for name, port, usb in sorted(wired, key=lambda it: it[2] is not None):
+        alike = [it for it, found in spare.items() if found.usb == usb]
         if "://" in port:
             yield not_tried(Topic.PORTS, name)
-        elif _is_there(port, [it.device for it in ports], computer):
-            spare.pop(port, None)
-            ready = Phrase("{robot} is plugged in at {port}.", robot=name, port=port)
-            yield _obstacle(port, Level.FAULT, visit) or Finding(Topic.PORTS, Level.FINE, ready)
+        elif alike if usb else _is_there(port, [it.device for it in ports], computer):
+            now_at = alike[0] if usb else port
+            spare.pop(now_at, None)
+            ready = Phrase("A cable for {robot} is plugged in.", robot=name)
+            yield _obstacle(now_at, Level.FAULT, visit) or Finding(Topic.PORTS, Level.FINE, ready)
         else:
-            lost[name] = robot
-    for name, robot in lost.items():
-        error = LinkUnavailable(Reason.PORT_MISSING, name, port=str(robot.port))
-        yield Finding(Topic.PORTS, Level.FAULT, link_words(name, error))
-    level = Level.of_lack(needed=bool(lost) or visit.table is None)
+            lost = True
+            error = LinkUnavailable(Reason.PORT_MISSING, name, port=port)
+            yield Finding(Topic.PORTS, Level.FAULT, link_words(name, error))
+    level = Level.of_lack(needed=lost or visit.table is None)
     for port in spare:
         ready = Phrase("Something that may be a robot is plugged in at {port}.", port=port)
         yield _obstacle(port, level, visit) or Finding(Topic.PORTS, Level.FINE, ready)
     if not spare and (lost or visit.table is None):
-        yield _why_none(computer, Level.of_lack(needed=bool(lost)))
+        yield _why_none(computer, Level.of_lack(needed=lost))
     for name, robot in visit.robots.items():
         if not (robot.port or robot.address):
             say = Phrase("The table does not say how to reach {robot}.", robot=name)

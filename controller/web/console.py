@@ -59,6 +59,7 @@ class Console:
         self.edition = 0
         """Rises with every change."""
         self.addresses: list[str] = []
+        self.quitting = asyncio.Event()
         self._changing = asyncio.Lock()
 
     @property

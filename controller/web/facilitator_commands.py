@@ -27,6 +27,7 @@ from controller.web.state import seat_looks
 
 COMMANDS = Commands()
 _command = COMMANDS.open_to(FACILITATOR)
+_LAST_REPLY_S = 0.3  # so that the page hears that it may say goodbye
 
 
 @_command
@@ -86,6 +87,12 @@ async def remove_table(console: Console, client: Client, title: str) -> None:
 @_command
 async def close(console: Console, client: Client) -> None:
     await console.close_game()
+
+
+@_command
+async def quit_(console: Console, client: Client) -> None:
+    await console.close_game()
+    asyncio.get_running_loop().call_later(_LAST_REPLY_S, console.quitting.set)
 
 
 @_command

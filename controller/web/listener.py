@@ -1,6 +1,7 @@
 """The console's port: on this computer alone, or open to the room's network."""
 
 import socket
+from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -23,10 +24,16 @@ class Listener:
         self.port = 0
         self.lan = False
         self._server: uvicorn.Server | None = None
+        self._tell: Callable[[int, bool], None] | None = None
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}/"
+        return local_url(self.port)
+
+    def tell(self, callback: Callable[[int, bool], None]) -> None:
+        """Gives it `port` and `lan`, now and whenever they change."""
+        self._tell = callback
+        callback(self.port, self.lan)
 
     async def open(self, app: ASGIApp, port: int | None, *, lan: bool) -> None:
         """Without a port, the usual one or the next that is free."""
@@ -62,10 +69,16 @@ class Listener:
             await self._server.startup([_bound([self.port], self.lan)])
             raise
         await self._server.startup([listening])
+        if self._tell:
+            self._tell(self.port, self.lan)
 
     async def close(self) -> None:
         if self._server and self._server.started:
             await self._server.shutdown()
+
+
+def local_url(port: int) -> str:
+    return f"http://127.0.0.1:{port}/"
 
 
 def _bound(ports: range | list[int], lan: bool) -> socket.socket:

@@ -8,6 +8,7 @@ import { icon, nameTag, seatStyle } from "../pieces/pieces.js";
 import { showRules } from "../rules/rules.js";
 import { tool } from "../show/buttons.js";
 import { closing, confirm, openDialog, tile } from "./dialog.js";
+import { askToQuit } from "./quit.js";
 import { openSettings } from "./settings.js";
 
 export function openMenu({ correctPosition }) {
@@ -27,6 +28,7 @@ export function openMenu({ correctPosition }) {
         item("trophy", t("Correct a score"), openScores, game.finished),
         item("flag", t("End the game now"), confirmEnd, game.finished),
         item("home", t("Leave the game"), game.finished ? () => act("close") : confirmLeave),
+        item("power", t("Quit"), askToQuit),
       ),
     };
   });

@@ -5,6 +5,7 @@ import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { Live, act, languagePicker, notify } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
+import { askToQuit } from "../facilitator/quit.js";
 import { gamePoster, gameTitle, icon, robot } from "../pieces/pieces.js";
 import { catalogue, loadCatalogue } from "../planner/catalogue.js";
 import { attempt } from "../planner/checker.js";
@@ -82,6 +83,7 @@ class Home extends Live {
         h("p", t("Lay the cards. Watch your robot go!")),
         textButton("print", t("Print"), () => openPrinting()),
         languagePicker(),
+        textButton("power", t("Quit"), askToQuit),
       ),
       h(
         "ul.cards.plain",

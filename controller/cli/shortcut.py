@@ -1,0 +1,142 @@
+"""`floorbots shortcut`: an icon on the desktop that opens the console.
+
+Each kind opens a terminal, since its window shows that floorbots runs, and closing it stops that.
+"""
+
+import os
+import plistlib
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from controller.cli.exits import BAD_INPUT, Failure
+from controller.cli.output import say
+from controller.cli.windows_link import windows_link
+from controller.doctor.computer import THIS_SYSTEM, System
+from controller.files.home import home
+
+_ICON = Path(__file__).parents[1] / "web" / "static" / "art" / "icon.png"
+_NAMES = {
+    System.WINDOWS: "floorbots.lnk",
+    System.MAC: "floorbots.app",
+    System.LINUX: "floorbots.desktop",
+}
+_PURPOSE = "Coding games with classroom robots"
+_GIO_S = 5.0
+
+
+def has_shortcut() -> bool:
+    paths = [platformdirs.user_desktop_path() / _NAMES[THIS_SYSTEM], _menu_entry()]
+    return any(map(os.path.exists, paths))
+
+
+def make_shortcut(folder: Path | None, system: System = THIS_SYSTEM) -> None:
+    """The system says where the desktop is, so one in OneDrive or in another language is found."""
+    path = (folder or platformdirs.user_desktop_path()).absolute() / _NAMES[system]
+    try:
+        if system is System.LINUX and folder is None:
+            _for_linux(_menu_entry())
+            say("floorbots is now in the menu of applications.")
+            if not path.parent.is_dir():
+                return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        {System.WINDOWS: _for_windows, System.MAC: _for_mac, System.LINUX: _for_linux}[system](path)
+    except (OSError, ValueError) as error:
+        raise Failure(
+            BAD_INPUT,
+            f"The shortcut {path} cannot be made ({getattr(error, 'strerror', None) or error}). "
+            "Give a folder that you may write in: floorbots shortcut FOLDER",
+        ) from None
+    say(f"From now on, double-click {path}")
+
+
+def start_command() -> list[str]:
+    """By way of start.py where that installed us, so that an update installs what it needs."""
+    environment = Path(sys.prefix)
+    starter = environment.parent / "start.py"
+    if environment.name == ".venv" and starter.is_file():
+        return [sys.executable, str(starter), "play"]
+    return [sys.executable, "-P", "-m", "floorbots", "play"]
+
+
+def _posix_command() -> list[str]:
+    """A desktop does not read the shell's start-up files, so FLOORBOTS_HOME is handed on."""
+    chosen = [f"FLOORBOTS_HOME={home().absolute()}"] if os.environ.get("FLOORBOTS_HOME") else []
+    return ["env", *chosen, *start_command()]
+
+
+def _save_icon(path: Path) -> None:
+    from PIL import Image
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with Image.open(_ICON) as icon:
+        icon.save(path)
+
+
+def _for_windows(path: Path) -> None:
+    icon = home().absolute() / "floorbots.ico"
+    _save_icon(icon)
+    program, *arguments = start_command()
+    line = subprocess.list2cmdline(arguments)
+    path.write_bytes(windows_link(program, line, str(Path.home()), str(icon), _PURPOSE))
+
+
+def _for_mac(path: Path) -> None:
+    """Terminal runs it, and so holds the permissions for Bluetooth and the camera."""
+    contents = path / "Contents"
+    _save_icon(contents / "Resources" / "floorbots.icns")
+    about = {
+        "CFBundleName": "floorbots",
+        "CFBundleIdentifier": "local.floorbots.shortcut",
+        "CFBundleExecutable": "floorbots",
+        "CFBundleIconFile": "floorbots.icns",
+        "CFBundlePackageType": "APPL",
+        # A script names no processor, and macOS would otherwise ask to install Rosetta for it.
+        "LSArchitecturePriority": ["arm64", "x86_64"],
+    }
+    (contents / "Info.plist").write_bytes(plistlib.dumps(about))
+    for name, line in {
+        "Resources/floorbots.command": shlex.join(_posix_command()),
+        "MacOS/floorbots": 'open -a Terminal "$(dirname "$0")/../Resources/floorbots.command"',
+    }.items():
+        _write_program(contents / name, f"#!/bin/sh\nexec {line}\n")
+
+
+def _menu_entry() -> Path:
+    return platformdirs.user_data_path() / "applications" / _NAMES[System.LINUX]
+
+
+def _for_linux(path: Path) -> None:
+    entry = {
+        "Type": "Application",
+        "Name": "floorbots",
+        "Comment": _PURPOSE,
+        "Exec": " ".join(map(_desktop_argument, _posix_command())),
+        "Icon": str(_ICON),
+        "Terminal": "true",
+        "Categories": "Education;",
+    }
+    lines = (f"{key}={_desktop_value(value)}\n" for key, value in entry.items())
+    _write_program(path, "[Desktop Entry]\n" + "".join(lines))
+    with suppress(OSError, subprocess.TimeoutExpired):  # or GNOME wants "Allow Launching" first
+        trust = ["gio", "set", str(path), "metadata::trusted", "true"]
+        subprocess.run(trust, capture_output=True, timeout=_GIO_S, check=False)
+
+
+def _desktop_argument(text: str) -> str:
+    return '"' + re.sub(r'["`$\\]', r"\\\g<0>", text).replace("%", "%%") + '"'
+
+
+def _desktop_value(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("\n", "\\n")
+
+
+def _write_program(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode("utf-8"))
+    path.chmod(0o755)
