@@ -26,6 +26,16 @@ COLOURS: Mapping[str, Colour] = {
     "pink": (245, 100, 180),
     "yellow": (240, 220, 0),
 }
+COLOUR_WORDS: Mapping[str, Phrase] = {
+    "red": Phrase("colour|Red"),
+    "blue": Phrase("colour|Blue"),
+    "green": Phrase("colour|Green"),
+    "gold": Phrase("colour|Gold"),
+    "purple": Phrase("colour|Purple"),
+    "orange": Phrase("colour|Orange"),
+    "pink": Phrase("colour|Pink"),
+    "yellow": Phrase("colour|Yellow"),
+}
 _SIM_MODELS = ("mbot", "root")
 _SIM_CELL_MM, _SIM_TILE_MM = 250.0, 305.0
 _SMALLEST_FLOOR = 10  # tiles a side; anything smaller fits on a mat

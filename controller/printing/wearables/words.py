@@ -2,18 +2,8 @@
 
 from controller.files.table_robots import PERSON
 from controller.games.phrase import Phrase
+from controller.match.cast import COLOUR_WORDS
 from drivers.registry import MODELS
-
-_COLOURS = {
-    "red": Phrase("colour|Red"),
-    "blue": Phrase("colour|Blue"),
-    "green": Phrase("colour|Green"),
-    "gold": Phrase("colour|Gold"),
-    "purple": Phrase("colour|Purple"),
-    "orange": Phrase("colour|Orange"),
-    "pink": Phrase("colour|Pink"),
-    "yellow": Phrase("colour|Yellow"),
-}
 
 SIDES = (
     Phrase("side|Front"),
@@ -25,7 +15,7 @@ SIDES = (
 
 
 def robot_name(name: str) -> str:
-    return _COLOURS.get(name, name)
+    return COLOUR_WORDS.get(name, name)
 
 
 def model_name(model: str) -> str:
