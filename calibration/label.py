@@ -47,10 +47,13 @@ def label_on(mat: Mat) -> tuple[Anchor, ...]:
         return ()
 
 
+def ids_on(side: int) -> range:
+    """Those that a label may have there: 0 is the south, and the sides count anticlockwise."""
+    return range(_FIRST_IDS[side], _FIRST_IDS[side] + len(_FIELDS[side]))
+
+
 def side_of(tag: int) -> int | None:
-    """Where a label's tag lies: 0 is the south, and they count anticlockwise."""
-    fields = enumerate(zip(_FIRST_IDS, _FIELDS, strict=True))
-    return next((side for side, (first, it) in fields if 0 <= tag - first < len(it)), None)
+    return next((side for side in range(len(_FIELDS)) if tag in ids_on(side)), None)
 
 
 def mat_labelled(tags: Iterable[int]) -> Mat | None:

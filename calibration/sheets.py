@@ -23,13 +23,13 @@ Layout = Mapping[int, Pose]
 """Each sheet on the floor, from an origin and an east of no significance."""
 
 SIZES_MM = {tag: size_mm for size_mm, ids in SHEET_IDS.items() for tag in ids}
+FEWEST_ON_A_FLOOR = 8
 
 _Places = NDArray[np.complex128]
 # A sheet laid by eye is within a tenth of a cell. A tap one cell out, after the fit has shared its
 # error among four sheets, leaves a quarter or more.
 _MOST_OFF_CELLS = 0.19
 _FLOOR_SIDES = range(4, 21)
-_FEWEST_ON_A_FLOOR = 8
 _FLOOR_SCATTER_MM = 30.0
 _FLOOR_ASKEW_DEG = 30.0
 
@@ -87,7 +87,7 @@ def mat_of_layout(
 
 def floor_of_layout(layout: Layout) -> Mat | None:
     """The `Mat.floor` that has its sheets like this, if there is clearly just one."""
-    if len(layout) < _FEWEST_ON_A_FLOOR or len({SIZES_MM[tag] for tag in layout}) > 1:
+    if len(layout) < FEWEST_ON_A_FLOOR or len({SIZES_MM[tag] for tag in layout}) > 1:
         return None
     seen = np.array([complex(*pose[:2]) for pose in layout.values()])
     trial_mm = 1.5 * SIZES_MM[next(iter(layout))]  # any cell that takes this size of sheet

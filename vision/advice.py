@@ -7,7 +7,7 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from calibration.camera import Points
+from calibration.camera import Points, side_px
 from calibration.tags import ANCHOR_IDS, CAP_IDS, CROWN_IDS, ROBOT_IDS, SHEET_IDS
 from vision.detector import Detection
 from vision.sightings import Image
@@ -31,7 +31,6 @@ class Advice(Enum):
     """Already mended: it only needs saying."""
 
 
-_KINDS = (ROBOT_IDS, CROWN_IDS, CAP_IDS, ANCHOR_IDS, *SHEET_IDS.values())
 _SMALL_PX = 26.0  # just under the 28 at which tags begin to be lost in poor light
 # These lie between what good and spoiled pictures measure: python -m tests.rigs.advice
 _DARK_PAPER = 75
@@ -78,7 +77,6 @@ def judge_picture(grey: Image, tags: Sequence[Detection], area: Points | None) -
         return {Advice.BLUR if softness(grey) > _BLURRED_PICTURE else Advice.NO_TAGS}
     inks, papers, blurs_px = np.transpose([edge_of(grey, each.corners) for each in tags])
     sides_px = np.array([_longest_px(each.corners) for each in tags])
-    kinds = [sides_px[[each.tag in ids for each in tags]] for ids in _KINDS]
     area = np.vstack([each.corners for each in tags]) if area is None else area
     paper = float(np.median(papers))
     blurred = (blurs_px > _BLUR_PX) & (blurs_px > _BLUR_BITS * sides_px / 8)
@@ -86,7 +84,7 @@ def judge_picture(grey: Image, tags: Sequence[Detection], area: Points | None) -
     findings = {
         Advice.DARK: paper < _DARK_PAPER,
         Advice.BLUR: blurred.mean() > 0.5,
-        Advice.TAGS_SMALL: any(np.median(sides) < _SMALL_PX for sides in kinds if sides.size),
+        Advice.TAGS_SMALL: _too_small(tags),
         Advice.GLARE: washed_out.any() or (paper < _BURNT - 8 and _burnt(thumbnail, area / step)),
     }
     return {advice for advice, found in findings.items() if found}
@@ -125,6 +123,16 @@ def softness(grey: Image) -> float:
         east, south = (cv2.Sobel(smooth, cv2.CV_32F, *axis) for axis in ((1, 0), (0, 1)))
         slopes.append(np.percentile(np.asarray(cv2.magnitude(east, south))[::2, ::2], 99.8))
     return float(slopes[1] / max(slopes[0], 24.0))  # a blank wall has no edges to judge
+
+
+def _too_small(tags: Sequence[Detection]) -> bool:
+    """Robots must be read in the worst corner. Of children and sheets, most will do."""
+    flat = [side_px(it.corners) for it in tags if it.tag in ROBOT_IDS or it.tag in ANCHOR_IDS]
+    kinds = (
+        [_longest_px(each.corners) for each in tags if each.tag in ids]
+        for ids in (CROWN_IDS, CAP_IDS, *SHEET_IDS.values())
+    )
+    return any(side < _SMALL_PX for side in [*flat, *(np.median(it) for it in kinds if it)])
 
 
 def _burnt(thumbnail: Image, area: Points) -> bool:

@@ -6,13 +6,10 @@ import cv2
 import numpy as np
 
 from calibration.camera import CameraModel, Points, harmonics
-from calibration.label import side_of
 from calibration.mat import Mat
-from calibration.tags import ANCHOR_IDS, LABEL_IDS
 from vision.advice import Advice
+from vision.ring import RING, on_ring
 
-# A printed mat's anchors, on a square of side 1 whatever its real shape.
-_RING = np.array([(0, 0), (0.5, 0), (1, 0), (1, 0.5), (1, 1), (0.5, 1), (0, 1), (0, 0.5)])
 _TRIPOD_SLOPE = 0.7  # a camera that looks down less steeply than this sine is watching heads
 _HEAD_MM = 1450.0
 
@@ -30,7 +27,7 @@ def cut_off(mat: Mat, model: CameraModel) -> set[Advice]:
 
 def cut_off_unlabelled(size_px: tuple[int, int], tags: Mapping[int, Points]) -> set[Advice]:
     """For a printed mat of unknown size: a side that is cut off takes part of the label along."""
-    placed = [(at, corners) for tag, corners in tags.items() if (at := _on_ring(tag)) is not None]
+    placed = [(at, corners) for tag, corners in tags.items() if (at := on_ring(tag)) is not None]
     if not placed:
         return set()
     places = np.array([place for place, _ in placed])
@@ -40,7 +37,7 @@ def cut_off_unlabelled(size_px: tuple[int, int], tags: Mapping[int, Points]) -> 
     if len(places) - fullest_side >= 2 and len(places) >= 4:
         warp = cv2.findHomography(places, pixels)[0]
         if warp is not None:
-            ring = np.reshape(cv2.perspectiveTransform(_RING[None], warp), (-1, 2))
+            ring = np.reshape(cv2.perspectiveTransform(RING[None], warp), (-1, 2))
             # A tag whose centre is this near the edge has lost its white margin.
             return _sides(ring, size_px, 0.6 * float(np.median(abs(fronts))))
     # Little more than one side is seen. The rest lies the way that the mat's middle does.
@@ -49,12 +46,6 @@ def cut_off_unlabelled(size_px: tuple[int, int], tags: Mapping[int, Points]) -> 
     if abs(way.real) > abs(way.imag):
         return {Advice.OUT_RIGHT if way.real > 0 else Advice.OUT_LEFT}
     return {Advice.OUT_BOTTOM if way.imag > 0 else Advice.OUT_TOP}
-
-
-def _on_ring(tag: int) -> Points | None:
-    if tag in LABEL_IDS and (side := side_of(tag)) is not None:
-        return np.asarray(_RING[2 * side : 2 * side + 2].mean(axis=0))
-    return _RING[tag - ANCHOR_IDS[0]] if tag in ANCHOR_IDS[: len(_RING)] else None
 
 
 def _sides(pixels: Points, size_px: tuple[int, int], margin_px: float = 0.0) -> set[Advice]:

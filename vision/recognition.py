@@ -6,16 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration.camera import Points
-from calibration.camera_fit import FEWEST_ANCHORS
 from calibration.label import mat_labelled, side_of
 from calibration.mat import Mat
-from calibration.sheets import SIZES_MM, floor_of_layout, measure_layout
+from calibration.sheets import FEWEST_ON_A_FLOOR, SIZES_MM, floor_of_layout, measure_layout
 from calibration.tags import ANCHOR_IDS
 from vision.detector import Detection
+from vision.ring import mat_measured
 
 _MOVED_PX = 3.0
 _FORGOTTEN_S = 20.0  # longer than a child stands on a sheet, so it has been taken away
 _MAT_GONE_S = 5.0
+_SAME_CELL_MM = 3.0
 
 
 class Recognition:
@@ -29,8 +30,8 @@ class Recognition:
         self._seen_s: dict[int, float] = {}
         self._label: dict[int, int] = {}
         self._anchor_seen_s = 0.0
-        self._floor: Mat | None = None
-        self._floor_stale = False
+        self._measured: Mat | None = None
+        self._stale = False
 
     @property
     def sheets(self) -> dict[int, Points]:
@@ -45,9 +46,9 @@ class Recognition:
     def mat(self) -> Mat | None:
         if self.printed and (mat := mat_labelled(self._label.values())):
             return mat
-        if self._floor_stale:
-            self._floor, self._floor_stale = self._find_floor(), False
-        return self._floor
+        if self._stale:
+            self._measured, self._stale = self._measure(), False
+        return self._measured
 
     def update(self, found: Sequence[Detection], time_s: float) -> None:
         copies = Counter(each.tag for each in found)
@@ -56,7 +57,7 @@ class Recognition:
             for each in found
             if _is_fixed(each.tag) and copies[each.tag] == 1
         }
-        before = set(self.sheets)
+        before = set(self.corners)
         moved = {tag for tag in now.keys() & self.corners.keys() if self._has_moved(tag, now[tag])}
         if 2 * len(moved) > len(now.keys() & self.corners.keys()):
             self.corners.clear()  # it is the camera that moved
@@ -69,7 +70,7 @@ class Recognition:
             for tag, corners in self.corners.items()
             if time_s - self._seen_s[tag] < (_FORGOTTEN_S if tag in SIZES_MM else _MAT_GONE_S)
         }
-        self._floor_stale |= bool(moved) or before != set(self.sheets)
+        self._stale |= bool(moved) or before != set(self.corners)
 
     def _read_label(self, found: Sequence[Detection], time_s: float) -> None:
         """The label outlasts a move of the camera, which may then see its parts one by one."""
@@ -89,13 +90,15 @@ class Recognition:
     def _has_moved(self, tag: int, corners: Points) -> bool:
         return bool(np.hypot(*(corners - self.corners[tag]).T).mean() > _MOVED_PX)
 
-    def _find_floor(self) -> Mat | None:
-        sheets = self.sheets
-        if len(sheets) < FEWEST_ANCHORS:
+    def _measure(self) -> Mat | None:
+        if self.printed:
+            return mat_measured(self.size_px, self.corners, self._label.values())
+        if len(sheets := self.sheets) < FEWEST_ON_A_FLOOR:
             return None
-        floor, old = floor_of_layout(measure_layout(self.size_px, sheets)), self._floor
-        same = floor and old and (floor.columns, floor.rows) == (old.columns, old.rows)
-        return old if floor and old and same and abs(floor.cell_mm - old.cell_mm) < 3 else floor
+        floor, old = floor_of_layout(measure_layout(self.size_px, sheets)), self._measured
+        if floor and old and (floor.columns, floor.rows) == (old.columns, old.rows):
+            return old if abs(floor.cell_mm - old.cell_mm) < _SAME_CELL_MM else floor
+        return floor
 
 
 def _is_fixed(tag: int) -> bool:

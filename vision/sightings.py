@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from calibration.camera import CameraModel
 from calibration.head import Head
+from calibration.parallax import Parallax
 from calibration.pose import Pose
 
 Image = NDArray[np.uint8]
@@ -74,6 +75,8 @@ class Sighting:
     """The standard deviation across that direction."""
     head: Head | None = None
     """For a crown or a cap. The pose is then the point on the floor under it."""
+    parallax: Parallax | None = None
+    """For a robot's tag."""
 
     @classmethod
     def of_head(cls, head: Head, time_s: float, camera: int) -> "Sighting":

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.camera import Points, side_px, tag_corners_mm
 from calibration.camera_fit import CameraFit
 from calibration.mat import Mat
+from calibration.parallax import Parallax
 from calibration.pose import Pose
 from calibration.tags import FlatTag, Marker
 from vision.detector import Detection, mirror
@@ -241,7 +242,8 @@ class Tracker:
             noise_mm = _CENTRE_NOISE_PX * self._trails[name].tag.size_mm / side_px(corners)
             slant = math.hypot(pose.x_mm - camera_x, pose.y_mm - camera_y) / camera_z
             sigma_mm = math.hypot(fit_mm, noise_mm, _HEIGHT_ERROR_MM * slant)
-            sightings[name] = Sighting(pose, time_s, self._camera, sigma_mm)
+            parallax = Parallax.of(fit.model, corners, self._trails[name].tag, fit.edges_px[0])
+            sightings[name] = Sighting(pose, time_s, self._camera, sigma_mm, parallax=parallax)
         return sightings
 
     def _expected_sides_px(self, fit: CameraFit) -> tuple[float, float]:

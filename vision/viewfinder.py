@@ -122,7 +122,7 @@ class Viewfinder:
         advice = judge_picture(to_grey(image), tags, area)
         if mat and fit:
             advice |= cut_off(mat, fit.model)
-        elif tags and known.printed and not self.mat:
+        elif tags and known.printed and not self.mat and not advice & {Advice.DARK, Advice.BLUR}:
             advice |= cut_off_unlabelled(known.size_px, known.corners) or (
                 set() if mat or known.two_mats else {Advice.LABEL_UNSEEN}
             )

@@ -7,6 +7,7 @@ from functools import partial
 from calibration.tags import FlatTag
 from controller.files.table_file import Table
 from controller.match.finding.lamp_watch import LampWatch
+from controller.match.roaming import RoamingWebcam
 from controller.match.room import Room
 from controller.match.simulation import Simulation
 from controller.motion.faults import CameraTrouble
@@ -38,6 +39,7 @@ class Lookout:
         self._mat, self._real_tags = table.mat, dict(tags)
         self._sources = dict(enumerate(table.cameras)) if tags else {}
         """Of the real cameras that are in use, by index."""
+        self._webcams = {it for it in table.cameras if isinstance(it, int)}
         self._started: set[int] = set()
         self._given_up: set[int] = set()
         self.cameras: list[Camera] = [self._live(index) for index in self._sources]
@@ -91,7 +93,10 @@ class Lookout:
             await camera.close()
 
     def _live(self, index: int) -> Camera:
-        return self._room.camera(self._sources[index], Tracker(self._mat, self._real_tags, index))
+        source, tracker = self._sources[index], partial(Tracker, self._mat, self._real_tags, index)
+        if isinstance(source, int):
+            return RoamingWebcam(self._room, source, tracker, self._webcams)
+        return self._room.camera(source, tracker())
 
     def _see(self, camera: int, snapshot: Snapshot) -> None:
         for watch in self._lamps:

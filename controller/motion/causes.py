@@ -207,7 +207,8 @@ ADVICE_WORDS: Mapping[Advice, Phrase] = {
     ),
     Advice.TWO_MATS: Phrase("The camera sees parts of two mats. Take the spare pages away."),
     Advice.LABEL_UNSEEN: Phrase(
-        "The camera cannot read the mat's size yet. Uncover all the tags around its edge."
+        "The camera cannot read the mat's size yet. Uncover the tags around its edge, and move "
+        "robots away from them."
     ),
     Advice.MIRRORED: Phrase("The picture was mirrored. floorbots has turned it the right way."),
 }

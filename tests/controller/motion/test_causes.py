@@ -1,11 +1,19 @@
 """Every reason that a driver or a camera can give has words that can be translated."""
 
+from calibration.sheets import LayoutError, Muddle
 from controller.games.phrase import Phrase
-from controller.motion.causes import CAMERA_WORDS, alarm_words, link_words
+from controller.motion.causes import (
+    ADVICE_WORDS,
+    CAMERA_WORDS,
+    alarm_words,
+    layout_words,
+    link_words,
+)
 from controller.motion.faults import CameraTrouble, Disconnected
 from drivers.base import Alarm
 from drivers.errors import Reason, RobotError
 from vision import sightings
+from vision.advice import Advice
 
 
 def test_each_reason_has_a_phrase_of_its_own():
@@ -13,6 +21,8 @@ def test_each_reason_has_a_phrase_of_its_own():
         *(link_words("red", RobotError(reason, "", port="COM3")) for reason in Reason),
         *(alarm_words("red", alarm) for alarm in Alarm),
         *(CAMERA_WORDS[reason] for reason in sightings.Reason),
+        *(ADVICE_WORDS[advice] for advice in Advice),
+        *(layout_words(LayoutError(reason, 120)) for reason in Muddle),
     ]
     assert all(isinstance(phrase, Phrase) for phrase in phrases)
     assert len(set(phrases)) == len(phrases)

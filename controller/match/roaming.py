@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from vision.live import LiveCamera
-from vision.sightings import CameraError, Snapshot
+from controller.match.room import Room
+from vision.sightings import Camera, CameraError, Snapshot
 from vision.tracker import Tracker
-from vision.webcams import list_cameras
 
 _PATIENCE_S = 3.0  # from the first picture: a webcam takes a second or two to set its exposure
 
@@ -18,11 +17,14 @@ class RoamingWebcam:
     `taken` holds the indexes of all the table's webcams, is shared by them, and is kept current.
     """
 
-    def __init__(self, index: int, tracker: Callable[[], Tracker], taken: set[int]) -> None:
+    def __init__(
+        self, room: Room, index: int, tracker: Callable[[], Tracker], taken: set[int]
+    ) -> None:
+        self._room = room
         self.index = index
         self._tracker = tracker
         self._taken = taken
-        self._camera: LiveCamera | None = None
+        self._camera: Camera | None = None
 
     async def start(self, deliver: Callable[[Snapshot], None]) -> None:
         """If none shows the mat, it settles for its own. Raises that one's CameraError."""
@@ -32,7 +34,8 @@ class RoamingWebcam:
                 return
         except CameraError as error:
             failure = error
-        others = [it for it in await asyncio.to_thread(list_cameras) if it not in self._taken]
+        listed = await self._room.cameras()
+        others = [it for it in listed if isinstance(it, int) and it not in self._taken]
         if not others and not failure:
             return
         for index in others:
@@ -46,7 +49,7 @@ class RoamingWebcam:
         await self.close()
         if failure:
             raise failure
-        self._camera = LiveCamera(self.index, self._tracker())
+        self._camera = self._room.camera(self.index, self._tracker())
         await self._camera.start(deliver)
 
     async def close(self) -> None:
@@ -58,12 +61,12 @@ class RoamingWebcam:
         tracker, shown = self._tracker(), asyncio.Event()
 
         def see(snapshot: Snapshot) -> None:
-            if tracker.has_seen_an_anchor:
+            if tracker.has_seen_an_anchor or snapshot.sightings:
                 shown.set()
             if shown.is_set() or index == self.index:
                 deliver(snapshot)
 
-        self._camera = LiveCamera(index, tracker)
+        self._camera = self._room.camera(index, tracker)
         await self._camera.start(see)
         try:
             await asyncio.wait_for(shown.wait(), _PATIENCE_S)

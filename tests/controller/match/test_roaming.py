@@ -1,0 +1,124 @@
+"""Listing webcams, and finding a table's own again, with fake captures."""
+
+import asyncio
+import time
+from functools import cache
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.mat import Mat
+from controller.match.real_room import RealRoom
+from simulators.optics import Renderer, Viewpoint
+from vision import roaming, webcams
+from vision.roaming import RoamingWebcam
+from vision.sightings import CameraError
+from vision.tracker import Tracker
+
+MAT = Mat.printed(2, 2, 250)
+FACE = np.full((90, 120, 3), 128, np.uint8)
+
+
+@cache
+def mat_picture():
+    view = Viewpoint((400, 400), (0, 0), 0, tilt_deg=15).framing(MAT, 0.9)
+    return Renderer(MAT, view, Random(0)).render([])
+
+
+@pytest.fixture
+def plugged(monkeypatch):
+    """What each index shows. Its `open` lists the captures that have not been released."""
+
+    class Plugged(dict):
+        open = ()
+
+    pictures = Plugged()
+    pictures.open = []
+
+    class Capture:
+        def __init__(self, index, backend):
+            self._index = index
+            if self.isOpened():
+                pictures.open.append(index)
+
+        def isOpened(self):  # noqa: N802
+            return self._index in pictures
+
+        def set(self, setting, value):
+            return False
+
+        def read(self):
+            time.sleep(0.01)
+            return True, pictures[self._index]
+
+        def release(self):
+            if self.isOpened():
+                pictures.open.remove(self._index)
+
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    monkeypatch.setattr("controller.match.real_room.list_cameras", lambda: sorted(pictures))
+    monkeypatch.setattr(roaming, "_PATIENCE_S", 0.7)
+    return pictures
+
+
+def start(index, taken):
+    """The index that it settles on, and the pictures that it delivered."""
+
+    async def main():
+        camera, seen = RoamingWebcam(RealRoom(), index, lambda: Tracker(MAT, {}), taken), []
+        try:
+            await camera.start(seen.append)
+        finally:
+            await camera.close()
+        return camera.index, [each.image for each in seen]
+
+    return asyncio.run(main())
+
+
+def test_a_webcam_that_shows_the_mat_is_kept(plugged):
+    plugged.update({0: mat_picture(), 1: mat_picture()})
+    assert start(1, {1})[0] == 1
+
+
+def test_one_that_shows_something_else_gives_way_but_not_to_the_tables_other_camera(plugged):
+    plugged.update({0: FACE, 1: mat_picture(), 2: mat_picture()})
+    taken = {0, 1}
+    assert start(0, taken)[0] == 2
+    assert taken == {1, 2}
+    assert not plugged.open
+
+
+def test_a_missing_one_is_replaced_and_other_cameras_pictures_go_nowhere(plugged):
+    plugged.update({0: FACE, 1: mat_picture()})
+    index, pictures = start(3, {3})
+    assert index == 1
+    assert pictures and not any(each is FACE for each in pictures)
+
+
+def test_with_the_mat_nowhere_it_keeps_its_own_or_reports_its_own_failure(plugged):
+    plugged.update({0: FACE, 1: FACE})
+    assert start(0, {0})[0] == 0
+    with pytest.raises(CameraError, match="Cannot open webcam 5"):
+        start(5, {1, 5})
+    assert not plugged.open
+
+
+@pytest.mark.parametrize(("platform", "listed"), [("win32", [0, 1, 3]), ("darwin", [0, 1])])
+def test_listing_tries_indexes_and_releases_them(plugged, monkeypatch, platform, listed):
+    plugged.update(dict.fromkeys([0, 1, 3]))
+    monkeypatch.setattr(webcams.sys, "platform", platform)
+    assert webcams.list_cameras() == listed
+    assert not plugged.open
+
+
+def test_linux_lists_cameras_without_their_metadata_or_a_pis_codecs(monkeypatch, tmp_path):
+    devices = {0: ("Lid", 0), 1: ("Lid", 1), 10: ("bcm2835-codec", 0), 12: ("USB", 0)}
+    for number, (name, index) in devices.items():
+        (folder := tmp_path / f"video{number}").mkdir()
+        (folder / "name").write_text(f"{name}\n", encoding="utf-8")
+        (folder / "index").write_text(f"{index}\n", encoding="utf-8")
+    monkeypatch.setattr(webcams, "_V4L", tmp_path)
+    monkeypatch.setattr(webcams.sys, "platform", "linux")
+    assert webcams.list_cameras() == [0, 12]
