@@ -9,7 +9,7 @@ from controller.files.game_file import GameFile
 from controller.files.named_files import name_of
 from controller.files.table_store import TableStore
 from controller.games.errors import RuleError, unknown
-from controller.games.phrase import phrase_json
+from controller.games.phrase import Phrase, phrase_json
 from controller.match.live.screen import Screen
 from controller.match.venue import Venue
 
@@ -75,7 +75,8 @@ class Tables:
 
     def file(self, name: str) -> "Table":
         if name not in self._files:
-            raise RuleError(unknown(name, "a table with a file", list(self._files)), "table")
+            reason = Phrase("There is no saved table called {name}. Choose another.", name=name)
+            raise RuleError(reason, "table")
         return self._files[name]
 
     def _check(self, name: str) -> None:
