@@ -110,10 +110,15 @@ class WheelModel:
         )
         return left, right
 
-    def learn(self, move: Sequence[Stretch], side: int, travel_mm: float) -> None:
-        """From one move, rest to rest, in which this wheel kept its direction."""
+    def learn(
+        self, move: Sequence[Stretch], side: int, travel_mm: float, error_mm: float = 0.0
+    ) -> None:
+        """From one move, rest to rest, in which this wheel kept its direction.
+
+        `error_mm` is that of the measurement, if it was not a camera's.
+        """
         along_mm = travel_mm * math.copysign(1, move[0].efforts[side])
-        noise_mm = _NOISE_MM + _SLIP * abs(travel_mm)
+        noise_mm = math.hypot(_NOISE_MM + _SLIP * abs(travel_mm), error_mm)
         self._fits[side].learn(_move_terms(move, side), along_mm, noise_mm)
 
 

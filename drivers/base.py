@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import ClassVar
 
@@ -29,6 +29,8 @@ class Profile:
     tag_height_mm: float
     stops_without_link: bool
     """Whether a move ends by itself if the link or the laptop dies in the middle of it."""
+    motors_plug_in: bool = field(default=False, kw_only=True)
+    """Whether its owner wires the motors, and so may have swapped them."""
 
 
 class Alarm(Enum):

@@ -1,6 +1,6 @@
 """Emulated robots, children and toys on a mat, as a simulated camera sees them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from calibration.mat import Mat
@@ -27,12 +27,18 @@ class SimulatedRobot:
     colour_bgr: tuple[int, int, int]
     mount: Pose
     """Where the tag really sits: x ahead of the axle's middle, y to its left."""
+    raised_mm: float = field(default=0.0, init=False)
     covered: bool = False
     lamp_hidden: bool = False
 
     @property
     def pose(self) -> Pose:
         return self.emulator.body.pose
+
+    def raise_tag(self, by_mm: float) -> None:
+        """Without telling the table file."""
+        self.raised_mm += by_mm
+        self.tag = replace(self.tag, height_mm=self.tag.height_mm + by_mm)
 
     @property
     def tag_pose(self) -> Pose:
@@ -86,6 +92,7 @@ class World:
                 it.tag_pose,
                 it.covered,
                 (0, 0, 0) if it.lamp_hidden else it.emulator.light,
+                it.raised_mm,
             )
             for name, it in self.robots.items()
         ]

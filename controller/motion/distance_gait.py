@@ -1,13 +1,16 @@
 """The gait of robots that count their own moves."""
 
 import math
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from calibration.motion import DistanceCalibration
 from calibration.pose import Pose
 from calibration.regression import Regression
 from controller.motion.course import Drive, Handling, Leg, Turn
-from controller.motion.gait import MOVED_MM, Gait, Observed, nudged_delay_s
-from controller.motion.mount import Mount
+from controller.motion.gait import Gait, nudged_delay_s
+from controller.motion.mount import About, MountFit, blames_plugs
+from controller.motion.observing import Observed, does_not_move, made_no_sense, probe
 from controller.motion.safety import Leash
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
@@ -27,7 +30,7 @@ _SLIP = 0.01
 
 class DistanceGait(Gait):
     def __init__(self, leash: Leash, known: DistanceCalibration | None) -> None:
-        super().__init__(leash, Mount(wheels_are_equal=True))
+        super().__init__(leash, known)
         self._known = known
         self._adopt(known or DistanceCalibration())
 
@@ -48,7 +51,13 @@ class DistanceGait(Gait):
     def calibration(self) -> DistanceCalibration:
         (drive_gain, extra_mm), (turn_gain, extra_deg) = self._drive.weights, self._turn.weights
         return DistanceCalibration(
-            drive_gain, turn_gain, extra_mm, extra_deg, self._veer.weights[0], self._delay_s
+            drive_gain,
+            turn_gain,
+            extra_mm,
+            extra_deg,
+            self._veer.weights[0],
+            self._delay_s,
+            self._fit.mount,
         )
 
     async def move(self, leg: Leg, start: Pose) -> None:
@@ -60,56 +69,71 @@ class DistanceGait(Gait):
             await self._leash.drive(self._command(leg))
 
     async def twitch(self) -> bool:
-        async def spin(start: Pose) -> None:
-            self._leash.begin(start, DistanceCalibration.delay_s)
-            await self._leash.turn(_PROBE_TURN_DEG)
-
-        return (await self._probe(spin)).moved
+        return await self._probe(self._leash.turn, _PROBE_TURN_DEG, tries=1) is not None
 
     async def introduce(self) -> bool:
-        async def spin(start: Pose) -> None:
-            self._leash.begin(start, DistanceCalibration.delay_s)
-            await self._leash.turn(_PROBE_TURN_DEG)
-
-        async def step(start: Pose) -> None:
-            self._leash.begin(start, DistanceCalibration.delay_s)
-            await self._leash.drive(_PROBE_STEP_MM)
-
-        probes = []
-        for move in spin, step:
-            for _ in range(_PROBE_TRIES):
-                observed = await self._probe(move)
-                if move is step:
-                    self._check_tag_faces_front(observed)
-                if min(map(abs, observed.wheels_mm)) > MOVED_MM:
-                    break
-            else:
-                raise self._does_not_move()
-            probes.append(observed)
-
-        self._learn_mount(probes[0])
-        turn_sign = math.copysign(1, probes[0].turn_deg)
-        drive_sign = math.copysign(1, probes[1].distance_mm)
-        known = self._known
-        familiar = bool(known and known.turn_gain * turn_sign > 0 < known.drive_gain * drive_sign)
-        if not familiar:
-            self._adopt(DistanceCalibration(drive_sign, turn_sign))
-        self._delay_s = probes[0].onset_s or self._delay_s
+        leash, known = self._leash, self._known
+        spin = await self._probe(leash.turn, _PROBE_TURN_DEG)
+        step = spin and await self._probe(leash.drive, _PROBE_STEP_MM)
+        if spin is None or step is None:
+            raise does_not_move(leash.name)
+        probes, turn_sign = [(spin, About.MIDDLE), (step, None)], math.copysign(1, spin.turn_deg)
+        fit = MountFit(replace(self._fit.mount, height_mm=None))
+        fit.take(probes)
+        if not fit.mount.is_plausible:
+            raise made_no_sense(leash.name)
+        familiar = bool(
+            known
+            and fit.agrees_with(self._fit.mount)
+            and known.turn_gain * turn_sign > 0 < known.drive_gain * step.distance_mm
+        )
+        if familiar:
+            self._fit.take(probes)
+            self._adopt_fit(self._fit)
+        else:
+            if step.under(fit.mount).distance_mm < 0:
+                fit.flip()
+            swapped = blames_plugs(leash.profile, fit.mount.flipped())
+            if swapped:
+                fit.flip()
+            self._known = None
+            self._adopt_fit(fit)
+            self._adopt(DistanceCalibration(-1.0 if swapped else 1.0, turn_sign))
+        self._delay_s = spin.onset_s or self._delay_s
         return familiar
 
-    def _fit(self, leg: Leg) -> tuple[Regression, float]:
+    async def find_middle(self, start: Pose) -> Pose:
+        """Every turn shows it."""
+        return start
+
+    def _centre_of(self, leg: Leg) -> About | None:
+        return About.MIDDLE if isinstance(leg, Turn) else None
+
+    async def _probe(
+        self, command: Callable[[float], Awaitable[None]], size: float, tries: int = _PROBE_TRIES
+    ) -> Observed | None:
+        async def move(start: Pose) -> None:
+            self._leash.begin(start, DistanceCalibration.delay_s)
+            await command(size)
+
+        for _ in range(tries):
+            if (observed := await probe(self._leash, move)).moved:
+                return observed
+        return None
+
+    def _model(self, leg: Leg) -> tuple[Regression, float]:
         """The model for this kind of leg, and how far the leg goes."""
         return (
             (self._turn, leg.angle_deg) if isinstance(leg, Turn) else (self._drive, leg.distance_mm)
         )
 
     def _command(self, leg: Leg) -> float:
-        fit, wanted = self._fit(leg)
+        fit, wanted = self._model(leg)
         gain, extra = fit.weights
         return math.copysign(max(abs(wanted) - extra, _LEAST_SHARE * abs(wanted)), wanted) / gain
 
     def _learn(self, leg: Leg, observed: Observed) -> None:
-        fit, wanted = self._fit(leg)
+        fit, wanted = self._model(leg)
         got = observed.distance_mm if isinstance(leg, Drive) else observed.turn_deg
         if self._leash.cut_short or abs(got - wanted) > abs(wanted) / 2 + 3 * _EXTRA_SIGMA:
             return  # stopped, held or nudged: nothing to do with its gain

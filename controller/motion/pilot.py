@@ -9,8 +9,8 @@ from calibration.motion import Calibration, DistanceCalibration, WheelCalibratio
 from calibration.pose import Pose
 from controller.games.events import Cue
 from controller.games.phrase import Phrase
-from controller.motion import cues
-from controller.motion.course import Drive, Turn, next_leg, travel_heading_deg
+from controller.motion import cues, practice
+from controller.motion.course import Turn, next_leg, travel_heading_deg
 from controller.motion.distance_gait import DistanceGait
 from controller.motion.faults import Disconnected, NeedsPerson
 from controller.motion.gait import Gait
@@ -35,11 +35,7 @@ _MOST_INTERRUPTIONS = 60
 _MOST_STALLS = 3
 _WIGGLE_DEG = 12.0
 _WIGGLE_PAUSE_S = 1.0
-_PRACTICE_TURNS_DEG = (25.0, -70.0, 45.0)
-_PRACTICE_CELLS = 0.2
-_LEAST_PRACTICE_MM = 12.0
 _LATE_PICTURE_S = 0.3
-_TOUCHING = 0.2  # overlap of turning circles at which two mBots stand nose to tail
 
 
 def gait_for(leash: Leash, driver: Driver, known: Calibration | None) -> Gait:
@@ -106,10 +102,14 @@ class Pilot(Robot):
     async def warm_up(self) -> None:
         if self._ready:
             return
-        self._check_room_to_turn(await self.where())
+        practice.check_room_to_turn(self._leash, await self.where())
         await self._light_up()
-        if not await self._reconnecting(self._gait.introduce):
-            await self._reconnecting(self._practise)
+        familiar = await self._reconnecting(self._gait.introduce)
+        self._gait.measure_height()
+        if not familiar:
+            await self._reconnecting(lambda: practice.first_turns(self._leash, self._gait))
+        await self._reconnecting(lambda: practice.first_drives(self._leash, self._gait))
+        self._gait.measure_height()
         self._ready = True
 
     async def where(self) -> Pose:
@@ -125,38 +125,6 @@ class Pilot(Robot):
 
     async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
         await self._reconnecting(lambda: self._approach(target, any_heading))
-
-    def _check_room_to_turn(self, pose: Pose) -> None:
-        around, profile = self._leash.surroundings, self._leash.profile
-        if around.mat.inside_mm(pose) < 0:
-            raise NeedsPerson(
-                Phrase("{robot} is not on the mat. Put it on any free cell.", robot=self.name),
-                self.name,
-            )
-        for other in around.neighbours:
-            reach_mm = profile.turning_circle_mm / 2 + other.radius_mm
-            if pose.distance_mm(other.pose) < (1 - _TOUCHING) * reach_mm:
-                raise NeedsPerson(
-                    Phrase(
-                        "{robot} and {other} are too close to turn. Move them apart.",
-                        robot=self.name,
-                        other=other.name,
-                    ),
-                    self.name,
-                )
-
-    async def _practise(self) -> None:
-        pose = await self.where()
-        for angle_deg in _PRACTICE_TURNS_DEG:
-            pose = await self._gait.run(Turn(angle_deg), pose)
-        mat = self._leash.surroundings.mat
-        home, most_mm = mat.centre(*mat.cell_under(pose)), _PRACTICE_CELLS * mat.cell_mm
-        for _ in range(2):  # as a rule, out and back
-            rooms_mm = (self._leash.surroundings.room_mm(pose, way * most_mm) for way in (1, -1))
-            drives = [Drive.straight(pose, mm) for mm in rooms_mm if abs(mm) >= _LEAST_PRACTICE_MM]
-            if drives:
-                drive = min(drives, key=lambda drive: drive.end.distance_mm(home))
-                pose = await self._gait.run(drive, pose)
 
     async def _approach(self, target: Pose, any_heading: bool) -> None:
         pose, tolerance = await self.where(), self._tolerance

@@ -52,7 +52,7 @@ class Guard:
         self.mat = mat
         self.obstacles = obstacles
         self.leashes: list[Leash] = []
-        self._bystanders: list[tuple[Track, Profile]] = []
+        self._bystanders: dict[str, tuple[Track, Profile]] = {}
         self._halted: NeedsPerson | None = None
         self._free = asyncio.Event()
         self._free.set()
@@ -61,7 +61,10 @@ class Guard:
 
     def add_bystander(self, track: Track, profile: Profile) -> None:
         """A real robot that is not playing, but may have been left on the mat."""
-        self._bystanders.append((track, profile))
+        self._bystanders[track.name] = track, profile
+
+    def drop_bystander(self, name: str) -> None:
+        self._bystanders.pop(name, None)
 
     def dismiss(self, name: str) -> None:
         """That robot plays no more, and is a bystander for as long as it is seen."""
@@ -74,8 +77,8 @@ class Guard:
     def bystanders(self) -> list[Neighbour]:
         recently_s = asyncio.get_running_loop().time() - _BYSTANDER_GONE_S
         return [
-            Neighbour(track.name, seen.pose, profile.turning_circle_mm / 2)
-            for track, profile in self._bystanders
+            _neighbour(track, seen.pose, profile)
+            for track, profile in self._bystanders.values()
             if (seen := track.latest) and seen.time_s > recently_s
         ]
 
@@ -159,7 +162,7 @@ class Leash:
     @property
     def surroundings(self) -> Surroundings:
         neighbours = [
-            Neighbour(other.name, seen.pose, other.profile.turning_circle_mm / 2)
+            _neighbour(other.track, seen.pose, other.profile)
             for other in self.others
             if other.track and (seen := other.track.latest)
         ]
@@ -252,6 +255,10 @@ class Leash:
 
     def _alarm(self, alarm: Alarm) -> None:
         self._guard.halt(NeedsPerson(alarm_words(self.name, alarm), self.name))
+
+
+def _neighbour(track: Track, pose: Pose, profile: Profile) -> Neighbour:
+    return Neighbour(track.name, pose, profile.turning_circle_mm / 2, track.mount_is_checked)
 
 
 def _make_room(robot: str, what: str) -> Phrase:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calibration.mat import Mat
 from calibration.pose import Pose
@@ -18,6 +18,7 @@ _TOLERANCE_DEG = 5.0
 _PATH_STEP_MM = 5.0
 _SPARE_MM = 12.0
 _OVERSHOOT = 1.6  # of a first drive, in simulation
+_OFF_CENTRE_MM = 25.0  # of a tag stuck on by a child
 _GRAZE_MM = 4.0  # a robot that already stands too close may get this much closer: camera noise
 
 
@@ -46,6 +47,8 @@ class Neighbour:
     name: str
     pose: Pose
     radius_mm: float
+    is_certain: bool = True
+    """False until it is known how its tag sits."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,14 @@ class Surroundings:
         """
         radius_mm, clear = self.profile.turning_circle_mm / 2, pose
         least_mm = min(radius_mm, self._to_scenery_mm(pose))
+        wider = (
+            it if it.is_certain else replace(it, radius_mm=it.radius_mm + _OFF_CENTRE_MM)
+            for it in self.neighbours
+        )
+        wary = replace(self, neighbours=tuple(wider))
         for point in path(pose, pose.advanced(most_mm)):
             beyond = pose.advanced(_OVERSHOOT * pose.offset_mm(point)[0])
-            if self._to_scenery_mm(beyond) < least_mm or self.intrusion(
+            if self._to_scenery_mm(beyond) < least_mm or wary.intrusion(
                 pose, beyond, self.spare_mm
             ):
                 break

@@ -7,6 +7,7 @@ import statistics
 from collections import deque
 from dataclasses import replace
 
+from calibration.motion import Mount
 from calibration.pose import Pose, mean_pose
 from controller.games.phrase import Phrase
 from controller.motion.faults import CameraTrouble, NeedsPerson
@@ -24,13 +25,23 @@ _STILL_MM = 1.0
 _STILL_DEG = 0.8
 _WIDEN_PER_S = 3.0
 _WIDEST = 3.0
+_AS_STATED = Mount()
+
+
+def body_pose(seen: Sighting, mount: Mount) -> Pose:
+    """The turning point and true front of the robot whose tag was seen."""
+    if seen.parallax and mount.height_mm is not None:
+        return mount.body(seen.parallax.at_height(seen.pose, mount.height_mm))
+    return mount.body(seen.pose)
 
 
 class Track:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.offset_mm = (0.0, 0.0)
-        """Where the tag sits, ahead and left of the point whose poses we keep."""
+        self.mount_is_checked = False
+        """Whether moves have shown, today, how the tag sits."""
+        self._mount = Mount()
+        self._latest: Sighting | None = None
         self._loop = asyncio.get_running_loop()
         self._sightings: deque[Sighting] = deque(maxlen=_KEPT_SIGHTINGS)
         self._waiters: list[asyncio.Future[bool]] = []
@@ -46,23 +57,24 @@ class Track:
         other_camera = last is not None and sighting.camera != last.camera
         if last and other_camera and sighting.time_s - last.time_s < _SWITCH_CAMERA_S:
             return
-        self._sightings.append(_shifted(sighting, -self.offset_mm[0], -self.offset_mm[1]))
+        self._sightings.append(sighting)
+        self._latest = self._of_body(sighting)
         for waiter in self._waiters:
             _resolve(waiter, True)
 
-    def allow_for(self, offset_mm: tuple[float, float], pose: Pose) -> Pose:
-        """Take the tag to sit elsewhere, in past sightings too, and correct `pose` to match."""
-        ahead_mm, left_mm = (old - new for old, new in zip(self.offset_mm, offset_mm, strict=True))
-        if math.hypot(ahead_mm, left_mm) < _STILL_MM:
-            return pose
-        self.offset_mm = offset_mm
-        shifted = [_shifted(sighting, ahead_mm, left_mm) for sighting in self._sightings]
-        self._sightings = deque(shifted, maxlen=_KEPT_SIGHTINGS)
-        return pose.shifted(ahead_mm, left_mm)
+    @property
+    def mount(self) -> Mount:
+        """Poses are given for the body that wears the tag so, those of past sightings too."""
+        return self._mount
+
+    @mount.setter
+    def mount(self, mount: Mount) -> None:
+        self._mount = mount
+        self._latest = self._of_body(self._sightings[-1]) if self._sightings else None
 
     @property
     def latest(self) -> Sighting | None:
-        return self._sightings[-1] if self._sightings else None
+        return self._latest
 
     @property
     def interval_s(self) -> float:
@@ -72,7 +84,7 @@ class Track:
 
     def since(self, time_s: float) -> list[Sighting]:
         recent = itertools.takewhile(lambda s: s.time_s >= time_s, reversed(self._sightings))
-        return list(recent)[::-1]
+        return [self._of_body(seen) for seen in recent][::-1]
 
     async def next(self, timeout_s: float) -> bool:
         """Wait for another sighting; False if none came in time."""
@@ -118,8 +130,13 @@ class Track:
                 break
             poses.append(sighting.pose)
             if newest.time_s - sighting.time_s >= _STILL_FOR_S:
-                return mean_pose(poses)
+                return self._of_body(replace(newest, pose=mean_pose(poses))).pose
         return None
+
+    def _of_body(self, seen: Sighting) -> Sighting:
+        if self._mount == _AS_STATED:
+            return seen
+        return replace(seen, pose=body_pose(seen, self._mount))
 
     def _why_not_at_rest(self) -> NeedsPerson:
         name, recently_s = self.name, self._loop.time() - 1.0
@@ -138,12 +155,6 @@ class Track:
                 "{robot} keeps moving. Let go of it, or switch it off and on again.", robot=name
             )
         return NeedsPerson(words, name)
-
-
-def _shifted(sighting: Sighting, ahead_mm: float, left_mm: float) -> Sighting:
-    if not (ahead_mm or left_mm):
-        return sighting
-    return replace(sighting, pose=sighting.pose.shifted(ahead_mm, left_mm))
 
 
 def _resolve(waiter: asyncio.Future[bool], seen: bool) -> None:

@@ -1,47 +1,52 @@
-"""The gait of robots that only take wheel efforts, and the probes that find how they respond."""
+"""The gait of robots that only take wheel efforts."""
 
-import asyncio
-import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from calibration.motion import WheelCalibration, Wiring
+from calibration.motion import Mount, WheelCalibration, Wiring
 from calibration.pose import Pose
-from calibration.wheels import Pair, Stretch, WheelModel, wheel_travel_mm
-from controller.games.phrase import Phrase
+from calibration.wheels import Stretch, WheelModel
 from controller.motion.course import Drive, Handling, Leg
-from controller.motion.faults import CameraTrouble, NeedsPerson
-from controller.motion.gait import MOVED_MM, Gait, Observed, nudged_delay_s
-from controller.motion.mount import Mount
+from controller.motion.gait import Gait, nudged_delay_s
+from controller.motion.mount import MountFit, blames_plugs
+from controller.motion.observing import (
+    MOVED_MM,
+    Observed,
+    does_not_move,
+    made_no_sense,
+    observe,
+)
 from controller.motion.safety import MOST_EFFORT, Leash
 from controller.motion.steering import Run
-from controller.motion.track import PATIENCE_S
+from controller.motion.wheel_probes import (
+    Pivot,
+    alone,
+    least_pivot,
+    least_spin,
+    news_within,
+    seen_delay_s,
+    send,
+    wiring_of,
+)
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
-_PROBE_S = 0.15
-_FIRST_EFFORT = 0.24  # PWM 61: an mBot "only hums" at 50
-_EFFORT_STEP = 0.05
 _START_MARGIN = 0.02
-_STEP_MM = 7.0  # which way it will go is not known yet
-_STEP_TRIES = 5
-_BLIND_TICK_S = 0.1
+_PIVOT_MM = 44.0  # of one wheel; the robot's middle goes half as far
 _STUCK_SHARE = 0.25
 _TELLING_S = 0.12  # link jitter can swallow most of a shorter pulse
 _RAISE_EFFORT = 0.03
 _MOST_RAISE = 0.12  # covers a battery that has lost a fifth of its voltage
 _RELAX = 0.05  # share of a raised start effort that each good move gives back
-_TIMED_TRAVEL_MM = 8.0
 
 
 class WheelGait(Gait):
     def __init__(self, leash: Leash, known: WheelCalibration | None) -> None:
-        super().__init__(leash, Mount(wheels_are_equal=False))
+        super().__init__(leash, known)
+        self.model = WheelModel(leash.profile.top_speed_mm_s, known)
+        self.last_move: list[Stretch] = []
         self._known = known
-        self._model = WheelModel(leash.profile.top_speed_mm_s, known)
-        self._probed_efforts = list(self._model.start_efforts)
-        self._last_move: list[Stretch] = []
+        self._probed_efforts = list(self.model.start_efforts)
 
     @property
     def handling(self) -> Handling:
@@ -50,18 +55,18 @@ class WheelGait(Gait):
     @property
     def calibration(self) -> WheelCalibration:
         """With the dead bands as probed: they are also raised when a robot is merely held."""
-        now = self._model.calibration
+        now = self.model.calibration
         left, right = (
             replace(wheel, start_effort=effort)
             for wheel, effort in zip((now.left, now.right), self._probed_efforts, strict=True)
         )
-        return replace(now, left=left, right=right)
+        return replace(now, left=left, right=right, mount=self._fit.mount)
 
     async def move(self, leg: Leg, start: Pose) -> None:
-        leash, model = self._leash, self._model
+        leash, model = self._leash, self.model
         leash.begin(start, model.delay_s, leg.end if isinstance(leg, Drive) else None)
         run = Run(leg, start, model, leash.profile.track_mm)
-        self._last_move = run.stretches
+        self.last_move = run.stretches
         try:
             while True:
                 now_s = self._clock()
@@ -70,20 +75,16 @@ class WheelGait(Gait):
                 if granted_s <= 0:
                     break
                 run.sent(efforts, now_s, granted_s)
-                if not await self._news_within(granted_s):
+                if not await news_within(leash, granted_s):
                     break
         finally:
             await leash.stop()
 
-    async def _news_within(self, time_s: float) -> bool:
-        """Wait for a reason to renew the command; False if it ran out first."""
-        if self._leash.track:
-            return await self._leash.track.next(time_s)
-        await asyncio.sleep(min(time_s, _BLIND_TICK_S))
-        return time_s > _BLIND_TICK_S
+    def _centre_of(self, leg: Leg) -> None:
+        """In a spin, a tag to one side looks just like unequal wheels."""
 
     def _learn(self, leg: Leg, observed: Observed) -> None:
-        model, move = self._model, self._last_move
+        model, move = self.model, self.last_move
         if not move:
             return
         expected_mm, rolled_mm = model.travel_mm(move), observed.wheels_mm
@@ -104,140 +105,83 @@ class WheelGait(Gait):
             # A pulse too short to move anything is worth learning: it shows what starting costs.
             if not self._leash.stalled and (all(turned) or lasted_s <= _TELLING_S):
                 model.learn(move, side, rolled_mm[side])
-        if all(turned) and not self._leash.cut_short and (delay_s := _delay_s(move, observed)):
+        if all(turned) and not self._leash.cut_short and (delay_s := seen_delay_s(move, observed)):
             model.delay_s = nudged_delay_s(model.delay_s, delay_s)
 
     async def twitch(self) -> bool:
-        effort, way = _FIRST_EFFORT, 1.0
-        while effort <= MOST_EFFORT:
-            if (await self._pulse((-way * effort, way * effort), _PROBE_S))[1].moved:
-                return True
-            effort, way = effort + _EFFORT_STEP, -way
-        return False
+        return await least_spin(self._leash) is not None
 
     async def introduce(self) -> bool:
-        if self._known and await self._is_as_remembered():
+        if self._known and await self._is_as_remembered(self._known):
             return True
-        self._known = None
-        model = self._model = WheelModel(self._leash.profile.top_speed_mm_s)
-        spin_move, spin = await self._find_dead_bands()
-        step_move, step = await self._small_step(abs(spin_move[0].efforts[0]), spin)
-        model.wiring = self._wiring(spin_move, spin, step_move, step)
-        for move, observed in (spin_move, spin), (step_move, step):
-            left, right = (math.copysign(move[0].efforts[0], mm) for mm in observed.wheels_mm)
-            as_wired = [stretch._replace(efforts=(left, right)) for stretch in move]
-            for side, rolled_mm in enumerate(observed.wheels_mm):
-                model.learn(as_wired, side, rolled_mm)
-        model.delay_s = _delay_s(spin_move, spin, least_mm=0.0) or model.delay_s
+        self._known, leash = None, self._leash
+        model = self.model = WheelModel(leash.profile.top_speed_mm_s)
+        effort = await least_spin(leash)
+        if effort is None:
+            raise does_not_move(leash.name)
+        pivots = [await least_pivot(leash, motor, effort) for motor in (0, 1)]
+        fit = MountFit(Mount())
+        fit.take([(it.observed, it.about) for it in pivots])
+        tail_first = wiring_of(_under(fit, pivots)) == Wiring().flipped()
+        if tail_first and not blames_plugs(leash.profile, fit.mount):
+            fit.flip()
+        pivots = _under(fit, pivots)
+        wiring = wiring_of(pivots)
+        if wiring is None or not fit.mount.is_plausible:
+            raise made_no_sense(leash.name)
+        self._adopt_fit(fit)
+        model.wiring = wiring
+        for pivot in pivots:
+            model.start_efforts[pivot.side] = min(MOST_EFFORT, abs(pivot.output) + _START_MARGIN)
+            model.learn(pivot.as_spin(), pivot.side, pivot.rolled_mm)
+        self._time(pivots)
         self._probed_efforts = list(model.start_efforts)
         return False
 
-    async def _is_as_remembered(self) -> bool:
-        """Another robot may be wearing this tag today, or this one may have new batteries."""
-        model = self._model
-        for wanted_mm_s, for_s in ((-1.0, 1.0), _PROBE_S), ((1.0, 1.0), 0.6 * _PROBE_S):
-            efforts = model.efforts(wanted_mm_s, MOST_EFFORT)  # as slowly as it can go
-            move, observed = await self._pulse(model.wiring.outputs(*efforts), for_s)
-            move = [stretch._replace(efforts=efforts) for stretch in move]
-            for got, wanted in zip(observed.wheels_mm, model.travel_mm(move), strict=True):
-                if got * wanted <= 0 or abs(got - wanted) > MOVED_MM + abs(wanted) / 2:
-                    return False
-            if wanted_mm_s[0] < 0:
-                model.delay_s = _delay_s(move, observed, least_mm=0.0) or model.delay_s
-                self._learn_mount(observed)
+    async def find_middle(self, start: Pose) -> Pose:
+        """One wheel rolls out and the other back, each far enough to show where its fellow is."""
+        leash, model, pose = self._leash, self.model, start
+        way = max((1, -1), key=lambda it: abs(leash.surroundings.room_mm(start, it * _PIVOT_MM)))
+        if abs(leash.surroundings.room_mm(start, way * _PIVOT_MM)) < _PIVOT_MM / 2:
+            return pose
+        efforts = (way * model.start_efforts[0], -way * model.start_efforts[1])
+        for side, speed_mm_s in enumerate(model.speeds_mm_s(efforts)):
+            outputs = model.wiring.outputs(*alone(side, efforts[side]))
+            began_s = self._clock()
+            move = await send(leash, outputs, _PIVOT_MM / abs(speed_mm_s), pose, model.delay_s)
+            pivot = Pivot(int(outputs[1] != 0), move, await observe(leash, pose, began_s))
+            if move and pivot.observed.moved and not leash.stalled:
+                pivot = pivot._replace(observed=self._learn_mount(pivot.observed, pivot.about))
+                model.learn(pivot.as_spin(), pivot.side, pivot.rolled_mm)
+            pose = pivot.observed.end
+        return pose
+
+    async def _is_as_remembered(self, known: WheelCalibration) -> bool:
+        """The tag may have been stuck on anew or on another robot, or the batteries changed."""
+        model, mount = self.model, known.mount or Mount()
+        efforts = known.wiring.outputs(known.left.start_effort, known.right.start_effort)
+        pivots = [await least_pivot(self._leash, it, abs(efforts[it])) for it in (0, 1)]
+        probes, afresh = [(it.observed, it.about) for it in pivots], MountFit(mount)
+        afresh.take(probes)
+        if not afresh.agrees_with(mount) or wiring_of(pivots) != known.wiring:
+            return False
+        for pivot in pivots:
+            wanted_mm = model.travel_mm(pivot.as_spin())[pivot.side]
+            if (
+                abs(pivot.output) > abs(efforts[pivot.motor])
+                or abs(pivot.rolled_mm - wanted_mm) > MOVED_MM + abs(wanted_mm) / 2
+            ):
+                return False
+        self._fit.take(probes)
+        self._adopt_fit(self._fit)
+        self._time(pivots)
         return True
 
-    async def _find_dead_bands(self) -> tuple[list[Stretch], Observed]:
-        """Spin ever harder until both wheels turn; to and fro, so that the robot stays put."""
-        found: dict[int, float] = {}
-        effort, way = _FIRST_EFFORT, 1.0
-        while effort <= MOST_EFFORT:
-            move, spin = await self._pulse((-way * effort, way * effort), _PROBE_S)
-            turned = [side for side in (0, 1) if abs(spin.wheels_mm[side]) > MOVED_MM]
-            found = {side: found.get(side, effort) for side in turned}
-            if len(found) == 2:
-                self._model.start_efforts = [found[side] + _START_MARGIN for side in (0, 1)]
-                return move, spin
-            effort, way = effort + _EFFORT_STEP, -way
-        raise self._does_not_move()
-
-    async def _small_step(self, effort: float, spin: Observed) -> tuple[list[Stretch], Observed]:
-        for_s, way = _PROBE_S * min(1.0, _STEP_MM / max(map(abs, spin.wheels_mm))), 1.0
-        for _ in range(_STEP_TRIES):
-            move, step = await self._pulse((way * effort, way * effort), for_s)
-            self._check_tag_faces_front(step)
-            if min(map(abs, step.wheels_mm)) > MOVED_MM:
-                return move, step
-            for_s, way = 1.4 * for_s, -way
-        raise self._does_not_move()
-
-    def _wiring(
-        self, spin_move: list[Stretch], spin: Observed, step_move: list[Stretch], step: Observed
-    ) -> Wiring:
-        """The one wiring that explains which way each wheel went in both probes."""
-        for bits in range(8):
-            wiring = Wiring(bool(bits & 1), bool(bits & 2), bool(bits & 4))
-            if all(
-                needed * sent > 0
-                for move, seen in ((spin_move, spin), (step_move, step))
-                for needed, sent in zip(
-                    wiring.outputs(*seen.wheels_mm), move[0].efforts, strict=True
-                )
-            ):
-                return wiring
-        raise NeedsPerson(
-            Phrase(
-                "{robot}'s first moves made no sense. Keep hands off it, and fix its tag "
-                "level, over the middle of its wheels.",
-                robot=self._leash.name,
-            ),
-            self._leash.name,
-        )
-
-    async def _pulse(self, outputs: Pair, for_s: float) -> tuple[list[Stretch], Observed]:
-        """Send these motor outputs as they are, whatever the wiring."""
-        move: list[Stretch] = []
-
-        async def pulse(start: Pose) -> None:
-            leash = self._leash
-            leash.begin(start, self._model.delay_s)
-            began_s = self._clock()
-            try:
-                while (
-                    granted_s := leash.set_wheels(outputs, began_s + for_s - self._clock(), start)
-                ) > 0:
-                    move[:] = [Stretch(began_s, self._clock() + granted_s, outputs)]
-                    if not await self._news_within(granted_s):
-                        break
-            finally:
-                await leash.stop()
-
-        give_up_s = self._clock() + PATIENCE_S
-        while self._clock() < give_up_s:
-            observed = await self._probe(pulse)
-            if move:
-                return move, observed
-            await self._track.next(_BLIND_TICK_S)  # the picture was too old to start on
-        raise CameraTrouble(
-            Phrase(
-                "The camera's pictures come too slowly to drive by. Close other programs, or lower "
-                "the camera's resolution."
-            )
+    def _time(self, pivots: Sequence[Pivot]) -> None:
+        self.model.delay_s = statistics.fmean(
+            seen_delay_s(it.move, it.observed, least_mm=0.0) or self.model.delay_s for it in pivots
         )
 
 
-def _delay_s(
-    move: Sequence[Stretch], observed: Observed, least_mm: float = _TIMED_TRAVEL_MM
-) -> float | None:
-    """How much later the middle of the movement was seen than it was commanded."""
-    whole = np.array(observed.wheels_mm)
-    if np.abs(whole).max() <= least_mm:
-        return None
-    rolled = [
-        wheel_travel_mm(observed.start, seen.pose, turn_deg, observed.track_mm)
-        for seen, turn_deg in zip(observed.sightings, observed.turns_deg(), strict=False)
-    ]
-    still_to_go = 1 - np.array([(0.0, 0.0), *rolled]) @ whole / (whole @ whole)
-    times_s = [move[0].start_s, *(seen.time_s for seen in observed.sightings)]
-    seen_middle_s = float(np.trapezoid(still_to_go, times_s))
-    return max(0.02, seen_middle_s - (move[-1].end_s - move[0].start_s) / 2)
+def _under(fit: MountFit, pivots: Sequence[Pivot]) -> list[Pivot]:
+    return [it._replace(observed=it.observed.under(fit.mount)) for it in pivots]

@@ -11,21 +11,33 @@ when it is cancelled, the wheels have been stopped, and the job may simply be st
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from calibration.mat import Mat
-from calibration.motion import Calibration
+from calibration.motion import Calibration, Mount
 from controller.files.calibration import CalibrationStore
 from controller.games.phrase import Phrase
+from controller.motion import practice
+from controller.motion.errands import Errands, as_robot
 from controller.motion.faults import WrongTag
-from controller.motion.pilot import Pilot, gait_for
+from controller.motion.gait import Gait
+from controller.motion.mount import Height, is_sideways, is_turned
+from controller.motion.observing import OTHER_MOVED_MM, shifted_mm, track_of
+from controller.motion.pilot import gait_for
 from controller.motion.safety import Guard, Leash
-from controller.motion.space import Tolerance
+from controller.motion.tasks import first_of, run_all
 from controller.motion.track import Track
+from controller.wizard.tuning_words import FRONT_UNKNOWN, about_tag, about_wheels, is_miswired
 from drivers.base import Driver
+from drivers.registry import MODELS
 from vision.sightings import Snapshot
+
+_LAST_TURN_BEGINS_S = 26.0  # of a robot's own time, so that it is done within 30 s
+_PROBES_SHARE = 0.25
+_GLANCE_S = 0.02
+_JUST_SEEN_S = 1.0
+_LARGEST = max((it.profile for it in MODELS.values()), key=lambda it: it.turning_circle_mm)
 
 
 @dataclass(frozen=True)
@@ -56,7 +68,19 @@ class Result:
     findings: tuple[Phrase, ...]
     """What was found, in plain sentences."""
     front_in_doubt: bool
-    """If so, ask "Is the arrow at its front?" and give the answer to `Tuner.set_front`."""
+    """If so, ask "Is the arrow at its front?" and give the answer to `Tuner.set_front`.
+
+    Swapped plugs and a backwards tag hide each other, so `Tuner.flip` is worth offering anyway.
+    """
+    height: Height | None = None
+    """Of the tag, unless the pictures could not tell."""
+
+
+@dataclass
+class _Pupil:
+    leash: Leash
+    driver: Driver
+    tag: int
 
 
 class Tuner:
@@ -65,77 +89,156 @@ class Tuner:
     def __init__(self, mat: Mat, store: CalibrationStore | None = None) -> None:
         self.results: dict[str, Result] = {}
         self._guard = Guard(mat)
+        self._errands = Errands(self._guard)
         self._store = store
+        self._clock = asyncio.get_running_loop().time
         self._tracks: dict[str, Track] = {}
-        self._robots: dict[str, tuple[Leash, Driver, int]] = {}
+        self._pupils: dict[str, _Pupil] = {}
 
     def see(self, snapshot: Snapshot) -> None:
         """Give it every snapshot. Tags that have no driver are kept clear of."""
         for name in snapshot.sightings.keys() - self._tracks.keys():
             self._tracks[name] = Track(name)
+            self._guard.add_bystander(self._tracks[name], _LARGEST)
         for track in self._tracks.values():
             track.see(snapshot)
 
     def add(self, name: str, driver: Driver, tag: int) -> None:
         """It replaces any robot of that name."""
         self.remove(name)
+        self._guard.drop_bystander(name)
         track = self._tracks.setdefault(name, Track(name))
-        self._robots[name] = Leash(name, driver, track, self._guard, simulated=False), driver, tag
+        leash = Leash(name, driver, track, self._guard, simulated=False)
+        self._pupils[name] = _Pupil(leash, driver, tag)
+        known = self._store and self._store.load(driver.profile.model, tag)
+        track.mount = (known and known.mount) or Mount()
 
     def remove(self, name: str) -> None:
-        if self._robots.pop(name, None):
+        if self._pupils.pop(name, None):
             self._guard.dismiss(name)
+            self.results.pop(name, None)
 
     def stop(self) -> None:
         """Halt every robot now. The job under way raises Held."""
-        self._guard.hold()
+        self._errands.stop()
 
     async def spin(self, name: str) -> Spin:
         """A few degrees on the spot, to see whether this driver moves this tag."""
-        leash, driver, _ = self._robots[name]
-        with self._job():
-            try:
-                return Spin(await gait_for(leash, driver, None).twitch())
-            except WrongTag as wrong:
-                return Spin(False, (wrong.other,))
+        return await self._errands.do(as_robot(name, self._spin(self._pupils[name])))
 
     async def calibrate(
         self, names: Iterable[str], on_progress: Callable[[Progress], None] = lambda it: None
     ) -> dict[str, Result]:
         """Each result is stored, and put in `results`, as soon as that robot is done."""
-        names, clock = list(names), asyncio.get_running_loop().time
-        with self._job():
-            for name in names:
-                leash, driver, _ = self._robots[name]
-                on_progress(Progress(name, 0.0, Phrase("{robot} tries its wheels.", robot=name)))
-                began_s, tolerance = clock(), Tolerance.on(self._guard.mat, [])
-                pilot = Pilot(leash, driver, None, (0, 255, 0), tolerance)
-                await pilot.warm_up()
-                assert pilot.learned
-                self._keep(Result(name, pilot.learned, clock() - began_s, (), False))
-                on_progress(Progress(name, 1.0, Phrase("{robot} is ready.", robot=name)))
+        names = list(dict.fromkeys(names))
+        await self._errands.do(self._calibrate(names, on_progress))
         return {name: self.results[name] for name in names}
 
     def set_front(self, name: str, *, arrow_at_front: bool) -> Result:
-        """A person says whether the tag's arrow is at the robot's front. Nothing moves."""
-        result = self.results[name]
-        mount = result.calibration.mount
-        if arrow_at_front != (mount is None or abs(mount.turn_deg) < 90):
-            result = replace(result, calibration=result.calibration.flipped())
-        return self._keep(replace(result, front_in_doubt=False))
+        """A person says whether the tag's arrow is at the robot's front. Nothing moves.
 
-    def _keep(self, result: Result) -> Result:
-        _, driver, tag = self._robots[result.robot]
+        A tag that is on sideways points at neither end, so for that use `flip`.
+        """
+        result = self.results[name]
+        mount = _mount(result.calibration)
+        if not is_sideways(mount) and arrow_at_front == is_turned(mount):
+            return self.flip(name)
+        return self._keep(name, result.calibration, result.took_s, result.height, vouched=True)
+
+    def flip(self, name: str) -> Result:
+        """Call the robot's other end its front. Nothing moves."""
+        result = self.results[name]
+        flipped = result.calibration.flipped()
+        return self._keep(name, flipped, result.took_s, result.height, vouched=True)
+
+    async def _spin(self, pupil: _Pupil) -> Spin:
+        leash, track = pupil.leash, track_of(pupil.leash)
+        practice.check_room_to_probe(leash, await track.at_rest())
+        mount, moved, strays = track.mount, [], set[str]()
+        others = {
+            other: seen.pose
+            for other in self._tracks.values()
+            if other is not track
+            and (seen := other.latest)
+            and seen.time_s > self._clock() - _JUST_SEEN_S
+        }
+
+        def look() -> bool:
+            for other, was in others.items():
+                assert other.latest is not None
+                if shifted_mm(was, other.latest.pose, leash.profile.track_mm) > OTHER_MOVED_MM:
+                    strays.add(other.name)
+            return bool(strays)
+
+        async def watch() -> None:
+            while not look():  # noqa: ASYNC110 - tracks have no event in common
+                await asyncio.sleep(_GLANCE_S)
+
+        async def twitch() -> None:
+            moved.append(await gait_for(leash, pupil.driver, None).twitch())
+
+        try:
+            await first_of([twitch(), watch()])
+        except WrongTag as wrong:
+            strays.add(wrong.other)
+        finally:
+            track.mount = mount
+        return Spin(any(moved), tuple(sorted(strays)))
+
+    async def _calibrate(self, names: list[str], tell: Callable[[Progress], None]) -> None:
+        """Probes take turns, so that each tag is seen to obey its own driver."""
+        for name in names:
+            leash = self._pupils[name].leash
+            practice.check_room_to_probe(leash, await track_of(leash).at_rest())
+            tell(Progress(name, 0.0, Phrase("{robot} waits for its turn.", robot=name)))
+        gaits: dict[str, tuple[Gait, float]] = {}
+        for name in names:
+            tell(Progress(name, 0.0, Phrase("{robot} tries its wheels.", robot=name)))
+            pupil, began_s = self._pupils[name], self._clock()
+            gait = gait_for(pupil.leash, pupil.driver, None)
+            await as_robot(name, gait.introduce())
+            gait.measure_height()
+            gaits[name] = gait, self._clock() - began_s
+            tell(Progress(name, _PROBES_SHARE, Phrase("{robot} waits for its turn.", robot=name)))
+        areas = practice.SafeAreas()
+
+        async def finish(name: str, gait: Gait, spent_s: float) -> None:
+            pupil, words = self._pupils[name], Phrase("{robot} learns to drive.", robot=name)
+
+            def on_share(share: float) -> None:
+                tell(Progress(name, _PROBES_SHARE + (1 - _PROBES_SHARE) * share, words))
+
+            async with areas.around(pupil.leash):
+                began_s = self._clock() - spent_s
+                await practice.exercise(pupil.leash, gait, _LAST_TURN_BEGINS_S - spent_s, on_share)
+            height = gait.measure_height()
+            self._keep(name, gait.calibration, self._clock() - began_s, height, vouched=False)
+            tell(Progress(name, 1.0, Phrase("{robot} is ready.", robot=name)))
+
+        await run_all(as_robot(name, finish(name, *it)) for name, it in gaits.items())
+
+    def _keep(
+        self,
+        name: str,
+        calibration: Calibration,
+        took_s: float,
+        height: Height | None,
+        *,
+        vouched: bool,
+    ) -> Result:
+        pupil, mount = self._pupils[name], _mount(calibration)
+        track_of(pupil.leash).mount = mount
         if self._store:
-            self._store.save(driver.profile.model, tag, result.calibration)
-        self.results[result.robot] = result
+            self._store.save(pupil.driver.profile.model, pupil.tag, calibration)
+        findings = (*about_wheels(calibration), *about_tag(mount, height))
+        odd = is_turned(mount) or is_miswired(calibration)
+        in_doubt = odd and pupil.driver.profile.motors_plug_in and not vouched
+        if in_doubt and is_sideways(mount):  # the arrow is at neither end
+            in_doubt, findings = False, (*findings, FRONT_UNKNOWN)
+        result = self.results[name] = Result(name, calibration, took_s, findings, in_doubt, height)
         return result
 
-    @contextmanager
-    def _job(self) -> Iterator[None]:
-        self._guard.let_go()
-        self._guard.release()
-        try:
-            yield
-        finally:
-            self._guard.stop_all()
+
+def _mount(calibration: Calibration) -> Mount:
+    assert calibration.mount is not None
+    return calibration.mount

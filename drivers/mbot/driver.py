@@ -47,6 +47,7 @@ class MBot(LinkedDriver, WheelDriver):
         tag_mm=80,
         tag_height_mm=95,
         stops_without_link=False,
+        motors_plug_in=True,
     )
     baud = 115200
     usb_ids = ((0x1A86, 0x7523),)  # a CH340, as on many other boards

@@ -17,6 +17,8 @@ class Figure:
     pose: Pose
     covered: bool = False
     lamp_rgb: tuple[int, int, int] = (0, 0, 0)
+    raised_mm: float = 0.0
+    """How much of the tag's height the table file leaves out, beyond a ruler's error."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import cached_property
 from random import Random
 
 from calibration.mat import Mat
+from calibration.parallax import Parallax
 from calibration.pose import Pose
 from simulators.optics.figure import AnyFigure, ChildFigure, Figure
 from simulators.optics.shutter import SimulatedCamera
@@ -19,6 +20,8 @@ _NOISE_PX = 0.15
 _NOISE_DEG = 0.25
 _BIAS_PX = 0.8
 _BIAS_DEG = 0.2
+_SIDE_BIAS_PX = 0.07
+_SIDE_SIGMA_PX = 0.1  # as the tracker gives it
 _MISS_RATE = 0.005
 _MISS_AGAIN_RATE = 0.2
 _REFIT_S = 0.35  # after a bump, and shorter than any shake
@@ -44,12 +47,15 @@ class PoseCamera(SimulatedCamera):
             for size in (_BIAS_PX * mm_per_px, _BIAS_PX * mm_per_px, _BIAS_DEG)
         ]
         self._missed: set[str] = set()
+        own = Random(str(viewpoint))  # a tag's size draws nothing from the poses' stream
+        self._size_rng, self._side_bias = own, Swell(_SIDE_BIAS_PX, span_mm, own)
+        self._eye_mm = viewpoint.position_mm.tolist()
 
     def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
         if self._mount.moving(taken_s) or self._mount.moving(taken_s - _REFIT_S):
             return Snapshot(arrived_s, {})
         sightings = {
-            figure.name: Sighting(self._spoil(figure), arrived_s, self._camera, self._sigma_mm)
+            figure.name: self._sight(figure, arrived_s)
             for figure in figures
             if isinstance(figure, Figure) and not figure.covered and not self._misses(figure.name)
         }
@@ -69,6 +75,24 @@ class PoseCamera(SimulatedCamera):
             return True
         self._missed.discard(name)
         return False
+
+    def _sight(self, figure: Figure, arrived_s: float) -> Sighting:
+        """A tag that is higher than stated is located farther along its line of sight."""
+        (x_mm, y_mm, z_mm), tag, pose = self._eye_mm, figure.tag, self._spoil(figure)
+        above_mm = z_mm - tag.height_mm
+        share = 1 + figure.raised_mm / above_mm
+        pose = pose._replace(
+            x_mm=x_mm + (pose.x_mm - x_mm) * share, y_mm=y_mm + (pose.y_mm - y_mm) * share
+        )
+        height_per_px = above_mm * self._sigma_mm / tag.size_mm
+        error_px = self._size_rng.gauss(self._side_bias.at(*figure.pose[:2]), _NOISE_PX)
+        parallax = Parallax(
+            (x_mm, y_mm, z_mm),
+            tag.height_mm - figure.raised_mm,
+            tag.height_mm + error_px * height_per_px,
+            _SIDE_SIGMA_PX * height_per_px,
+        )
+        return Sighting(pose, arrived_s, self._camera, self._sigma_mm, parallax=parallax)
 
     def _spoil(self, figure: Figure) -> Pose:
         x_mm, y_mm, heading_deg = figure.pose

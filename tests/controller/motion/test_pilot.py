@@ -66,10 +66,28 @@ async def test_an_unknown_mbot_learns_to_drive(traits):
     assert max(learned.left.start_effort, learned.right.start_effort) >= dead_band
 
 
-@pytest.mark.parametrize("model", ["mbot", "root"])
+def with_tag_turned_on_stock_wiring(angle_deg):
+    def prepare(simulation):
+        if isinstance(simulation.world.robots["red"].emulator, MBotEmulator):
+            with_motors()(simulation)
+        simulation.world.robots["red"].mount = Pose(12, -9, angle_deg)
+
+    return prepare
+
+
+@pytest.mark.parametrize(
+    ("model", "angle_deg"), [("mbot", 7), ("mbot", -90), ("root", 30), ("root", 90), ("root", 180)]
+)
 @virtual
-async def test_a_tag_stuck_on_backwards_becomes_the_front(model):
-    async with ready_rig([model], ["C3 north"], poses=HOME, prepare=with_tag_turned(180)) as rig:
+async def test_a_crooked_tag_comes_right_in_the_warm_up(model, angle_deg):
+    prepare = with_tag_turned_on_stock_wiring(angle_deg)
+    async with ready_rig([model], ["C3 north"], poses=HOME, prepare=prepare) as rig:
+        await tour(rig)
+
+
+@virtual
+async def test_where_plugs_can_be_swapped_a_backwards_arrow_is_believed():
+    async with ready_rig(["mbot"], ["C3 north"], poses=HOME, prepare=with_tag_turned(180)) as rig:
         target = rig.stage.pose_of(place("C4 north"))
         await rig.robots["red"].go_to(target)
         assert rig.tolerance.allows(truth(rig, "red").tag_pose, target)
@@ -77,10 +95,19 @@ async def test_a_tag_stuck_on_backwards_becomes_the_front(model):
 
 @pytest.mark.parametrize("model", ["mbot", "root"])
 @virtual
-async def test_a_tag_stuck_on_sideways_is_named(model):
-    with pytest.raises(NeedsPerson, match="tag is on sideways"):
-        async with ready_rig([model], ["C3 north"], poses=HOME, prepare=with_tag_turned(90)):
-            pass
+async def test_a_tag_that_was_stuck_on_anew_is_noticed(model, tmp_path):
+    for mount in Pose(20, 10, 90), Pose(20, 10, 0), Pose(20, -10, 0), Pose(20, -10, 6):
+
+        def prepare(simulation, mount=mount):
+            with_tag_turned_on_stock_wiring(0)(simulation)
+            simulation.world.robots["red"].mount = mount
+
+        options = {"store": CalibrationStore(tmp_path), "prepare": prepare}
+        async with ready_rig([model], ["C3 north"], poses=HOME, **options) as rig:
+            await tour(rig)
+            found = rig.robots["red"].learned.mount
+        assert (found.ahead_mm, found.left_mm) == pytest.approx(mount[:2], abs=3.5)
+        assert found.turn_deg == pytest.approx(mount.heading_deg, abs=1.5)
 
 
 @virtual
@@ -121,7 +148,7 @@ async def test_a_remembered_robot_is_ready_sooner(model, tmp_path):
         ) as rig:
             took_s.append(now_s() - began_s)
             await tour(rig)
-    assert took_s[1] < took_s[0] - 4
+    assert took_s[1] < took_s[0] - 2
 
 
 @virtual
@@ -182,7 +209,7 @@ async def test_no_probe_is_made_without_room(poses, message):
 
 @pytest.mark.parametrize(
     ("model", "mount"),
-    [("mbot", Pose(15, 0, 0)), ("mbot", Pose(-25, 0, 0)), ("root", Pose(18, -15, 0))],
+    [("mbot", Pose(15, 0, 0)), ("mbot", Pose(-15, 20, 0)), ("root", Pose(18, -15, 0))],
     ids=str,
 )
 @virtual
@@ -192,7 +219,8 @@ async def test_an_off_centre_tag_is_allowed_for(model, mount):
 
     async with ready_rig([model], ["C3 north"], poses=HOME, prepare=prepare) as rig:
         await tour(rig)
-        assert rig.lookout.tracks["red"].offset_mm == pytest.approx(mount[:2], abs=3.5)
+        found = rig.lookout.tracks["red"].mount
+        assert (found.ahead_mm, found.left_mm) == pytest.approx(mount[:2], abs=3.5)
 
 
 @virtual

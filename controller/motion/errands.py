@@ -1,0 +1,55 @@
+"""Moving robots outside a game, where nothing is tried again unless a person asks."""
+
+import asyncio
+from collections.abc import Awaitable, Coroutine
+from typing import Any, TypeVar
+
+from controller.motion.faults import Disconnected, Held
+from controller.motion.safety import Guard
+from controller.motion.tasks import cancel_all
+from drivers.errors import RobotError
+
+T = TypeVar("T")
+
+
+class Errands:
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self._one_at_a_time = asyncio.Lock()
+        self._jobs: set[asyncio.Task[Any]] = set()
+
+    async def do(self, job: Coroutine[Any, Any, T]) -> T:
+        """However the job ends, every robot has been told to stop. Raises Held after `stop`."""
+        task = asyncio.ensure_future(self._in_turn(job))
+        self._jobs.add(task)
+        try:
+            await asyncio.wait([task])
+        finally:
+            self._jobs.discard(task)
+            await cancel_all([task])
+            job.close()  # in case its turn never came
+        if task.cancelled():
+            raise Held
+        return task.result()
+
+    def stop(self) -> None:
+        self._guard.hold()
+        for task in self._jobs:
+            task.cancel()
+
+    async def _in_turn(self, job: Coroutine[Any, Any, T]) -> T:
+        async with self._one_at_a_time:
+            self._guard.let_go()
+            self._guard.release()  # a robot that was put down by hand will have raised alarms
+            try:
+                return await job
+            finally:
+                self._guard.stop_all()
+
+
+async def as_robot(name: str, job: Awaitable[T]) -> T:
+    """A link that fails is blamed on this robot."""
+    try:
+        return await job
+    except RobotError as error:
+        raise Disconnected(name, error) from error

@@ -1,0 +1,134 @@
+"""What the camera saw of one move, and the care that a robot's first moves need."""
+
+import asyncio
+import itertools
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+
+from calibration.motion import Mount
+from calibration.pose import Pose
+from calibration.wheels import Pair, wheel_travel_mm
+from controller.games.phrase import Phrase
+from controller.motion.faults import NeedsPerson, WrongTag
+from controller.motion.safety import Leash
+from controller.motion.track import Track
+from vision.sightings import Sighting
+
+MOVED_MM = 2.5
+"""Wheel travel that camera noise does not explain."""
+OTHER_MOVED_MM = 5.0
+
+_LONGEST_DELAY_S = 0.9  # a phone's stream over school Wi-Fi, and a slow link; a guess
+
+
+@dataclass(frozen=True)
+class Observed:
+    """One move from rest to rest. Its poses are the body's, if the tag sits as `mount` says."""
+
+    start: Pose
+    end: Pose
+    began_s: float
+    sightings: list[Sighting]
+    track_mm: float
+    mount: Mount
+
+    @property
+    def poses(self) -> list[Pose]:
+        return [self.start, *(seen.pose for seen in self.sightings), self.end]
+
+    def under(self, mount: Mount) -> "Observed":
+        def moved(pose: Pose) -> Pose:
+            return mount.body(self.mount.tag(pose))
+
+        sightings = [replace(seen, pose=moved(seen.pose)) for seen in self.sightings]
+        return replace(
+            self, start=moved(self.start), end=moved(self.end), sightings=sightings, mount=mount
+        )
+
+    def turns_deg(self) -> list[float]:
+        """The turn so far at each sighting and then at the end, counting past half a circle."""
+        return list(itertools.accumulate(a.turn_deg(b) for a, b in itertools.pairwise(self.poses)))
+
+    @property
+    def turn_deg(self) -> float:
+        return self.turns_deg()[-1]
+
+    @property
+    def wheels_mm(self) -> Pair:
+        return wheel_travel_mm(self.start, self.end, self.turn_deg, self.track_mm)
+
+    @property
+    def distance_mm(self) -> float:
+        return sum(self.wheels_mm) / 2
+
+    @property
+    def moved(self) -> bool:
+        """However the tag sits."""
+        return shifted_mm(self.start, self.end, self.track_mm) > MOVED_MM
+
+    @property
+    def onset_s(self) -> float | None:
+        """How long after the command a picture first showed movement."""
+        moved = (s for s in self.sightings if shifted_mm(self.start, s.pose, self.track_mm) > 1.5)
+        return next((seen.time_s - self.began_s for seen in moved), None)
+
+
+def track_of(leash: Leash) -> Track:
+    assert leash.track is not None
+    return leash.track
+
+
+async def observe(leash: Leash, start: Pose, began_s: float) -> Observed:
+    track = track_of(leash)
+    end = await track.at_rest()
+    return Observed(start, end, began_s, track.since(began_s), leash.profile.track_mm, track.mount)
+
+
+async def probe(leash: Leash, move: Callable[[Pose], Awaitable[None]]) -> Observed:
+    """Make a small move whose delay is not known yet, and make sure that our tag made it."""
+    track, track_mm = track_of(leash), leash.profile.track_mm
+    clock = asyncio.get_running_loop().time
+    start = await track.at_rest()
+    others = [(it.track, await it.track.at_rest()) for it in leash.others if it.track]
+    began_s = clock()
+    await move(start)
+    lasted_s, give_up_s = clock() - began_s, clock() + _LONGEST_DELAY_S
+    while clock() < give_up_s:
+        if track.latest and shifted_mm(start, track.latest.pose, track_mm) > MOVED_MM:
+            track.unsettle(min(lasted_s, _LONGEST_DELAY_S))
+            break
+        await track.next(give_up_s - clock())
+    observed = await observe(leash, start, began_s)
+    if not observed.moved:
+        for other, was in others:
+            if shifted_mm(was, await other.at_rest(), track_mm) > OTHER_MOVED_MM:
+                raise WrongTag(leash.name, other.name)
+    return observed
+
+
+def shifted_mm(before: Pose, after: Pose, track_mm: float) -> float:
+    wheels_mm = wheel_travel_mm(before, after, before.turn_deg(after), track_mm)
+    return max(before.distance_mm(after), *map(abs, wheels_mm))
+
+
+def does_not_move(robot: str) -> NeedsPerson:
+    return NeedsPerson(
+        Phrase(
+            "{robot} does not move. Check its power switch, batteries and motor "
+            "plugs, that the table file gives the port or address of the robot with this tag, "
+            "and that the camera's picture is not frozen.",
+            robot=robot,
+        ),
+        robot,
+    )
+
+
+def made_no_sense(robot: str) -> NeedsPerson:
+    return NeedsPerson(
+        Phrase(
+            "{robot}'s first moves made no sense. Keep hands off it, and fix its tag "
+            "level, over the middle of its wheels.",
+            robot=robot,
+        ),
+        robot,
+    )

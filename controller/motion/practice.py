@@ -1,0 +1,143 @@
+"""The moves from which a robot learns to drive, and the room that they need."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from calibration.pose import Pose, wrap_deg
+from controller.games.phrase import Phrase
+from controller.motion.course import Drive, Turn
+from controller.motion.faults import NeedsPerson
+from controller.motion.gait import Gait
+from controller.motion.observing import track_of
+from controller.motion.safety import Leash
+from controller.motion.space import EDGE
+
+ROAM_MM = 150.0
+"""A calibrating robot's turning point stays this near to where it began."""
+
+# Guesses that hold over the simulator's range of robots, unless a line gives another origin.
+_TOUCHING = 0.2  # overlap of turning circles at which two mBots stand nose to tail
+_PROBE_EDGE_MM = 40.0  # a tag 25 mm off-centre, and a probe's travel
+_PROBE_GAP_MM = 15.0
+_WARM_UP_TURNS_DEG = (25.0, -70.0, 45.0)
+_WARM_UP_CELLS = 0.2
+_LEAST_DRIVE_MM = 12.0
+_REACH_MM = 100.0  # the rest of ROAM_MM is for overshoot and veer
+_LEAST_REACH_MM = 35.0
+_HEADING_STEP_DEG = 15
+# As shares of the reach, along one line. The first is short, since the gain is still a guess.
+_STOPS = (0.5, -1.0, 1.0, 0.0)
+_TURNS_DEG = (90.0, -90.0, -12.0)
+
+
+class SafeAreas:
+    """Robots whose areas overlap take turns."""
+
+    def __init__(self) -> None:
+        self._in_use: list[tuple[Pose, float]] = []
+        self._changed = asyncio.Event()
+
+    @asynccontextmanager
+    async def around(self, leash: Leash) -> AsyncIterator[None]:
+        centre = await track_of(leash).at_rest()
+        radius_mm = ROAM_MM + leash.profile.turning_circle_mm / 2
+        while any(centre.distance_mm(it) < radius_mm + mm for it, mm in self._in_use):
+            self._changed.clear()
+            await self._changed.wait()
+        self._in_use.append((centre, radius_mm))
+        try:
+            yield
+        finally:
+            self._in_use.remove((centre, radius_mm))
+            self._changed.set()
+
+
+def check_room_to_probe(leash: Leash, pose: Pose) -> None:
+    """Stricter than a game, which must begin from wherever robots stand."""
+    check_room_to_turn(leash, pose)
+    for what, gap_mm in leash.surroundings.gaps_mm(pose):
+        if gap_mm < (_PROBE_EDGE_MM if what == EDGE else _PROBE_GAP_MM):
+            raise _needs_room(leash.name) if what == EDGE else _too_close(leash.name, what)
+
+
+def check_room_to_turn(leash: Leash, pose: Pose) -> None:
+    around = leash.surroundings
+    if around.mat.inside_mm(pose) < 0:
+        raise NeedsPerson(
+            Phrase("{robot} is not on the mat. Put it on any free cell.", robot=leash.name),
+            leash.name,
+        )
+    for other in around.neighbours:
+        reach_mm = leash.profile.turning_circle_mm / 2 + other.radius_mm
+        if pose.distance_mm(other.pose) < (1 - _TOUCHING) * reach_mm:
+            raise _too_close(leash.name, other.name)
+
+
+def _too_close(robot: str, other: str) -> NeedsPerson:
+    words = Phrase(
+        "{robot} and {other} are too close to turn. Move them apart.", robot=robot, other=other
+    )
+    return NeedsPerson(words, robot)
+
+
+def _needs_room(robot: str) -> NeedsPerson:
+    words = Phrase(
+        "{robot} needs more room. Put it nearer the middle of the mat, away from the others.",
+        robot=robot,
+    )
+    return NeedsPerson(words, robot)
+
+
+async def first_turns(leash: Leash, gait: Gait) -> Pose:
+    pose = await gait.find_middle(await track_of(leash).at_rest())
+    for angle_deg in _WARM_UP_TURNS_DEG:
+        pose = await gait.run(Turn(angle_deg), pose)
+    return pose
+
+
+async def first_drives(leash: Leash, gait: Gait) -> None:
+    """In whatever room there is. They show how crooked the tag is, to about a degree."""
+    pose, mat = await track_of(leash).at_rest(), leash.surroundings.mat
+    home, most_mm = mat.centre(*mat.cell_under(pose)), _WARM_UP_CELLS * mat.cell_mm
+    for _ in range(2):  # as a rule, out and back
+        rooms_mm = (leash.surroundings.room_mm(pose, way * most_mm) for way in (1, -1))
+        drives = [Drive.straight(pose, mm) for mm in rooms_mm if abs(mm) >= _LEAST_DRIVE_MM]
+        if drives:
+            pose = await gait.run(min(drives, key=lambda it: it.end.distance_mm(home)), pose)
+
+
+async def exercise(
+    leash: Leash, gait: Gait, for_s: float, on_share: Callable[[float], None]
+) -> None:
+    """Drive to and fro along the roomiest line, then turn. Time running out cuts the turns."""
+    clock = asyncio.get_running_loop().time
+    until_s, steps = clock() + for_s, 2 + len(_STOPS) + len(_TURNS_DEG)
+    home = await track_of(leash).at_rest()
+    pose = await first_turns(leash, gait)
+    on_share(1 / steps)
+    pose = await gait.run(Turn(_roomiest_turn_deg(leash, pose)), pose)
+    driven_mm = 0.0
+    for step, stop in enumerate(_STOPS, start=2):
+        on_share(step / steps)
+        wanted_mm = pose.offset_mm(home)[0] + stop * _REACH_MM
+        if abs(distance_mm := leash.surroundings.room_mm(pose, wanted_mm)) >= _LEAST_DRIVE_MM:
+            pose = await gait.run(Drive.straight(pose, distance_mm), pose)
+            driven_mm = max(driven_mm, abs(distance_mm))
+    if driven_mm < _LEAST_REACH_MM:
+        raise _needs_room(leash.name)
+    for step, angle_deg in enumerate(_TURNS_DEG, start=2 + len(_STOPS)):
+        if clock() < until_s:
+            on_share(step / steps)
+            pose = await gait.run(Turn(angle_deg), pose)
+
+
+def _roomiest_turn_deg(leash: Leash, pose: Pose) -> float:
+    around = leash.surroundings
+
+    def room_mm(turn_deg: float) -> int:
+        turned = pose.advanced(0, turn_deg)
+        return round(around.room_mm(turned, _REACH_MM) - around.room_mm(turned, -_REACH_MM))
+
+    turns_deg = (wrap_deg(2 * it) / 2 for it in range(1, 180, _HEADING_STEP_DEG))
+    return max(turns_deg, key=lambda it: (room_mm(it), abs(it)))

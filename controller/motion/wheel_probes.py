@@ -1,0 +1,172 @@
+"""The first moves of a robot that only takes wheel efforts, of which nothing is known.
+
+Each motor is run alone. That shows its dead band, the wheel that it turns and which way, and
+where the other wheel stands, however the tag was stuck on.
+"""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.motion import Wiring
+from calibration.pose import Pose
+from calibration.wheels import Pair, Stretch, wheel_travel_mm
+from controller.games.phrase import Phrase
+from controller.motion.faults import CameraTrouble
+from controller.motion.mount import About
+from controller.motion.observing import Observed, does_not_move, probe, track_of
+from controller.motion.safety import MOST_EFFORT, Leash
+from controller.motion.track import PATIENCE_S
+
+FIRST_EFFORT = 0.24
+"""PWM 61: an mBot "only hums" at 50."""
+
+# Guesses that hold over the simulator's range of robots.
+_PROBE_S = 0.15
+_LONGEST_PROBE_S = 0.45
+_EFFORT_STEP = 0.05
+_TELLING_PIVOT_DEG = 5.0
+_FIRST_DELAY_S = 0.3
+_BLIND_TICK_S = 0.1
+_IDLE_SHARE = 0.5  # of the driven wheel's travel; the other may be dragged a little
+_TIMED_TRAVEL_MM = 8.0
+
+
+class Pivot(NamedTuple):
+    """A move by one motor alone."""
+
+    motor: int
+    move: list[Stretch]
+    observed: Observed
+
+    @property
+    def output(self) -> float:
+        return self.move[0].efforts[self.motor]
+
+    @property
+    def about(self) -> About:
+        return (About.SECOND_MOTOR, About.FIRST_MOTOR)[self.motor]
+
+    @property
+    def side(self) -> int:
+        left_mm, right_mm = self.observed.wheels_mm
+        return int(abs(right_mm) > abs(left_mm))
+
+    @property
+    def rolled_mm(self) -> float:
+        return self.observed.wheels_mm[self.side]
+
+    def as_spin(self) -> list[Stretch]:
+        """In the wheels' own terms. A tyre scrubs in a pivot much as it does in a spin."""
+        effort = math.copysign(self.output, self.rolled_mm)
+        efforts = (-effort, effort) if self.side else (effort, -effort)
+        return [stretch._replace(efforts=efforts) for stretch in self.move]
+
+
+def alone(motor: int, output: float) -> Pair:
+    return (0.0, output) if motor else (output, 0.0)
+
+
+async def news_within(leash: Leash, time_s: float) -> bool:
+    """Wait for a reason to renew a wheel command; False if it ran out first."""
+    if leash.track:
+        return await leash.track.next(time_s)
+    await asyncio.sleep(min(time_s, _BLIND_TICK_S))
+    return time_s > _BLIND_TICK_S
+
+
+async def send(
+    leash: Leash, outputs: Pair, for_s: float, start: Pose, delay_s: float = _FIRST_DELAY_S
+) -> list[Stretch]:
+    """Send these motor outputs as they are, whatever the wiring, and say what was granted."""
+    clock, move = asyncio.get_running_loop().time, []
+    leash.begin(start, delay_s)
+    began_s = clock()
+    try:
+        while (granted_s := leash.set_wheels(outputs, began_s + for_s - clock(), start)) > 0:
+            move = [Stretch(began_s, clock() + granted_s, outputs)]
+            if not await news_within(leash, granted_s):
+                break
+    finally:
+        await leash.stop()
+    return move
+
+
+async def least_spin(leash: Leash) -> float | None:
+    """Spin ever harder, to and fro, and give the effort at which the tag first moves."""
+    effort, way = FIRST_EFFORT, 1.0
+    while effort <= MOST_EFFORT:
+        if (await _pulse(leash, (-way * effort, way * effort), _PROBE_S))[1].moved:
+            return effort
+        effort, way = effort + _EFFORT_STEP, -way
+    return None
+
+
+async def least_pivot(leash: Leash, motor: int, effort: float) -> Pivot:
+    """From this effort up. Motors go opposite ways, so that the robot ends about where it was."""
+    for_s, way = _PROBE_S, -1.0 if motor else 1.0
+    while effort <= MOST_EFFORT:
+        pivot = Pivot(motor, *await _pulse(leash, alone(motor, way * effort), for_s))
+        if abs(pivot.observed.turn_deg) > _TELLING_PIVOT_DEG:
+            return pivot
+        if pivot.observed.moved and for_s < _LONGEST_PROBE_S:
+            for_s, way = 1.5 * for_s, -way
+        else:
+            effort, for_s = effort + _EFFORT_STEP, _PROBE_S
+    raise does_not_move(leash.name)
+
+
+def wiring_of(pivots: Sequence[Pivot]) -> Wiring | None:
+    """None unless each motor turned one wheel, and each another."""
+    by_side = {
+        it.side: it
+        for it in pivots
+        if abs(it.observed.wheels_mm[1 - it.side]) < _IDLE_SHARE * abs(it.rolled_mm)
+    }
+    if len(by_side) < 2:
+        return None
+    left, right = by_side[0], by_side[1]
+    return Wiring(
+        left.motor == 1, left.output * left.rolled_mm < 0, right.output * right.rolled_mm < 0
+    )
+
+
+def seen_delay_s(
+    move: Sequence[Stretch], observed: Observed, least_mm: float = _TIMED_TRAVEL_MM
+) -> float | None:
+    """How much later the middle of the movement was seen than it was commanded."""
+    whole = np.array(observed.wheels_mm)
+    if np.abs(whole).max() <= least_mm:
+        return None
+    rolled = [
+        wheel_travel_mm(observed.start, seen.pose, turn_deg, observed.track_mm)
+        for seen, turn_deg in zip(observed.sightings, observed.turns_deg(), strict=False)
+    ]
+    still_to_go = 1 - np.array([(0.0, 0.0), *rolled]) @ whole / (whole @ whole)
+    times_s = [move[0].start_s, *(seen.time_s for seen in observed.sightings)]
+    seen_middle_s = float(np.trapezoid(still_to_go, times_s))
+    return max(0.02, seen_middle_s - (move[-1].end_s - move[0].start_s) / 2)
+
+
+async def _pulse(leash: Leash, outputs: Pair, for_s: float) -> tuple[list[Stretch], Observed]:
+    clock = asyncio.get_running_loop().time
+    move: list[Stretch] = []
+
+    async def pulse(start: Pose) -> None:
+        move[:] = await send(leash, outputs, for_s, start)
+
+    give_up_s = clock() + PATIENCE_S
+    while clock() < give_up_s:
+        observed = await probe(leash, pulse)
+        if move:
+            return move, observed
+        await track_of(leash).next(_BLIND_TICK_S)  # the picture was too old to start on
+    raise CameraTrouble(
+        Phrase(
+            "The camera's pictures come too slowly to drive by. Close other programs, or lower "
+            "the camera's resolution."
+        )
+    )
