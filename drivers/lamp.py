@@ -70,11 +70,15 @@ class Lamp:
     async def _release(self) -> None:
         """Finishes before the caller's cancellation goes on, so that nothing is left connected."""
         farewell = asyncio.ensure_future(self._farewell())
-        try:
-            await asyncio.shield(farewell)
-        except asyncio.CancelledError:
-            await farewell
-            raise
+        cancelled = None
+        while not farewell.done():  # nested jobs pass one cancellation on several times
+            try:
+                await asyncio.wait([farewell])
+            except asyncio.CancelledError as error:
+                cancelled = error
+        farewell.result()
+        if cancelled:
+            raise cancelled
 
     async def _farewell(self) -> None:
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -106,6 +106,11 @@ class SimulatedRoom:
         """Nobody can lift these robots, so it is done for them."""
         if tag in self.ours:
             self.ours[tag].emulator.body.place(pose)
+
+    def clear_mat(self, but_for: Collection[int]) -> None:
+        """Put the robots that wear other tags on a shelf, still switched on."""
+        for tag in self.ours.keys() - set(but_for):
+            self.world.robots.pop(str(tag), None)
 
     def _put_down(self, next_week: bool) -> dict[int, Resident]:
         """Makes that have a cable use it."""

@@ -74,6 +74,8 @@ class Rig:
         self.tracks = {name: it for name, it in self.lookout.tracks.items() if name in playing}
         """Of those who play under a camera."""
         self._entries = {name: it for name, it in playing.items() if isinstance(it, RobotEntry)}
+        if isinstance(self.room, SimulatedRoom):
+            self.room.clear_mat(but_for=[it.tag.tag for it in self._entries.values()])
         self.drivers: dict[str, LinkedDriver] = {}
         self.robots = {name: self._robot(name, entry) for name, entry in self._entries.items()}
         walkers = {

@@ -26,6 +26,10 @@ def port(device, vid=None, pid=None, serial_number=None):
     return info
 
 
+def open_descriptors():
+    return len(list(Path("/proc/self/fd").iterdir()))
+
+
 def test_only_likely_ports_are_listed():
     ports = [port("COM1"), port("COM10", 0x1A86, 0x7523, "A 1"), port("COM4", 0x1A86, 0x7523)]
     found = robots_on([*ports, port("COM5", 0x0403, 0x6001)])
@@ -51,6 +55,25 @@ async def test_a_lamp_lights_and_rests_and_never_speaks_to_the_motors(model, see
         await lamp.show(RED)
         await eventually(lambda: robot.light == RED)
     assert (robot.light, robot.motor_commands) == (before, [])
+
+
+@pytest.mark.parametrize("model", MODELS)
+@in_virtual_time
+async def test_a_lamp_is_put_back_however_often_it_is_cancelled(model):
+    robot = build_robot(model, START, Random(0))
+    before = robot.light
+
+    async def shine():
+        async with Lamp(SimulatedLink(robot, Random(0)), MODELS[model].lamp) as lamp:
+            await lamp.show(RED)
+            await asyncio.sleep(60)
+
+    job = asyncio.ensure_future(shine())
+    await eventually(lambda: robot.light == RED)
+    while job.cancel():  # noqa: ASYNC110
+        await asyncio.sleep(0.005)
+    assert job.cancelled()
+    assert robot.light == before
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -117,5 +140,5 @@ async def test_each_game_may_have_a_thread_and_event_loop_of_its_own():
         descriptors = []
         for _ in range(4):
             await asyncio.to_thread(asyncio.run, game())
-            descriptors.append(len(list(Path("/proc/self/fd").iterdir())))
+            descriptors.append(open_descriptors())
     assert descriptors[-1] <= descriptors[0]

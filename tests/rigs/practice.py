@@ -61,7 +61,12 @@ def table_keys(seed, **more):
         keys = {key: getattr(it.found, key) for key in ("model", "port", "usb", "address")}
         keys |= {"tag": tag, "tag_height_mm": room.world.robots[str(tag)].tag.height_mm}
         robots[f"r{tag}"] = {key: value for key, value in keys.items() if value}
-    return {"practice_room": seed, "cameras": [{"source": "0"}], "robots": robots, **more}
+    return {
+        "practice_room": seed,
+        "cameras": [{"source": str(room.mat_camera)}],
+        "robots": robots,
+        **more,
+    }
 
 
 def saved_table(seed, **more):

@@ -40,6 +40,7 @@ class Switchboard:
         self._sought: list[str] = []
         self._places: dict[str, Found] = {}
         self._were: dict[str, Found] = {}
+        self._listed: set[Found] = set()
         self._failures: dict[str, RobotError] = {}
         self._settling = asyncio.Lock()
 
@@ -92,6 +93,7 @@ class Switchboard:
             else:
                 namesakes = [it for it in free if it.address and it.name == radio_name]
                 await self._on_the_air(names, free, namesakes, confirm)
+        self._listed.update(heard)
 
     def _taken(self, robot: Found, names: Collection[str]) -> bool:
         others = [
@@ -120,11 +122,12 @@ class Switchboard:
         if len(ports) != 1:
             return None
         usb = self._entries[name].usb or ""
-        if name in self._were or has_serial_number(usb):
+        plugged_back = name in self._were and ports[0] not in self._listed
+        if plugged_back or has_serial_number(usb):
             return ports[0]
         with self._watching() as watch:
             alone = sum(entry.usb == usb for entry in self._entries.values()) == 1
-            return ports[0] if alone and watch is None else None
+            return ports[0] if alone and watch is None and name not in self._were else None
 
     async def _on_the_air(
         self,

@@ -13,8 +13,10 @@ from controller.match.practice_room import SimulatedRoom
 from controller.match.rig import Rig
 from controller.match.venue import Remedy
 from controller.motion.faults import Disconnected
+from drivers.errors import LinkUnavailable
 from drivers.registry import MODELS
 from simulators.clock import run_in_virtual_time
+from tests.rigs.command import floorbots, write_yaml
 from tests.rigs.practice import Person, assert_untouched, saved_table, table_keys
 from tests.rigs.tables import Room as Bystander
 from tests.rigs.tables import document
@@ -64,7 +66,8 @@ async def test_the_camera_tells_swapped_ports_apart_before_any_motor_command():
 
 
 def polygon_of(players):
-    return game_file(game="polygon", board={"size": "6x6"}, players=players).game
+    board = {"size": "6x6", "items": {"D4": ["flower"]}}
+    return game_file(game="polygon", board=board, players=players).game
 
 
 @virtual
@@ -79,6 +82,21 @@ async def test_without_a_camera_a_person_tells_them_apart():
         resident.peer.link.drop()
         await drivers[name].connect()
         await assert_each_has_its_own(drivers, room)
+
+
+@virtual
+async def test_a_spare_is_not_taken_for_a_robot_that_was_unplugged():
+    table, room = saved_table(SEED), SimulatedRoom(SEED, next_week=True)
+    (name, playing), (_, spare) = wired(room).items()
+    board = switchboard(table, room)
+    drivers = drivers_of(table, board, [name])
+    await board.settle(Person(room).yes_or_no)
+    async with connected(drivers):
+        room.ports = lambda: asyncio.sleep(0, [spare.found])
+        playing.peer.link.drop()
+        with pytest.raises(LinkUnavailable):
+            await drivers[name].connect()
+    assert_untouched([spare])
 
 
 @virtual
@@ -151,6 +169,19 @@ def test_a_misused_key_is_explained(keys, cause):
 
 async def keys_of(seed, **more):
     return table_keys(seed, **more)
+
+
+@pytest.mark.long
+def test_run_plays_a_practice_table_whose_ports_and_cameras_have_changed(capfd, tmp_path):
+    table = write_yaml(tmp_path / "table.yaml", **run_in_virtual_time(keys_of(SEED)))
+    game = write_yaml(
+        tmp_path / "game.yaml",
+        game="polygon",
+        board={"size": "6x6", "items": {"F6": ["flower"]}},
+        players=[{"name": "Ada", "start": "C3 north", "robot": "r2"}],
+        rounds=[{"Ada": "forward, left, forward, right"}],
+    )
+    assert floorbots(capfd, "run", game, "--table", table, "--json").json["events"]
 
 
 def test_the_console_asks_and_is_answered():

@@ -96,7 +96,9 @@ async def test_only_a_hidden_lamp_is_asked_about():
         return await Person(room).which(tags)
 
     async with watching(room) as watch:
-        assert await find(room, watch=watch, ask=ask) == truth(room)
-    print(f"hidden lamp: {now_s():.0f} s")
+        robots = [it.found for it in (*room.decoys[5:8], *room.ours.values())]
+        assert await identify(
+            room, robots, room.ours, watch=watch, ask=ask, rng=Random(0)
+        ) == truth(room)
     assert asked == {hidden}
     assert_untouched(everyone(room))
