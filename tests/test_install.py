@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -72,3 +73,34 @@ def test_every_dependency_has_a_wheel(tmp_path, platform, python):
         MACOSX_DEPLOYMENT_TARGET="13.0",
     )
     assert "pyapriltags==" in resolved
+
+
+def test_start_py_installs_from_a_folder_of_wheels_with_no_index(tmp_path):
+    folder = tmp_path / "Zoë's USB stick"
+    unwanted = shutil.ignore_patterns(".*", "__pycache__", "tests", "docs", "wheels", "python")
+    shutil.copytree(ROOT, folder, ignore=unwanted)
+    run(sys.executable, "start.py", "wheels", "wheels", cwd=folder)
+
+    nowhere = (tmp_path / "no-index").as_uri()
+    offline = {"PIP_INDEX_URL": nowhere, "PIP_EXTRA_INDEX_URL": nowhere, "PIP_NO_CACHE_DIR": "1"}
+    offline |= {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_COMPILE": "0"}  # pip reads 0 as "do not"
+    start = (sys.executable, folder / "start.py")
+    wheel = next(folder.glob("wheels/hatchling-*"))
+    hidden = wheel.rename(tmp_path / "hidden")
+    with pytest.raises(AssertionError, match="wheels wheels --for"):
+        run(*start, "--version", cwd=tmp_path, **offline)
+    hidden.rename(wheel)
+
+    game = EXAMPLES / "polygon-3.yaml"
+    out = run(*start, "run", game, "--json", cwd=tmp_path, **offline)
+    assert json.loads(out)["winners"] == ["Cleo"]
+    (folder / "wheels").rename(tmp_path / "gone")  # the second start installs nothing
+    assert "version" in run(*start, "--version", cwd=tmp_path, **offline)
+
+
+def test_wheels_for_windows_can_be_gathered_on_any_system(tmp_path):
+    gather = (sys.executable, ROOT / "start.py", "wheels", "w", "--for", "windows")
+    run(*gather, "--python", "3.13", cwd=tmp_path)
+    names = [it.name for it in (tmp_path / "w").iterdir()]
+    assert all(it.endswith(("win_amd64.whl", "any.whl")) for it in names)
+    assert {"winrt_runtime", "hatchling", "editables"} <= {it.split("-")[0] for it in names}

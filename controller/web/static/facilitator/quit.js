@@ -14,7 +14,7 @@ export function askToQuit() {
     if (await act("quit")) sayGoodbye();
   };
   const dialog = openDialog(
-    "question",
+    "question quitting",
     t("Quit floorbots?"),
     h("h2", t("Quit floorbots?")),
     h("p", t("The robots stop, and the tablets leave.")),
@@ -29,7 +29,7 @@ export function askToQuit() {
 /** It covers the page until floorbots is started again. */
 function sayGoodbye() {
   const dialog = openDialog(
-    "question gone",
+    "question quitting gone",
     t("floorbots is closed."),
     h("div.picture", robot(standIn("", 0))),
     h("h2", t("floorbots is closed.")),
