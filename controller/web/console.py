@@ -21,6 +21,7 @@ from controller.motion.tasks import cancel_all
 from controller.web.client import Client
 from controller.web.listener import Listener
 from controller.web.seating import Seating
+from controller.web.setting_up import SettingUp
 from controller.web.venues import Tables
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class Console:
         self.listener = Listener()
         self.clients: set[Client] = set()
         self.playing: Playing | None = None
+        self.wizard = SettingUp(self.changed)
         self.edition = 0
         """Rises with every change."""
         self.addresses: list[str] = []
@@ -82,6 +84,7 @@ class Console:
         async with self._changing:
             journal = Journal.create(home() / "games", plan.setup)
             session = Session(plan, venue, journal, self.changed)
+            await self.wizard.close()
             await self._stop_playing()
             task = asyncio.create_task(session.run())
             task.add_done_callback(lambda _: journal.close())
@@ -94,6 +97,17 @@ class Console:
         async with self._changing:
             await self._stop_playing()
             self.changed()
+
+    async def open_wizard(self, use: str | None = None) -> None:
+        """At its first question, or with that answered."""
+        async with self._changing:
+            if self.playing:
+                raise RuleError(Phrase("A game is being played. Leave it first."))
+            await (self.wizard.begin(use) if use else self.wizard.open())
+
+    async def close_wizard(self) -> None:
+        async with self._changing:
+            await self.wizard.close()
 
     def apply_settings(self) -> None:
         if self.playing:

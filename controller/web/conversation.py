@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from controller.files.fault_report import save_fault_report
 from controller.games.phrase import Phrase
 from controller.motion.tasks import first_of
-from controller.web import facilitator_commands, player_commands, print_commands
+from controller.web import facilitator_commands, player_commands, print_commands, wizard_commands
 from controller.web.client import Client, Role
 from controller.web.console import Console
 from controller.web.dispatch import carry_out
@@ -20,7 +20,12 @@ from controller.web.gate import is_from_this_computer
 from controller.web.refusals import Code, Refusal, error_json
 from controller.web.state import States
 
-COMMANDS = player_commands.COMMANDS | facilitator_commands.COMMANDS | print_commands.COMMANDS
+COMMANDS = (
+    player_commands.COMMANDS
+    | facilitator_commands.COMMANDS
+    | print_commands.COMMANDS
+    | wizard_commands.COMMANDS
+)
 
 MOST_CLIENTS = 100
 MOST_FROM_ONE_DEVICE = 8

@@ -97,6 +97,7 @@ async def quit_(console: Console, client: Client) -> None:
 
 @_command
 def stop(console: Console, client: Client) -> None:
+    console.wizard.stop()
     if console.playing:
         console.session.controls.stop()
         console.session.wake()

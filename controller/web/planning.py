@@ -63,9 +63,9 @@ def read_plan(game: Mapping[str, Any]) -> GameFile:
         file = GameFile(**vars(read_opening(document)), _document=document, _rounds=())
     for seat, player in enumerate(file.setup["players"]):
         with within("players", seat):
-            _check_name(player["name"], "name")
+            check_name(player["name"], "name")
             for index, member in enumerate(player.get("members", ())):
-                _check_name(member, "members", index)
+                check_name(member, "members", index)
     return file
 
 
@@ -91,7 +91,7 @@ def save_board(game: str, name: str, board: Mapping[str, Any], replace: bool) ->
         reason = Phrase("There is no game called {name}.", name=quoted(game))
         raise RuleError(reason, "game")
     name = name.strip()
-    _check_name(name, "name")
+    check_name(name, "name")
     with within("board"), _as_document(board) as document:
         judged = _judged(game, document)
     path = _store().save(game, name, judged["board"], replace)
@@ -144,7 +144,7 @@ def _check_plan(document: Document) -> None:
         document.fail("board", cause=cause)
 
 
-def _check_name(name: str, *where: Key) -> None:
+def check_name(name: str, *where: Key) -> None:
     if not 1 <= len(name) <= LONGEST_NAME:
         raise RuleError(Phrase("Give a name of 1 to {most} letters.", most=LONGEST_NAME), *where)
     for character in name:

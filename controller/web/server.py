@@ -76,6 +76,7 @@ async def serving(table: "Table | None", port: int | None, *, lan: bool) -> Asyn
     try:
         yield console
     finally:
+        await console.close_wizard()
         await console.close_game()
         await cancel_all([chores])
         await console.listener.close()

@@ -100,7 +100,7 @@ def _public(console: Console) -> dict[str, Any]:
 
 
 def _for_facilitators(console: Console, public: Mapping[str, Any]) -> dict[str, Any]:
-    more = {
+    more: dict[str, Any] = {
         "console": public["console"]
         | {
             "lan": console.listener.lan,
@@ -108,7 +108,8 @@ def _for_facilitators(console: Console, public: Mapping[str, Any]) -> dict[str, 
             "damaged_tables": console.tables.damaged,
             "devices": sum(it.role in (Role.PLAYER, Role.WATCHER) for it in console.clients),
             "join": console.invitation(),
-        }
+        },
+        "wizard": console.wizard.view,
     }
     if console.playing:
         report, fault = console.session.venue.report, console.session.fault

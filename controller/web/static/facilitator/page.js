@@ -10,6 +10,7 @@ import { fit } from "../show/fit.js";
 import { narrate } from "../show/narrator.js";
 import { keepStopAtHand, stoppedSign } from "../show/stop.js";
 import "../show/view.js";
+import "../wizard/wizard.js";
 import { bar } from "./bar.js";
 import { Correction } from "./correction.js";
 import { Entry } from "./entry.js";
@@ -60,7 +61,8 @@ class Console extends Live {
   view() {
     if (state.refusal) return h("main", h("p.warning", { role: "alert" }, say(state.refusal.say)));
     if (!state.me) return null;
-    return [offlineBanner(), state.match ? this.#game() : h("fb-home")];
+    const before = h(state.wizard ? "fb-wizard" : "fb-home");
+    return [offlineBanner(), state.match ? this.#game() : before];
   }
 
   drawn() {

@@ -9,6 +9,7 @@ import { icon, nameTag, seatStyle } from "../pieces/pieces.js";
 import { noVoiceWords } from "../show/buttons.js";
 import { joinPanel } from "../show/panels.js";
 import { invitation } from "../show/scene.js";
+import { checkButton } from "../wizard/dialogs.js";
 import { closing, openDialog } from "./dialog.js";
 
 const set = (name, value) => act("settings", { [name]: value });
@@ -61,6 +62,7 @@ export function openTablets() {
           toggle("tablet", t("Tablets may join"), lan, (on) => set("lan", on)),
         ),
         join.problem && h("p.warning", { role: "alert" }, say(join.problem)),
+        checkButton(),
         invitation(state)
           ? joinPanel(join)
           : h("p.soft", t("Tablets and phones must be on the same Wi-Fi as this computer.")),

@@ -6,6 +6,7 @@ import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { act } from "../core/page.js";
 import { facingName, icon } from "../pieces/pieces.js";
+import { checkButton } from "../wizard/dialogs.js";
 import { tile } from "./dialog.js";
 import { lead } from "./focus.js";
 
@@ -49,6 +50,7 @@ export class Trouble {
         "div.big-choices",
         choices.map((choice) => tiles[choice]),
       ),
+      mayBeTheComputer() && checkButton(),
     ];
   }
 
@@ -77,6 +79,14 @@ export class Trouble {
       ),
     ];
   }
+}
+
+/** A real robot's link is down, or the trouble is no robot's and so a camera's. */
+function mayBeTheComputer() {
+  const { trouble, robots } = state.table;
+  const real = robots.filter((it) => !it.simulated);
+  if (!trouble.choices.includes("simulate") || real.length === 0) return false;
+  return !trouble.robot || real.some((it) => it.link === "down");
 }
 
 const remedy = (choice) => act("remedy", { choice });

@@ -15,6 +15,7 @@ import { standIn } from "../planner/sketch.js";
 import { canRepeat, repeat } from "../planner/start.js";
 import { openPrinting } from "../printing/printing.js";
 import { showRules } from "../rules/rules.js";
+import { setUpButton, tableShelf } from "../wizard/tables.js";
 import { quickStart } from "./quick.js";
 
 // Easy Coding's ages are those of its levels. The others are our estimates.
@@ -81,10 +82,12 @@ class Home extends Live {
         "header",
         h("h1", robot(standIn("", 0)), "floorbots"),
         h("p", t("Lay the cards. Watch your robot go!")),
+        setUpButton(),
         textButton("print", t("Print"), () => openPrinting()),
         languagePicker(),
         textButton("power", t("Quit"), askToQuit),
       ),
+      tableShelf(),
       h(
         "ul.cards.plain",
         cards().map((card) => this.#card(card)),

@@ -5,6 +5,7 @@ import { listed, say, t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { act } from "../core/page.js";
 import { blockFace, featurePicture, icon, numberFace } from "../pieces/pieces.js";
+import { checkButton } from "../wizard/dialogs.js";
 import { offerFor } from "./catalogue.js";
 import { group, problem, tiles } from "./fields.js";
 import { inSteadyOrder, onTable, tableOf, withBoard } from "./plan.js";
@@ -91,6 +92,7 @@ export function entryGroup(plan, choose) {
         t("Only this laptop can steer robots or see the camera. If a firewall asks, allow it."),
       ),
       state.console.lan && trouble && h("p.warning", icon("warning"), h("span", say(trouble))),
+      h("p", checkButton()),
     ],
   );
 }

@@ -6,7 +6,8 @@ import { state, watch } from "../core/link.js";
 import { act } from "../core/page.js";
 import { icon } from "../pieces/pieces.js";
 
-const mayStop = () => Boolean(state.match) && state.me?.role === "facilitator";
+const mayStop = () =>
+  Boolean(state.match || state.wizard?.connected) && state.me?.role === "facilitator";
 const stop = () => act("stop");
 
 export function stopButton() {
@@ -65,6 +66,7 @@ function onSpace(event) {
 
 /** Robots with wheels also drive between rounds: to their starts, and back after an undo. */
 function mayBeMoving() {
-  const { match, table } = state;
+  const { match, table, wizard } = state;
+  if (!match) return wizard.busy;
   return !match.stopped && (match.phase === "running" || table.robots.some((it) => it.link));
 }

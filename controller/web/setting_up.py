@@ -1,0 +1,96 @@
+"""The wizard as the console holds it: closed, at its first question, or at work in a room."""
+
+import asyncio
+import importlib
+from collections.abc import Awaitable, Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from controller.files.errors import FileError
+from controller.files.fault_report import save_fault_report
+from controller.games.errors import RuleError
+from controller.games.phrase import Phrase, phrase_json
+from controller.motion.tasks import cancel_all
+from controller.web.refusals import explained
+
+if TYPE_CHECKING:
+    from controller.wizard.flow import Flow
+    from controller.wizard.host import Host
+
+T = TypeVar("T")
+
+_FIRST_QUESTION = {"step": "use", "connected": False, "stopped": False, "trouble": None}
+
+
+class SettingUp:
+    """The console calls `open`, `begin` and `close` one at a time."""
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self.view: Mapping[str, Any] | None = None
+        """The state's `wizard`."""
+        self.host: Host | None = None
+        self._on_change = on_change
+        self._task: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        await self._leave_room()
+        self._show(_FIRST_QUESTION)
+
+    async def begin(self, use: str) -> None:
+        await asyncio.to_thread(importlib.import_module, "controller.wizard.host")
+        from controller.wizard.bench import Use
+        from controller.wizard.host import Host
+
+        await self._leave_room()
+        heard = asyncio.Event()
+
+        def hear(view: Mapping[str, Any]) -> None:
+            heard.set()
+            if self.host is host:
+                self._show(view)
+
+        self.host = host = Host(Use(use), hear)
+        self._task = asyncio.create_task(self._stay(host))
+        self._task.add_done_callback(lambda _: heard.set())
+        await heard.wait()
+
+    async def close(self) -> None:
+        await self._leave_room()
+        self._show(None)
+
+    def stop(self) -> None:
+        if self.host:
+            self.host.stop()
+
+    async def ask(self, order: Callable[["Flow"], Awaitable[T] | T]) -> T:
+        if self.host is None:
+            raise RuleError(Phrase("That is not one of the choices now."))
+        try:
+            return await self.host.ask(order)
+        except (RuleError, FileError):
+            raise
+        except Exception as fault:
+            await self._leave_room()
+            self._own_up(fault)
+            raise
+
+    async def _stay(self, host: "Host") -> None:
+        try:
+            async with host.running() as work:
+                await work
+        except Exception as fault:
+            self.host = None
+            save_fault_report(fault)
+            self._own_up(fault)
+
+    async def _leave_room(self) -> None:
+        self.stop()
+        self.host = None
+        if self._task:
+            await cancel_all([self._task])
+
+    def _own_up(self, fault: Exception) -> None:
+        self._show(_FIRST_QUESTION | {"trouble": {"say": phrase_json(explained(fault))}})
+
+    def _show(self, view: Mapping[str, Any] | None) -> None:
+        self.view = view
+        self._on_change()

@@ -1,0 +1,71 @@
+// Drawings for the first question, and for steps that have no camera's picture to show.
+
+import { h } from "../core/dom.js";
+import { fromAbove, portrait, sprite, tint } from "../pieces/sprites.js";
+import { standIn } from "../planner/sketch.js";
+import { seatOf } from "./parts.js";
+
+export const drawing = (width, height, ...parts) =>
+  h("svg.drawing", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, parts);
+
+export const at = (x, y, scale, ...parts) =>
+  h("g", { transform: `translate(${x} ${y}) scale(${scale})` }, parts);
+
+const line = (d, width = 2, fill = "none") => h("path", { d, fill, "stroke-width": width });
+const childAt = (x, y, scale, index) =>
+  at(x, y, scale, h("g", { style: tint(standIn("", index)) }, sprite("robots#child")));
+const robotAt = (x, y, scale, index) => at(x, y, scale, portrait(standIn("", index)));
+
+/** A grid that lies on the ground, seen from the front. */
+function ground(fill) {
+  const across = [0, 1, 2, 3, 4].map((n) => `M${75 + n * 37.5} 105L${20 + n * 65} 195`);
+  return [
+    line("M75 105H225L280 195H20Z", 3, fill),
+    line(`${across.join("")}M61 128H239M43 158H257`, 1.5),
+  ];
+}
+
+const webcam = () => [
+  line("M268 170V28H176", 5),
+  line("M150 42L78 103M150 42L222 103", 1),
+  h("rect", { x: 124, y: 12, width: 52, height: 28, rx: 10, fill: "white", "stroke-width": 3 }),
+  h("circle", { cx: 150, cy: 30, r: 9, fill: "var(--accent)", "stroke-width": 3 }),
+];
+
+export const robotsOnMat = () =>
+  drawing(300, 210, webcam(), ground("#bfe6a8"), robotAt(150, 72, 0.62, 1), robotAt(66, 98, 0.8, 0));
+
+export const childrenOnFloor = () =>
+  drawing(300, 210, ground("#f3d9a4"), childAt(145, 55, 0.9, 2), childAt(50, 72, 1.1, 3));
+
+export const pretendRoom = () =>
+  drawing(
+    300,
+    210,
+    h("rect", { x: 42, y: 18, width: 216, height: 152, rx: 12, fill: "white", "stroke-width": 4 }),
+    at(48, 18, 0.68, ground("#bfe6a8"), robotAt(150, 45, 0.9, 4), robotAt(50, 70, 1.1, 5)),
+    line("M42 170H258L282 194H18Z", 4, "var(--line)"),
+  );
+
+/** The mat from above, with these robots in a row on it. */
+export function matFromAbove({ columns, rows }, robots = []) {
+  const lines = [
+    ...Array.from({ length: columns - 1 }, (_, n) => `M${(n + 1) * 100} 0v${rows * 100}`),
+    ...Array.from({ length: rows - 1 }, (_, n) => `M0 ${(n + 1) * 100}h${columns * 100}`),
+  ];
+  const place = (it, index) =>
+    at(100 * (index % columns), 100 * Math.floor(index / columns), 1, fromAbove(seatOf(it), 180));
+  return drawing(
+    columns * 100 + 80,
+    rows * 100 + 80,
+    at(
+      40,
+      40,
+      1,
+      line(`M0 0h${columns * 100}v${rows * 100}H0Z`, 6, "var(--paper)"),
+      line(lines.join("")),
+      h("text", { x: 50, y: rows * 100 - 50, "font-size": 36 }, "A1"),
+      robots.map(place),
+    ),
+  );
+}

@@ -1,0 +1,55 @@
+// The wizard's first question.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { act } from "../core/page.js";
+import { textButton } from "../planner/fields.js";
+import { openPrinting } from "../printing/printing.js";
+import { checkButton } from "./dialogs.js";
+import { childrenOnFloor, pretendRoom, robotsOnMat } from "./drawings.js";
+import { warning } from "./parts.js";
+
+export function opening({ trouble }, notes) {
+  const choose = async (use) => {
+    if (notes.chosen) return;
+    notes.chosen = use;
+    notes.redraw();
+    await act("wizard-use", { use });
+    notes.chosen = null;
+    notes.redraw();
+  };
+  const card = (use, picture, title, line) =>
+    h(
+      "button",
+      { "aria-disabled": Boolean(notes.chosen) && notes.chosen !== use, onclick: () => choose(use) },
+      picture,
+      h("b", title),
+      h("span", notes.chosen === use ? t("Starting…") : line),
+    );
+  return h(
+    "div.opening",
+    h("h1", { tabindex: -1 }, t("What will be the robots?")),
+    trouble && warning(say(trouble.say), { role: "alert" }),
+    h(
+      "div.uses",
+      card("robots", robotsOnMat(), t("Robots on a mat"), t("Real robots drive the programmes.")),
+      card(
+        "children",
+        childrenOnFloor(),
+        t("Children on a floor"),
+        t("Children in paper crowns walk the programmes."),
+      ),
+      card(
+        "practice",
+        pretendRoom(),
+        t("Practise in a pretend room"),
+        t("Try all the steps, with nothing to plug in."),
+      ),
+    ),
+    h(
+      "div.row",
+      textButton("print", t("Print the mat, tags and crowns"), () => openPrinting()),
+      checkButton(),
+    ),
+  );
+}

@@ -1,0 +1,92 @@
+// <fb-viewfinder>: a camera's live picture, with the grid and the tags that matter drawn on it.
+//
+// Its data is `{camera, label, small, marks}`. A mark is `{tags, words, colour, ringed}`.
+
+import { Component, h } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { send } from "../core/link.js";
+import { icon } from "../pieces/pieces.js";
+import { attempt } from "../planner/checker.js";
+
+const FRAME_MS = 125;
+const SMALL_FRAME_MS = 400;
+
+class Viewfinder extends Component {
+  #picture = null;
+  #asking = false;
+
+  connectedCallback() {
+    super.connectedCallback();
+    if (!this.#asking) this.#keepAsking();
+  }
+
+  async #keepAsking() {
+    this.#asking = true;
+    while (this.isConnected) {
+      const { camera, small = false } = this.data;
+      const beat = new Promise((resolve) => setTimeout(resolve, small ? SMALL_FRAME_MS : FRAME_MS));
+      if (!document.hidden) {
+        this.#picture = (await attempt(send("wizard-picture", { camera, small }))).result;
+        this.update();
+      }
+      await beat;
+    }
+    this.#asking = false;
+  }
+
+  view() {
+    const { label = t("What the camera sees"), small, marks = [] } = this.data;
+    if (!this.#picture) {
+      return h("p.no-picture", icon("camera"), !small && t("Waiting for the picture…"));
+    }
+    const { jpeg, width, height, grid, tags } = this.#picture;
+    const size = width / 42;
+    return [
+      h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: small ? "" : label }),
+      !small &&
+        h(
+          "svg",
+          { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+          grid && drawGrid(grid, size),
+          marks.map((mark) => drawMark(mark, tags, size)),
+        ),
+    ];
+  }
+}
+
+function drawGrid(grid, size) {
+  const columns = grid[0].map((_, column) => grid.map((row) => row[column]));
+  const d = [...grid, ...columns].map((line) => `M${line.join("L")}`).join("");
+  const [x, y] = [0, 1].map((axis) => (grid[0][0][axis] + grid[1][1][axis]) / 2);
+  return h(
+    "g.grid",
+    h("path.under", { d }),
+    h("path", { d }),
+    h("text", { x, y, "font-size": size }, "A1"),
+  );
+}
+
+function drawMark({ tags, words, colour = "sun", ringed }, seen, size) {
+  const tag = tags.find((it) => it in seen);
+  if (tag === undefined) return null;
+  const { x, y, radius } = seen[tag];
+  const r = radius + size * (ringed ? 0.7 : 0.2);
+  return h(
+    "g.mark",
+    { key: tags[0], class: ringed && "ringed", style: { "--mark": `var(--${colour})` } },
+    h("circle.under", { cx: x, cy: y, r }),
+    h("circle", { cx: x, cy: y, r }),
+    words && h("text", { x, y: y + r + size * 0.7, "font-size": size }, words),
+  );
+}
+
+customElements.define("fb-viewfinder", Viewfinder);
+
+/** The pictures of the cameras that have been chosen, or else `otherwise`. */
+export function pictures(cameras, marks, otherwise) {
+  if (cameras.length === 0) return h("div.pictures.drawn", otherwise);
+  return h(
+    "div.pictures",
+    cameras.map((camera) => h("fb-viewfinder", { key: camera, ".data": { camera, marks } })),
+  );
+}

@@ -1,0 +1,145 @@
+// Who will play: the robots that are found, or the crowns that are seen.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { act } from "../core/page.js";
+import { robot } from "../pieces/pieces.js";
+import { textButton } from "../planner/fields.js";
+import { checkButton } from "./dialogs.js";
+import { childrenOnFloor, robotsOnMat } from "./drawings.js";
+import {
+  adviceList,
+  markOf,
+  news,
+  question,
+  roll,
+  row,
+  seatOf,
+  waiting,
+  warning,
+} from "./parts.js";
+import { pictures } from "./picture.js";
+
+export function robotsStep(wizard) {
+  const { cameras, robots, busy, ready, searched, problems } = wizard;
+  const blind = cameras.length === 0;
+  const missing = robots.some((it) => it.status !== "ours");
+  const search = () => act("wizard-again");
+  const fresh = !searched && !busy;
+  const marks = robots.map((it) => markOf(it, it.status === "spinning"));
+  return {
+    title: titleOf(wizard, missing),
+    picture: pictures(cameras, marks, robotsOnMat()),
+    task: [
+      fresh && h("p", advice(blind)),
+      wizard.question && (blind ? isOneBlinking(wizard) : whichIsBlinking(wizard)),
+      news(
+        busy && !wizard.question && progress(wizard),
+        !busy && problems.map((it) => warning(say(it))),
+        adviceList(wizard),
+        !blind && !busy && robots.length === 0 && waiting(t("The camera sees no robot yet.")),
+      ),
+      roll(robots.map((it) => robotRow(it, wizard))),
+      ready && !blind && h("p", t("Next, each robot drives a little. Keep hands off the mat.")),
+      h(
+        "div.row.extras",
+        ["listening", "blinking"].includes(wizard.doing) &&
+          textButton("check", t("Stop searching"), () => act("wizard-enough")),
+        ready && textButton("replay", t("Search again"), search),
+        searched && !busy && (missing || !ready) && wizard.use !== "practice" && checkButton(),
+      ),
+    ],
+    next:
+      ready || busy
+        ? ready && missing && { words: t("Go on with these") }
+        : {
+            words: searched ? t("Search again") : t("Find my robots"),
+            ready: blind || robots.length > 0,
+            go: search,
+          },
+  };
+}
+
+function titleOf({ busy, ready, searched }, missing) {
+  if (busy) return t("Finding your robots…");
+  if (!searched) return t("Put your robots on the mat");
+  if (!ready) return t("No robot was found");
+  return missing ? t("Some robots are missing") : t("These are your robots");
+}
+
+function advice(blind) {
+  return blind
+    ? t("Switch them on. Robots nearby will blink in turn, and you say which are yours.")
+    : t("Switch them on, and leave room between them. Each will blink, and then turn a little.");
+}
+
+function progress({ doing, tried, total }) {
+  if (doing === "listening") return waiting(t("Listening for robots…"));
+  if (doing !== "blinking") return waiting(t("Each robot turns a little, to be sure."));
+  const words = t("Blinking the robots nearby. Only yours will move.");
+  return [waiting(words), h("progress", { max: total, ".value": tried, "aria-label": words })];
+}
+
+function robotRow(it, { busy }) {
+  const words = {
+    waiting: busy ? t("Looking for it…") : t("The camera sees its tag."),
+    matched: t("Found it!"),
+    spinning: t("Turning a little…"),
+    ours: t("Connected."),
+    missing: t("Not found. Is it switched on, and free of other apps?"),
+  }[it.status];
+  const sign = { ours: "check", missing: "warning" }[it.status];
+  return row(it, { words: it.notes.length > 0 ? it.notes.map(say) : words, sign });
+}
+
+const answer = (asked, tag) => () => act("wizard-blinking", { seq: asked.seq, tag });
+
+function isOneBlinking({ question: asked }) {
+  return question(
+    asked.seq,
+    t("Is one of your robots blinking now?"),
+    h(
+      "div.row",
+      textButton("check", t("Yes"), answer(asked, asked.tags[0]), { class: "go" }),
+      textButton("close", t("No"), answer(asked, null)),
+    ),
+  );
+}
+
+function whichIsBlinking({ question: asked, robots }) {
+  const button = (it) =>
+    h("button", { onclick: answer(asked, it.tag) }, robot(seatOf(it)), say(it.name));
+  return question(
+    asked.seq,
+    t("Is one of these blinking now?"),
+    h(
+      "div.row",
+      robots.filter((it) => asked.tags.includes(it.tag)).map(button),
+      textButton("close", t("No"), answer(asked, null)),
+    ),
+  );
+}
+
+export function crownsStep(wizard) {
+  const { cameras, crowns } = wizard;
+  const watched = cameras.length > 0;
+  const crownRow = (it) => row(it, it.seen ? { words: t("Seen!"), sign: "check" } : {});
+  return {
+    title: watched ? t("Try on the crowns") : t("Five children can be robots"),
+    picture: pictures(
+      cameras,
+      crowns.map((it) => markOf(it)),
+      childrenOnFloor(),
+    ),
+    task: [
+      h(
+        "p",
+        watched
+          ? t("Let a child in each crown walk onto the floor. Or go on: these five work anyway.")
+          : t("With no camera they need no crowns. You confirm each step that they take."),
+      ),
+      news(adviceList(wizard)),
+      roll(crowns.map(crownRow)),
+    ],
+  };
+}

@@ -1,0 +1,102 @@
+// Saving the table, and going straight to a game on it.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { send, state } from "../core/link.js";
+import { notify } from "../core/page.js";
+import { quickStart } from "../home/quick.js";
+import { gamePoster, gameTitle, robot } from "../pieces/pieces.js";
+import { catalogue, loadCatalogue } from "../planner/catalogue.js";
+import { attempt } from "../planner/checker.js";
+import { askFirst } from "./dialogs.js";
+import { childrenOnFloor, matFromAbove } from "./drawings.js";
+import { goodNews, markOf, matWords, seatOf, warning } from "./parts.js";
+import { pictures } from "./picture.js";
+
+const GAMES = ["easy-coding", "polygon", "program-people"];
+const LONGEST_NAME = 24;
+
+export function saveStep({ use, cameras, mat, robots }, notes) {
+  const usual = { robots: t("Our mat"), children: t("Our floor"), practice: t("Pretend room") };
+  const name = () => notes.name ?? usual[use];
+  const save = async (replace = false) => {
+    const { refusal } = await attempt(send("wizard-save", { name: name(), replace }));
+    const taken = refusal?.where[0] === "replace";
+    notes.refusal = !taken && refusal;
+    notes.redraw();
+    if (!taken) return;
+    askFirst({
+      question: say(refusal.say),
+      no: t("Choose another name"),
+      yes: t("Replace it"),
+      then: () => save(true),
+    });
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    save();
+  };
+  const oninput = (event) => (notes.name = event.target.value);
+  return {
+    title: t("Save it for next time"),
+    picture: pictures(
+      cameras,
+      robots.map((it) => markOf(it)),
+      use === "children" ? childrenOnFloor() : matFromAbove(mat, robots),
+    ),
+    task: [
+      h(
+        "form",
+        { onsubmit },
+        h(
+          "label.field",
+          t("Name of this table"),
+          h("input", { value: name(), maxlength: LONGEST_NAME, autocomplete: "off", oninput }),
+        ),
+      ),
+      notes.refusal && warning(say(notes.refusal.say), { role: "alert" }),
+      goodNews(matWords(mat)),
+      h(
+        "div.row.team",
+        robots.map((it) => h("span", robot(seatOf(it)), say(it.name))),
+      ),
+      h("p", t("Next time it is on the first screen, and you only press Play.")),
+    ],
+    next: { words: t("Save"), ready: true, go: () => save() },
+  };
+}
+
+export function playPage(_, notes) {
+  const play = async (game) => {
+    if (notes.starting) return;
+    notes.starting = game;
+    notes.redraw();
+    const start = async () => {
+      if (!catalogue.games) await loadCatalogue();
+      await quickStart(game);
+    };
+    const { refusal } = await attempt(start());
+    if (refusal) notify(say(refusal.say));
+    notes.starting = null;
+    notes.redraw();
+  };
+  const card = (game) =>
+    h(
+      "button",
+      {
+        "aria-label": t("Play {game}", { game: gameTitle(game) }),
+        "aria-disabled": Boolean(notes.starting) && notes.starting !== game,
+        onclick: () => play(game),
+      },
+      gamePoster(game),
+      h("b", notes.starting === game ? t("Starting…") : gameTitle(game)),
+    );
+  const { title } = state.console.tables[0];
+  return h(
+    "div.opening",
+    { key: "play" },
+    h("h1", { tabindex: -1 }, t("All set! What will you play?")),
+    title && goodNews(t("The table {name} is saved.", { name: title })),
+    h("div.uses", GAMES.map(card)),
+  );
+}

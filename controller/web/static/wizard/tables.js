@@ -1,0 +1,65 @@
+// The first screen's shelf of saved tables, and the way into the wizard.
+
+import { h } from "../core/dom.js";
+import { say, t } from "../core/language.js";
+import { state } from "../core/link.js";
+import { act } from "../core/page.js";
+import { icon } from "../pieces/pieces.js";
+import { iconButton, textButton } from "../planner/fields.js";
+import { inSteadyOrder } from "../planner/plan.js";
+import { askFirst } from "./dialogs.js";
+
+export function setUpButton() {
+  return textButton("robot", t("Set up your robots"), () => act("wizard-open"), {
+    class: "set-up-robots",
+  });
+}
+
+export function tableShelf() {
+  const { tables, damaged_tables: damaged } = state.console;
+  if (!tables.some((it) => it.title) && damaged.length === 0) return null;
+  const offered = inSteadyOrder(tables).filter((it) => it.robots || it.name === "simulated");
+  return h(
+    "section.shelf",
+    { "aria-label": t("Your tables") },
+    h("div.row", h("b", t("Play with:")), offered.map(chip)),
+    damaged.map(({ title, say: cause }) =>
+      h(
+        "div.warning.row",
+        { key: title },
+        h("p", t("The table {name} cannot be used. {cause}", { name: title, cause: say(cause) })),
+        removeButton(title),
+      ),
+    ),
+  );
+}
+
+function chip({ name, title, robots }) {
+  const chosen = state.console.tables[0].name === name;
+  const children = robots?.every((it) => it.model === "person");
+  return h(
+    "span.chip",
+    { key: name },
+    h(
+      "button",
+      { "aria-pressed": chosen, onclick: () => act("choose-table", { table: name }) },
+      icon(chosen ? "check" : !robots ? "screen" : children ? "child" : "robot"),
+      h("bdi", title ?? (robots ? t("Our robots") : t("Pretend robots"))),
+    ),
+    title && chosen && removeButton(title),
+  );
+}
+
+function removeButton(title) {
+  const ask = () =>
+    askFirst({
+      question: t("Remove the table {name}?", { name: title }),
+      no: t("No, keep it"),
+      yes: t("Yes, remove it"),
+      then: async () => {
+        await act("remove-table", { title });
+        document.querySelector(".set-up-robots")?.focus();
+      },
+    });
+  return iconButton("trash", t("Remove {name}", { name: title }), ask, { class: "quiet" });
+}

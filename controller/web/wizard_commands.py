@@ -1,0 +1,154 @@
+"""The set-up wizard's commands. They are the console's own, and only the laptop itself may.
+
+The wizard brings OpenCV, so its steps are imported only once it is at work.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from controller import doctor
+from controller.web import planning
+from controller.web.client import Client
+from controller.web.console import Console
+from controller.web.dispatch import FACILITATOR, Commands
+from controller.web.venues import saved_as
+
+if TYPE_CHECKING:
+    from controller.wizard.flow import Flow
+
+COMMANDS = Commands()
+_command = COMMANDS.open_to(FACILITATOR)
+
+_Side = Annotated[int, Field(ge=1, le=26)]
+
+
+@_command
+async def wizard_open(console: Console, client: Client) -> None:
+    await console.open_wizard()
+
+
+@_command
+async def wizard_close(console: Console, client: Client) -> None:
+    await console.close_wizard()
+
+
+@_command
+async def wizard_use(
+    console: Console, client: Client, use: Literal["robots", "children", "practice"]
+) -> None:
+    await console.open_wizard(use)
+
+
+@_command
+async def wizard_next(console: Console, client: Client, step: str) -> None:
+    await console.wizard.ask(lambda flow: flow.next(step))
+
+
+@_command
+async def wizard_back(console: Console, client: Client, step: str) -> None:
+    await console.wizard.ask(lambda flow: flow.back(step))
+
+
+@_command
+async def wizard_again(console: Console, client: Client) -> None:
+    await console.wizard.ask(lambda flow: flow.again())
+
+
+@_command
+async def wizard_picture(
+    console: Console, client: Client, camera: int, small: bool = False
+) -> Mapping[str, Any] | None:
+    host = console.wizard.host
+    return await host.picture(camera, small=small) if host else None
+
+
+@_command
+async def wizard_cameras(console: Console, client: Client, cameras: list[int]) -> None:
+    await console.wizard.ask(lambda flow: flow.camera.choose(cameras))
+
+
+@_command
+async def wizard_phone(
+    console: Console, client: Client, address: Annotated[str, Field(max_length=500)]
+) -> None:
+    await console.wizard.ask(lambda flow: flow.camera.add_phone(address))
+
+
+@_command
+async def wizard_grid(
+    console: Console,
+    client: Client,
+    columns: _Side,
+    rows: _Side,
+    cell_mm: Annotated[float, Field(ge=10, le=5000)] | None = None,
+) -> None:
+    await console.wizard.ask(lambda flow: flow.mat.set_grid(columns, rows, cell_mm))
+
+
+@_command
+async def wizard_sheet(
+    console: Console, client: Client, tag: int, cell: tuple[int, int] | None = None
+) -> None:
+    await console.wizard.ask(lambda flow: flow.mat.place(tag, cell))
+
+
+@_command
+async def wizard_sheets_again(console: Console, client: Client) -> None:
+    await console.wizard.ask(lambda flow: flow.mat.start_over())
+
+
+@_command
+async def wizard_kit(console: Console, client: Client, text: str) -> None:
+    await console.wizard.ask(lambda flow: flow.mat.take_from_kit(text))
+
+
+@_command
+async def wizard_blinking(
+    console: Console, client: Client, seq: int, tag: int | None = None
+) -> None:
+    await console.wizard.ask(lambda flow: flow.robots.blinking.answer(seq, tag))
+
+
+@_command
+async def wizard_enough(console: Console, client: Client) -> None:
+    await console.wizard.ask(lambda flow: flow.robots.enough())
+
+
+@_command
+async def wizard_front(console: Console, client: Client, tag: int, arrow_at_front: bool) -> None:
+    await console.wizard.ask(lambda flow: flow.calibrating.set_front(tag, arrow_at_front))
+
+
+@_command
+async def wizard_measure(console: Console, client: Client, seq: int, answer: str) -> None:
+    def measure(flow: "Flow") -> None:
+        flow.ruler.take(seq, answer)
+        flow.again()
+
+    await console.wizard.ask(measure)
+
+
+@_command
+async def wizard_save(console: Console, client: Client, name: str, replace: bool = False) -> None:
+    name = name.strip()
+    planning.check_name(name, "name")
+
+    async def save(flow: "Flow") -> str:
+        table = saved_as(flow.saving.save(name, replace))
+        await flow.next("save")
+        return table
+
+    table = await console.wizard.ask(save)
+    await console.read_tables()
+    console.tables.choose(table)
+    console.changed()
+
+
+@_command
+async def examine(console: Console, client: Client) -> list[dict[str, Any]]:
+    host = console.wizard.host
+    has_devices = console.playing is not None or bool(host and host.holds_devices)
+    running = doctor.Running(console.listener.port, console.listener.lan, has_devices)
+    return [finding.to_json() for finding in await doctor.examine(console=running)]

@@ -1,0 +1,219 @@
+"""The wizard's steps in their order. Everything here runs on the table's own loop."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+from controller.games.phrase import phrase_json
+from controller.motion.faults import CameraTrouble, Disconnected, Held, NeedsPerson
+from controller.motion.tasks import cancel_all, first_of, run_all
+from controller.wizard.bench import Bench, Use
+from controller.wizard.steps.calibrating import CalibratingStep
+from controller.wizard.steps.camera import CameraStep
+from controller.wizard.steps.crowns import CrownsStep
+from controller.wizard.steps.mat import MatStep
+from controller.wizard.steps.robots import RobotsStep
+from controller.wizard.steps.ruler import RulerStep
+from controller.wizard.steps.save import PlayStep, SaveStep
+from controller.wizard.steps.step import Step, not_now
+
+T = TypeVar("T")
+S = TypeVar("S", bound=Step)
+
+_VIEW_EVERY_S = 0.2
+
+
+class Flow:
+    """Give it orders only through `carry_out`, and only while `work` is running."""
+
+    def __init__(self, bench: Bench, on_view: Callable[[Mapping[str, Any]], None]) -> None:
+        self.bench = bench
+        self.closing = False
+        self._on_view = on_view
+        self._shown: Mapping[str, Any] | None = None
+        self._trail: list[Step] = [CameraStep(bench)]
+        self._job: asyncio.Task[None] | None = None
+        self._stopped = False
+        self._trouble: NeedsPerson | None = None
+        self._ordering = asyncio.Lock()
+        self._fault: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    @property
+    def step(self) -> Step:
+        return self._trail[-1]
+
+    @property
+    def camera(self) -> CameraStep:
+        return self._at(CameraStep)
+
+    @property
+    def mat(self) -> MatStep:
+        return self._at(MatStep)
+
+    @property
+    def robots(self) -> RobotsStep:
+        return self._at(RobotsStep)
+
+    @property
+    def calibrating(self) -> CalibratingStep:
+        return self._at(CalibratingStep)
+
+    @property
+    def ruler(self) -> RulerStep:
+        return self._at(RulerStep)
+
+    @property
+    def saving(self) -> SaveStep:
+        return self._at(SaveStep)
+
+    @property
+    def connected(self) -> bool:
+        return bool(self.bench.robots) or (self._busy and self.step.reaches_robots)
+
+    @property
+    def working(self) -> bool:
+        """Whether something is under way that waits for no person."""
+        return self._ordering.locked() or (self._busy and not self.step.asking)
+
+    async def work(self) -> None:
+        """Until it is cancelled, or raises a fault of ours. Either way nothing is left open."""
+        asyncio.get_running_loop().set_exception_handler(self._callback_failed)
+        try:
+            self._start()
+            await first_of([self._keep_showing(), self._raise_fault()])
+        finally:
+            self.closing = True
+            try:
+                await self._halt()
+            finally:
+                await self.bench.clear()
+
+    async def carry_out(self, order: Callable[["Flow"], Awaitable[T] | T]) -> T:
+        async with self._ordering:
+            try:
+                result = order(self)
+                return await result if inspect.isawaitable(result) else result
+            finally:
+                self._show()
+
+    async def next(self, leaving: str) -> None:
+        if leaving != self.step.name or not self._may_go_on:
+            raise not_now()
+        await self._halt()
+        await self.step.finish()
+        self._trail.append(self._route()[len(self._trail)](self.bench))
+        self._arrive()
+
+    async def back(self, leaving: str) -> None:
+        if leaving != self.step.name or len(self._trail) == 1:
+            raise not_now()
+        await self._halt()
+        await self._trail.pop().undo()
+        self._arrive()
+
+    def again(self) -> None:
+        """Begin the step's job, or begin it afresh after trouble."""
+        if not self._busy:
+            self._start()
+
+    def stop(self) -> None:
+        if self.connected:
+            self._stopped = True
+            self.step.stop()
+            if self._job:
+                self._job.cancel()
+            self._show()
+
+    def _at(self, kind: type[S]) -> S:
+        """A page that is a moment behind must not answer another step's question."""
+        if not isinstance(self.step, kind):
+            raise not_now()
+        return self.step
+
+    @property
+    def _busy(self) -> bool:
+        return self._job is not None and not self._job.done()
+
+    @property
+    def _may_go_on(self) -> bool:
+        return self.step.ready(self._busy)
+
+    def _route(self) -> list[type[Step]]:
+        if self.bench.use is Use.CHILDREN:
+            return [CameraStep, MatStep, CrownsStep, SaveStep, PlayStep]
+        calibrating = CalibratingStep if self.bench.cameras.chosen else RulerStep
+        return [CameraStep, MatStep, RobotsStep, calibrating, SaveStep, PlayStep]
+
+    def _arrive(self) -> None:
+        self._stopped, self._trouble = False, None
+        if self.step.starts_by_itself:
+            self._start()
+
+    def _start(self) -> None:
+        self._stopped, self._trouble = False, None
+        self._job = asyncio.create_task(self._do(self.step))
+
+    async def _do(self, step: Step) -> None:
+        try:
+            await step.work()
+        except Held:
+            self._stopped = True
+        except NeedsPerson as trouble:
+            self._trouble = trouble
+        except Exception as fault:
+            self._fail(fault)
+        finally:
+            await self._stop_wheels()
+            asyncio.get_running_loop().call_soon(self._show)
+
+    async def _halt(self) -> None:
+        self.step.stop()
+        if self._job:
+            await cancel_all([self._job])
+
+    async def _stop_wheels(self) -> None:
+        await run_all(it.driver.stop() for it in self.bench.robots.values())
+
+    async def _keep_showing(self) -> None:
+        while True:
+            self._show()
+            await asyncio.sleep(_VIEW_EVERY_S)
+
+    def _show(self) -> None:
+        if self.closing:
+            return
+        bench, step, trouble = self.bench, self.step, self._trouble
+        view = {
+            "step": step.name,
+            "steps": [it.name for it in self._route()],
+            "use": bench.use,
+            "cameras": [it.number for it in bench.cameras.chosen],
+            "busy": self._busy,
+            "ready": self._may_go_on,
+            "connected": self.connected,
+            "stopped": self._stopped,
+            "trouble": trouble
+            and {
+                "say": phrase_json(trouble.words),
+                "check": isinstance(trouble, Disconnected | CameraTrouble),
+            },
+            **step.view(),
+        }
+        if view != self._shown:
+            self._shown = view
+            self._on_view(view)
+
+    def _callback_failed(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if "handle" in context and "exception" in context:
+            self._fail(context["exception"])
+        else:
+            loop.default_exception_handler(context)
+
+    def _fail(self, fault: BaseException) -> None:
+        self.step.stop()
+        if not self._fault.done():
+            self._fault.set_exception(fault)
+
+    async def _raise_fault(self) -> None:
+        await self._fault

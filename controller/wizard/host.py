@@ -1,0 +1,98 @@
+"""The console's side of the wizard. Orders go backstage to the flow, and views come back."""
+
+import asyncio
+from asyncio import new_event_loop
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from controller.games.errors import RuleError
+from controller.games.phrase import Phrase
+from controller.match.practice_room import SimulatedRoom
+from controller.match.real_room import RealRoom
+from controller.match.room import Room
+from controller.match.simulation import paced_loop
+from controller.match.table_venue.backstage import Backstage
+from controller.match.table_venue.tempo import Business, Tempo
+from controller.wizard.bench import Bench, Use
+from controller.wizard.flow import Flow
+from controller.wizard.picture import picture_json
+from vision.feeds import ask_permission
+
+T = TypeVar("T")
+
+PRACTICE_SEED = 1
+_REAL_TIME = 0.5  # as a Tempo's speed
+
+
+class Host:
+    """One run of the wizard, from its first camera to its saved table."""
+
+    _backstage: Backstage
+
+    def __init__(self, use: Use, on_view: Callable[[Mapping[str, Any]], None]) -> None:
+        self.flow: Flow | None = None
+        self._use = use
+        self._on_view = on_view
+        self._tempo = Tempo(speed=1.0)
+
+    @property
+    def holds_devices(self) -> bool:
+        """Whether a real camera or robot may be open."""
+        if self.flow is None or self._use is Use.PRACTICE:
+            return False
+        bench = self.flow.bench
+        return bool(self.flow.connected or any(it.snapshot for it in bench.cameras.feeds))
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[asyncio.Future[None]]:
+        """Gives the flow's work, which ends only with a fault of ours.
+
+        Leaving stops the wheels, releases every robot and closes the cameras.
+        """
+        new_loop: Callable[[], asyncio.AbstractEventLoop] = new_event_loop
+        if self._use is Use.PRACTICE:
+            new_loop = partial(paced_loop, self._tempo.rate)
+        else:
+            ask_permission(0)  # only this thread can
+        async with Backstage(new_loop) as self._backstage:
+            self.flow = await self._backstage.run(self._begin)
+            try:
+                yield self._backstage.run(self.flow.work)
+            finally:
+                self.flow = None
+
+    async def ask(self, order: Callable[[Flow], Awaitable[T] | T]) -> T:
+        """The view that results has been heard by the time this returns."""
+        if self.flow is None:
+            raise RuleError(Phrase("That is not one of the choices now."))
+        return await self._backstage.run(partial(self.flow.carry_out, order))
+
+    def stop(self) -> None:
+        if self.flow:
+            self._backstage.tell(self.flow.stop)
+
+    async def picture(self, camera: int, *, small: bool) -> Mapping[str, Any] | None:
+        """It never waits for the table's loop, which may be busy rendering."""
+        if self.flow is None:
+            return None
+        self._backstage.tell(self._tempo.watch)
+        bench = self.flow.bench
+        if camera not in range(len(bench.cameras.feeds)):
+            return None
+        return await asyncio.to_thread(picture_json, bench, bench.cameras.feeds[camera], small)
+
+    async def _begin(self) -> Flow:
+        seed = PRACTICE_SEED if self._use is Use.PRACTICE else None
+        room: Room = RealRoom() if seed is None else SimulatedRoom(seed)
+        flow = Flow(Bench(room, self._use, seed), self._backstage.to_front(self._on_view))
+        self._tempo.business = partial(self._business, flow)
+        return flow
+
+    def _business(self, flow: Flow) -> Business:
+        """The practice room keeps real time while people think, and rests if nobody looks."""
+        if flow.closing:
+            return Business.PREPARING
+        self._tempo.speed = 1.0 if flow.working else _REAL_TIME
+        return Business.ACTING if flow.working or self._tempo.watched else Business.NONE

@@ -1,0 +1,115 @@
+"""Choosing cameras by their pictures."""
+
+import asyncio
+from typing import Any
+from urllib.parse import urlsplit
+
+from controller.games.errors import RuleError
+from controller.games.phrase import Phrase, phrase_json
+from controller.motion.tasks import run_all
+from controller.wizard.bench import Bench, Use
+from controller.wizard.cameras import Feed
+from controller.wizard.steps.step import Step, not_now
+
+_SCHEMES = ("http", "https", "rtsp", "rtsps")
+_GLANCE_S = 0.2
+_LOOKS_FOR_MAT_S = 5.0
+
+
+class CameraStep(Step):
+    name = "camera"
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._offered: list[Feed] = []
+        self._listed = False
+        self._decided = False
+        self._most = 2 if bench.use is Use.CHILDREN else 1
+
+    def view(self) -> dict[str, Any]:
+        return {
+            "listed": self._listed,
+            "most": self._most,
+            "offered": [
+                {"camera": it.number, "phone": _is_phone(it), "failed": it.failure is not None}
+                for it in self._offered
+            ],
+            "advice": advice_json(self.bench.cameras.chosen),
+        }
+
+    def ready(self, busy: bool) -> bool:
+        chosen = self.bench.cameras.chosen
+        return all(it.snapshot for it in chosen) if chosen else self._decided
+
+    async def work(self) -> None:
+        """Until somebody chooses, the camera that sees most tags is chosen for them."""
+        cameras = self.bench.cameras
+        webcams = [cameras.feed_of(it) for it in await self.bench.room.cameras()]
+        self._offered = [*webcams, *filter(_is_phone, self._offered)]
+        cameras.chosen = [it for it in cameras.chosen if it in self._offered]
+        self._listed = True
+        await run_all(it.open() for it in self._offered)
+        for _ in range(round(_LOOKS_FOR_MAT_S / _GLANCE_S)):
+            if self._decided or not self._offered:
+                return
+            best = max(self._offered, key=lambda it: (len(it.look.tags), not it.failure))
+            cameras.chosen = [best]
+            if best.look.tags:
+                return
+            await asyncio.sleep(_GLANCE_S)
+
+    def choose(self, numbers: list[int]) -> None:
+        """None at all means playing with no camera."""
+        offered = {it.number: it for it in self._offered}
+        if len(numbers) > self._most or not offered.keys() >= set(numbers):
+            raise not_now()
+        self.bench.cameras.chosen = [offered[it] for it in dict.fromkeys(numbers)]
+        self._decided = True
+
+    async def add_phone(self, address: str) -> None:
+        cameras = self.bench.cameras
+        feed = cameras.feed_of(_stream_address(address))
+        await feed.open()
+        if feed.failure:
+            raise RuleError(
+                Phrase(
+                    "No picture comes from that address. Start the phone's camera app, put the "
+                    "phone on this computer's Wi-Fi, and copy the video address that the app shows."
+                )
+            )
+        if feed not in self._offered:
+            self._offered.append(feed)
+        kept = [it.number for it in cameras.chosen if it.look.tags and it is not feed]
+        self.choose([*kept, feed.number][-self._most :])
+
+    async def finish(self) -> None:
+        self._decided = True
+        await self.bench.cameras.close(keep_chosen=True)
+
+
+def advice_json(feeds: list[Feed]) -> list[dict[str, Any]]:
+    return [
+        {"camera": feed.number, "say": phrase_json(words)}
+        for feed in feeds
+        for words in feed.advice
+    ]
+
+
+def _is_phone(feed: Feed) -> bool:
+    return isinstance(feed.source, str)
+
+
+def _stream_address(typed: str) -> str:
+    """Apps show it with or without its scheme. It is never taken for a file's path."""
+    address = typed.strip()
+    address = address if "://" in address else f"http://{address}"
+    try:
+        parts = urlsplit(address)
+        fits = parts.scheme in _SCHEMES and parts.hostname and parts.port != 0
+    except ValueError:
+        fits = False
+    if not fits or not address.isprintable() or " " in address:
+        raise RuleError(
+            Phrase("That is not a camera's address. Copy the one that the phone's app shows.")
+        )
+    return address

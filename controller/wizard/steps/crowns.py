@@ -1,0 +1,99 @@
+"""The children's crowns: which there are, and how large."""
+
+import statistics
+from collections import deque
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from calibration.crown import crown_size_mm
+from calibration.tags import CROWN_IDS, Crown
+from controller.games.phrase import phrase_json
+from controller.wizard.bench import Bench, colour_of, printed_name
+from controller.wizard.steps.camera import advice_json
+from controller.wizard.steps.step import Step
+from vision.viewfinder import Look
+
+_USUAL_CROWNS = 5  # as many as Program People has teams
+_KITS_PICTURE_PX = 1920
+_SIDES = 4
+_PRINTED_MM = (120.0, 160.0)
+_FEWEST_MEASURES = 5
+
+
+class CrownsStep(Step):
+    """A crown counts once it has been seen, so children may walk past one at a time."""
+
+    name = "crowns"
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._feeds = bench.cameras.chosen
+        self._seen: set[int] = set()
+        self._sizes_mm: deque[float] = deque(maxlen=100)
+
+    def view(self) -> dict[str, Any]:
+        self._watch()
+        return {
+            "crowns": [
+                {
+                    "name": phrase_json(printed_name(index)),
+                    "colour": colour_of(index),
+                    "tags": _tags_of(index),
+                    "seen": index in self._seen,
+                }
+                for index in self._indexes
+            ],
+            "advice": advice_json(self._feeds),
+        }
+
+    def ready(self, busy: bool) -> bool:
+        return True
+
+    async def finish(self) -> None:
+        assert self.bench.mat is not None
+        size_mm = crown_size_mm(self.bench.mat, _KITS_PICTURE_PX)
+        if len(self._sizes_mm) >= _FEWEST_MEASURES:
+            size_mm = float(np.clip(round(statistics.median(self._sizes_mm), -1), *_PRINTED_MM))
+        self.bench.crowns = tuple(Crown(_tags_of(index), size_mm) for index in self._indexes)
+
+    @property
+    def _indexes(self) -> list[int]:
+        """Those seen come first, since a game hands crowns out in order."""
+        spare = (it for it in range(_USUAL_CROWNS) if it not in self._seen)
+        return [*sorted(self._seen), *spare][: max(_USUAL_CROWNS, len(self._seen))]
+
+    def _watch(self) -> None:
+        for feed in self._feeds:
+            crowns = (it.marker for it in feed.look.spotted if isinstance(it.marker, Crown))
+            self._seen |= {CROWN_IDS.index(it.tags[0]) // _SIDES for it in crowns}
+        if len(self._feeds) == 2:
+            self._sizes_mm.extend(_measured_mm(*(it.look for it in self._feeds)))
+
+
+def _tags_of(index: int) -> tuple[int, int, int, int]:
+    front, left, back, right = CROWN_IDS[_SIDES * index :][:_SIDES]
+    return front, left, back, right
+
+
+def _measured_mm(one: Look, other: Look) -> list[float]:
+    """The size of each crown that both cameras see.
+
+    To one camera a larger crown is only farther off. Just one size puts it in the same place for
+    both.
+    """
+    if one.model is None or other.model is None:
+        return []
+    baseline = (other.model.position_mm - one.model.position_mm)[:2]
+    reaches = [
+        {
+            replace(it.marker, size_mm=0.0): (it.pose[:2] - model.position_mm[:2])
+            / it.marker.size_mm
+            for it in look.spotted
+            if isinstance(it.marker, Crown)
+        }
+        for look, model in ((one, one.model), (other, other.model))
+    ]
+    gaps = [reaches[0][it] - reaches[1][it] for it in reaches[0].keys() & reaches[1].keys()]
+    return [float(baseline @ gap / (gap @ gap)) for gap in gaps if gap.any()]

@@ -1,0 +1,213 @@
+"""Finding the robot under each tag on the mat."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from calibration.tags import ROBOT_IDS, FlatTag
+from controller.games.phrase import Phrase, phrase_json
+from controller.match.cast import COLOURS
+from controller.match.links import connect
+from controller.match.room import Found
+from controller.motion.causes import link_words
+from controller.motion.faults import NeedsPerson
+from controller.motion.tasks import first_of, run_all
+from controller.wizard.bench import Bench, Robot, robot_json, robot_name
+from controller.wizard.identify import LampWatch, Progress, identify
+from controller.wizard.steps.camera import advice_json
+from controller.wizard.steps.step import Question, Step
+from controller.wizard.tuning import Tuner
+from drivers.errors import RobotError
+from drivers.registry import MODELS
+
+_GLANCE_S = 0.1
+_SIGHTED_WITHIN_S = 5.0
+_STILL_THERE_S = 3.0  # a passing hand must not take a robot off the list
+_SAME_SIZE = 0.07  # a printer's 96%, and a tag 3 cm higher than its model's
+
+
+class RobotsStep(Step):
+    name = "robots"
+    starts_by_itself = False
+    reaches_robots = True
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.blinking = Question[int | None]()
+        self._feeds = bench.cameras.chosen
+        self._doing: str | None = None
+        self._searched = False
+        self._progress = Progress({}, 0, 0)
+        self._enough = asyncio.Event()
+        self._seen: dict[int, tuple[FlatTag, float]] = {}
+        self._matched: dict[int, Found] = {}
+        """By their lamps. They still await their spin."""
+        self._ours: set[int] = set()
+        self._spinning: int | None = None
+        self._notes: dict[int, str] = {}
+        self._problems: list[str] = []
+        self._tuner: Tuner | None = None
+
+    @property
+    def asking(self) -> bool:
+        return self.blinking.about is not None
+
+    def view(self) -> dict[str, Any]:
+        tags = sorted({*self._on_mat(), *self._matched, *self._ours, *self._notes})
+        return {
+            "doing": self._doing,
+            "searched": self._searched,
+            "tried": self._progress.tried,
+            "total": self._progress.total,
+            "robots": [self._row(tag) for tag in tags],
+            "question": self.blinking.about,
+            "problems": [phrase_json(it) for it in self._problems],
+            "advice": [] if self._doing else advice_json(self._feeds),
+        }
+
+    def ready(self, busy: bool) -> bool:
+        return bool(self._ours) and not busy
+
+    async def work(self) -> None:
+        tags = self._on_mat()
+        self._enough.clear()
+        self._notes, self._progress = {}, Progress({}, 0, 0)
+        # One that has been taken off the mat may be on the edge of a desk by now.
+        gone = self._ours - tags.keys() if self._feeds else set()
+        self._ours -= gone
+        self._matched = {}
+        try:
+            await self._release_doubtful()
+            await first_of([self._search(tags), self._enough.wait()])
+            await self._confirm(tags)
+        finally:
+            self._doing = self._spinning = self._tuner = None
+            self._searched, self._matched = True, {}
+            for feed in self._feeds:
+                feed.look_about()
+            await self._release_doubtful()
+
+    def enough(self) -> None:
+        """Search no further, and confirm those that have been found."""
+        self._enough.set()
+
+    def stop(self) -> None:
+        if self._tuner:
+            self._tuner.stop()
+
+    async def undo(self) -> None:
+        await self.bench.release(self.bench.robots)
+
+    def _on_mat(self) -> dict[int, FlatTag]:
+        now_s = asyncio.get_running_loop().time()
+        if self._doing is None:
+            for spotted in (it for feed in self._feeds for it in feed.look.spotted):
+                if isinstance(spotted.marker, FlatTag):
+                    self._seen[spotted.marker.tag] = spotted.marker, now_s
+            self._seen = {t: it for t, it in self._seen.items() if now_s - it[1] < _STILL_THERE_S}
+        return {tag: marker for tag, (marker, _) in self._seen.items()}
+
+    async def _search(self, tags: dict[int, FlatTag]) -> None:
+        self._doing, watch = "listening", None
+        wanted = set(tags if self._feeds else ROBOT_IDS[: len(COLOURS)]) - self._ours
+        if self._feeds:
+            watch = LampWatch({robot_name(tag): it for tag, it in tags.items()})
+            self.bench.follow(tags.values(), watch.see)
+        scan = await self.bench.room.scan()
+        self._problems = [
+            link_words("", it) if isinstance(it, RobotError) else str(it) for it in scan.problems
+        ]
+        taken = {(it.found.port, it.found.address) for it in self.bench.robots.values()}
+        robots = [it for it in scan.robots if (it.port, it.address) not in taken]
+        self._doing, self._progress = "blinking", Progress({}, 0, len(robots))
+        await identify(
+            self.bench.room, robots, wanted, watch=watch, ask=self._ask, on_progress=self._hear
+        )
+
+    async def _ask(self, tags: Sequence[int]) -> int | None:
+        return await self.blinking.ask(tags=list(tags))
+
+    def _hear(self, progress: Progress) -> None:
+        self._progress, self._matched = progress, dict(progress.matched)
+
+    async def _confirm(self, tags: dict[int, FlatTag]) -> None:
+        """With no camera a person has seen the lamp, and nothing could be learned from a spin."""
+        self._doing = "connecting"
+        await run_all(self._connect(tag, it, tags.get(tag)) for tag, it in self._matched.items())
+        new = [self.bench.robots[tag] for tag in sorted(self.bench.robots.keys() - self._ours)]
+        if self._feeds and new:
+            self._doing, self._tuner = "spinning", await watched_tuner(self.bench, tags)
+        for robot in new:
+            if self._tuner is None or await self._spins(self._tuner, robot):
+                self._ours.add(robot.tag.tag)
+                with suppress(RobotError):
+                    await robot.driver.light(COLOURS[robot_json(robot.tag.tag)["colour"]])
+
+    async def _connect(self, tag: int, found: Found, seen: FlatTag | None) -> None:
+        link = self.bench.room.link(found.model, port=found.port, address=found.address)
+        robot = Robot(_worn(tag, found.model, seen), found, MODELS[found.model](link))
+        self.bench.robots[tag] = robot
+        try:
+            await connect(robot.name, robot.driver)
+        except NeedsPerson as trouble:
+            self._notes[tag], self._problems = trouble.words, [*self._problems, trouble.words]
+            await self.bench.release([tag])
+
+    async def _spins(self, tuner: Tuner, robot: Robot) -> bool:
+        tag = self._spinning = robot.tag.tag
+        try:
+            if (await tuner.spin(robot.name)).confirmed:
+                return True
+            self._notes[tag] = Phrase(
+                "It did not turn. Check that it is switched on and charged, then search again."
+            )
+        except NeedsPerson as trouble:
+            self._notes[tag] = trouble.words
+        finally:
+            self._spinning = None
+        return False
+
+    async def _release_doubtful(self) -> None:
+        await self.bench.release(self.bench.robots.keys() - self._ours)
+
+    def _row(self, tag: int) -> dict[str, Any]:
+        robot, note = self.bench.robots.get(tag), self._notes.get(tag)
+        status = "waiting" if self._doing or not self._searched else "missing"
+        if tag in self._ours:
+            status = "ours"
+        elif tag == self._spinning:
+            status = "spinning"
+        elif tag in self._matched and not note:
+            status = "matched"
+        found = robot.found if robot else self._matched.get(tag)
+        return robot_json(tag) | {
+            "status": "missing" if note else status,
+            "model": found and MODELS[found.model].profile.title,
+            "notes": [phrase_json(note)] if note else [],
+        }
+
+
+async def watched_tuner(bench: Bench, others: dict[int, FlatTag]) -> Tuner:
+    """For the bench's robots, once the camera follows them and the `others` to keep clear of."""
+    assert bench.mat is not None
+    tuner, feed = Tuner(bench.mat, bench.store), bench.cameras.chosen[0]
+    tags = others | {tag: it.tag for tag, it in bench.robots.items()}
+    bench.follow(tags.values(), tuner.see)
+    for robot in bench.robots.values():
+        tuner.add(robot.name, robot.driver, robot.tag.tag)
+    for _ in range(round(_SIGHTED_WITHIN_S / _GLANCE_S)):
+        await asyncio.sleep(_GLANCE_S)
+        if feed.snapshot and feed.snapshot.sightings.keys() >= bench.followed.keys():
+            break
+    return tuner
+
+
+def _worn(tag: int, model: str, seen: FlatTag | None) -> FlatTag:
+    """The model's own size of tag, unless the camera clearly sees another."""
+    profile = MODELS[model].profile
+    usual = FlatTag(tag, profile.tag_mm, profile.tag_height_mm)
+    if seen is None or abs(seen.size_mm / usual.size_mm - 1) < _SAME_SIZE:
+        return usual
+    return replace(usual, size_mm=5.0 * round(seen.size_mm / 5))

@@ -1,0 +1,76 @@
+"""What every step of the wizard has."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Generic, TypeVar
+
+from controller.games.errors import RuleError
+from controller.games.phrase import Phrase
+from controller.wizard.bench import Bench
+
+T = TypeVar("T")
+
+
+class Step(ABC):
+    """It lives until somebody goes back past it, so Back finds earlier answers still there."""
+
+    name: ClassVar[str]
+    starts_by_itself: ClassVar[bool] = True
+    reaches_robots: ClassVar[bool] = False
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+
+    @abstractmethod
+    def view(self) -> dict[str, Any]:
+        """Its own keys of the state's `wizard`."""
+
+    @abstractmethod
+    def ready(self, busy: bool) -> bool:
+        """Whether Next may be pressed."""
+
+    @property
+    def asking(self) -> bool:
+        """Whether its job is waiting for a person."""
+        return False
+
+    async def work(self) -> None:  # noqa: B027
+        """Its job, which may be cancelled and begun again at any time. Raises NeedsPerson."""
+
+    def stop(self) -> None:  # noqa: B027
+        """Halt the wheels now. The job is cancelled next."""
+
+    async def finish(self) -> None:  # noqa: B027
+        """Next was pressed."""
+
+    async def undo(self) -> None:  # noqa: B027
+        """Back was pressed."""
+
+
+class Question(Generic[T]):
+    """A job's wait for one answer at a time."""
+
+    def __init__(self) -> None:
+        self.about: dict[str, Any] | None = None
+        self._count = 0
+        self._answer: asyncio.Future[T] | None = None
+
+    async def ask(self, **about: Any) -> T:
+        self._count += 1
+        self.about = {"seq": self._count, **about}
+        self._answer = asyncio.get_running_loop().create_future()
+        try:
+            return await self._answer
+        finally:
+            self.about = self._answer = None
+
+    def answer(self, seq: int, answer: T) -> None:
+        """`seq` keeps a double tap from answering the next question too."""
+        if self._answer is None or self._answer.done() or seq != self._count:
+            raise not_now()
+        self.about = None
+        self._answer.set_result(answer)
+
+
+def not_now() -> RuleError:
+    return RuleError(Phrase("That is not one of the choices now."))
