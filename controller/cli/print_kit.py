@@ -28,7 +28,6 @@ _FLAGS = {
     "cell_mm": "--cell-mm",
     "apron_cells": "--apron",
     "layout": "--layout",
-    "existing": "--table",
 }
 # Windows may spell a locale out, as in "English_United States".
 _LETTER_LANDS = re.compile(
@@ -73,7 +72,8 @@ def print_kit(
         )
         summary = estimate(order)
     except RuleError as error:
-        raise Failure(BAD_INPUT, f"{_FLAGS[str(error.where[0])]}: {error}") from None
+        flag = next((_FLAGS[key] for key in _FLAGS if key in error.where), table or game)
+        raise Failure(BAD_INPUT, f"{flag}: {error}") from None
     if not as_json:
         say("\n".join(_summary_lines(summary)))
     table_path, news = None, "Nothing was written."

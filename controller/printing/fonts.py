@@ -12,6 +12,8 @@ from pathlib import Path
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 
+from controller.printing.right_to_left import as_drawn
+
 CAPITAL_HEIGHT = 0.66
 """As a share of the type's size."""
 
@@ -27,8 +29,8 @@ _SYSTEM_FONTS = (
     Path("/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"),
     Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc"),
 )
-# From Hebrew to Myanmar, and Khmer: letters are joined or reordered, which reportlab does not do.
-_SHAPED = (range(0x0590, 0x10A0), range(0x1780, 0x1800))
+# From Syriac to Myanmar, and Khmer: letters are joined or reordered, which reportlab does not do.
+_SHAPED = (range(0x0700, 0x10A0), range(0x1780, 0x1800))
 
 
 def runs(text: str, bold: bool) -> list[tuple[str, str]]:
@@ -53,7 +55,7 @@ def can_print(text: str) -> bool:
 
 
 def _visible(text: str) -> Iterator[str]:
-    for letter in unicodedata.normalize("NFC", text):
+    for letter in as_drawn(unicodedata.normalize("NFC", text)):
         if unicodedata.category(letter) == "Zs":
             yield " "
         elif unicodedata.category(letter) != "Cf" and letter != "\N{VARIATION SELECTOR-16}":

@@ -30,16 +30,16 @@ def documents(order: Order) -> list[Document]:
 
 
 def mat_documents(order: Order) -> list[Document]:
-    picture = MatPicture.of(order)
+    picture, bare = MatPicture.of(order), MatPicture.of(order, bare=True)
     match order.chosen_layout:
         case Layout.TILES:
             return [tiled_mat(order, picture)]
         case Layout.SHEET:
             return [one_sheet(order, picture)]
         case Layout.PLAIN:
-            return [tiled_mat(order, MatPicture.of(order, bare=True)), *loose_tiles(order, picture)]
+            return [tiled_mat(order, bare), *loose_tiles(order, picture)]
         case Layout.ANCHORS:
-            return [anchor_sheets(order, picture), *loose_tiles(order, picture)]
+            return [anchor_sheets(order, bare), *loose_tiles(order, picture)]
 
 
 def estimate(order: Order) -> dict[str, Any]:

@@ -25,9 +25,10 @@ def loose_tiles(order: Order, picture: MatPicture) -> list[Document]:
         booklet = Booklet(order.paper, order.language, title)
         advice = Phrase(
             "Tape each tile flat on its cell, so that nothing slips or catches on it. "
-            "Never cover a floor tag: leave that tile out."
+            "On a cell with a floor tag, tuck the tile under its edge."
         )
-        picture.draw_map(booklet, booklet.sheet(Phrase("Where the tiles go"), advice).inset(2))
+        room = booklet.sheet(Phrase("Where the tiles go"), advice)
+        picture.draw_map(booklet, room.inset(2), tags=False)
         for page in pages:
             booklet.sheet(title, Phrase("Cut along the dashed lines."))
             for thing, tile in page:

@@ -103,7 +103,9 @@ class MatPicture:
             if _with_margin(it).meets(window):
                 booklet.tag(it.tag, it.x_mm, it.y_mm, it.size_mm, it.heading_deg)
 
-    def draw_map(self, booklet: Booklet, room: Box) -> tuple[float, float, float]:
+    def draw_map(
+        self, booklet: Booklet, room: Box, *, tags: bool = True
+    ) -> tuple[float, float, float]:
         """Small, with no tag that a camera could read. Returns where A1 begins, and the scale."""
         scale = min(room.width_mm / self.whole.width_mm, room.height_mm / self.whole.height_mm)
         x_mm, y_mm = (
@@ -111,7 +113,7 @@ class MatPicture:
         )
         with booklet.at(x_mm, y_mm, scale=scale):
             self.draw(booklet, self.whole)
-            for anchor in self.tags:
+            for anchor in self.tags if tags else ():
                 square = square_of(anchor)
                 booklet.box(square, INK)
                 number = square.inset(0.1 * square.width_mm)

@@ -49,9 +49,13 @@ class Tiling:
             for west, east in pairwise(self.xs_mm)
         ]
 
+    def crosses(self, box: Box) -> bool:
+        across = any(box.x_mm < x_mm < box.right_mm for x_mm in self.xs_mm[1:-1])
+        return across or any(box.y_mm < y_mm < box.top_mm for y_mm in self.ys_mm[1:-1])
+
 
 def tiling(whole: Box, tags: Sequence[Box], paper: Paper) -> Tiling:
-    """On the fewest pages, upright or sideways."""
+    """Upright or sideways: whichever spares the tags, and then needs fewer pages."""
 
     def on(page: Box) -> Tiling:
         widest_mm = page.width_mm - CUT_MM - OVERLAP_MM - MARGIN_MM
@@ -62,9 +66,14 @@ def tiling(whole: Box, tags: Sequence[Box], paper: Paper) -> Tiling:
         ys_mm = _cuts((-whole.top_mm, -whole.y_mm), down, tallest_mm)
         return Tiling(page, xs_mm, [-y_mm for y_mm in ys_mm])
 
-    return min(
-        on(paper.page()), on(paper.page(landscape=True)), key=lambda it: it.columns * it.rows
-    )
+    def drawbacks(tiles: Tiling) -> tuple[bool, bool, int]:
+        cut, crowded = (
+            any(tiles.crosses(tag.inset(0.01 - clear_mm)) for tag in tags)
+            for clear_mm in (0.0, _CLEARANCES_MM[1])
+        )
+        return cut, crowded, tiles.columns * tiles.rows
+
+    return min(on(paper.page()), on(paper.page(landscape=True)), key=drawbacks)
 
 
 def _cuts(whole: Span, tags: Sequence[Span], most_mm: float) -> list[float]:

@@ -10,8 +10,9 @@ from controller.printing.paper import MARGIN_MM, Box
 
 MARK = "#d6246e"
 _DIAMOND_MM = 2.5
-_DIAMOND_FROM_CORNER_MM = 14.0
-_STEPS_MM = 58.0
+_DIAMOND_FROM_CORNER_MM = 8.0
+_DIAMOND_FROM_TAG_MM = 7.5
+_STEPS_MM = 62.0
 
 
 def tiled_mat(order: Order, picture: MatPicture) -> Document:
@@ -42,8 +43,9 @@ def _draw_guide(booklet: Booklet, title: str, picture: MatPicture, tiles: Tiling
         Phrase("Cut each piece along its dashed lines. The other sides are flaps: leave them on."),
         Phrase(
             "Lay the pieces in order, row by row. Each covers the flaps to its left and above, "
-            "so that the pink diamonds are whole."
+            "so that the small diamonds are whole."
         ),
+        Phrase("Lay the first row along a wall or a taut string, or the whole mat will bend."),
         Phrase("Tape every seam flat, but put no shiny tape on the black and white squares."),
     ]
     step_mm = _STEPS_MM / len(steps)
@@ -85,8 +87,8 @@ def _draw_piece(booklet: Booklet, picture: MatPicture, tiles: Tiling, index: int
     with booklet.at(on_page.x_mm - piece.x_mm, on_page.y_mm - piece.y_mm):
         booklet.clip(window)
         picture.draw(booklet, window)
-        _draw_diamonds(booklet, piece, picture.whole)
         picture.draw_tags(booklet, window)
+        _draw_diamonds(booklet, picture, piece)
     _draw_cuts(booklet, page, on_page, cut_east=not east, cut_south=not south)
     _draw_flaps(booklet, on_page, index + 1, east, south)
 
@@ -97,21 +99,25 @@ def _draw_piece(booklet: Booklet, picture: MatPicture, tiles: Tiling, index: int
         row=row + 1,
         column=column + 1,
     )
-    advice = Phrase("Cut along the dashed lines. Lay it so that the pink diamonds are whole.")
+    advice = Phrase("Cut along the dashed lines. Lay it so that the small diamonds are whole.")
     width_mm = page.width_mm - CUT_MM - 2 - MARGIN_MM
     booklet.fit(title, Box(CUT_MM + 2, top_mm + 5, width_mm, 5), 4.6, bold=True, align="left")
     booklet.fit(advice, Box(CUT_MM + 2, top_mm + 1, width_mm, 4), 3.2, align="left")
     booklet.ruler(CUT_MM + 2, MARGIN_MM, width_mm)
 
 
-def _draw_diamonds(booklet: Booklet, piece: Box, whole: Box) -> None:
-    """Two on each seam. Half of each is on this piece, and half on its neighbour."""
-    inner, mat = piece.inset(_DIAMOND_FROM_CORNER_MM), whole.inset(1)
-    places = [(x, y) for x in (piece.x_mm, piece.right_mm) for y in (inner.y_mm, inner.top_mm)]
-    places += [(x, y) for x in (inner.x_mm, inner.right_mm) for y in (piece.y_mm, piece.top_mm)]
-    for x_mm, y_mm in places:
-        if mat.meets(Box(x_mm, y_mm, 0, 0)):
-            with booklet.at(x_mm, y_mm, scale=_DIAMOND_MM):
+def _draw_diamonds(booklet: Booklet, picture: MatPicture, piece: Box) -> None:
+    """Two on each seam, as far apart as tags allow. Half of each is on the neighbour."""
+    inner, mat = piece.inset(_DIAMOND_FROM_CORNER_MM), picture.whole.inset(1)
+    tags = [square_of(it).inset(-_DIAMOND_FROM_TAG_MM) for it in picture.tags]
+    xs_mm = [inner.x_mm + step * inner.width_mm / 20 for step in range(21)]
+    ys_mm = [inner.y_mm + step * inner.height_mm / 20 for step in range(21)]
+    seams = [[Box(x, y, 0, 0) for y in ys_mm] for x in (piece.x_mm, piece.right_mm)]
+    seams += [[Box(x, y, 0, 0) for x in xs_mm] for y in (piece.y_mm, piece.top_mm)]
+    for seam in seams:
+        free = [it for it in seam if it.meets(mat) and not any(map(it.meets, tags))]
+        for place in free[:1] + free[-1:]:
+            with booklet.at(*place.centre, scale=_DIAMOND_MM):
                 booklet.polygon([(1, 0), (0, 1), (-1, 0), (0, -1)], MARK)
 
 

@@ -1,0 +1,55 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from calibration.mat import Anchor
+from controller.files.errors import FileError
+from controller.files.table_file import load_table
+from controller.files.table_writer import save_table
+from tests.rigs.command import EXAMPLES, write_yaml
+
+
+def again(table, folder):
+    save_table(folder / "elsewhere" / "saved.yaml", table, "Room 4\nby the window")
+    return load_table(folder / "elsewhere" / "saved.yaml")
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("table-*.yaml")), ids=lambda it: it.name)
+def test_examples_read_back_equal(path, tmp_path):
+    assert again(load_table(path), tmp_path) == load_table(path)
+
+
+@pytest.mark.parametrize("name", ["null", "~", "No", "12", "a: b", "#1", "*x", '"\\', "Zoë 🤖"])
+def test_names_stay_text(name, tmp_path):
+    table = load_table(EXAMPLES / "table-real.yaml")
+    table = replace(table, robots={name: table.robots["blue"]})
+    assert again(table, tmp_path) == table
+
+
+@pytest.mark.parametrize("simulated", [False, True])
+@pytest.mark.parametrize("cameras", [[], [{"source": "a.mp4"}, {"source": "http://cam/v?a=1#b"}]])
+def test_every_kind_of_entry_reads_back_equal(simulated, cameras, tmp_path):
+    robots = {
+        "cap": {"model": "person", "tag": 60},
+        "crown": {"model": "person"},
+        "bare": {"model": "toy"},
+        "tall": {"model": "toy", "tag": 61, "tag_height_mm": 0},
+        "wired": {"model": "mbot", "port": r"\\.\COM10", "simulated": True},
+    }
+    path = write_yaml(tmp_path / "t.yaml", simulated=simulated, cameras=cameras, robots=robots)
+    table = load_table(path)
+    for anchors in (), (Anchor(100, -0.1 - 0.2, 1e-7, 90, 12.5),):
+        table = replace(table, mat=replace(table.mat, anchors=anchors))
+        assert again(table, tmp_path) == table
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "table.yaml").write_text("mine", "utf-8")
+    monkeypatch.setattr(Path, "replace", full)
+    with pytest.raises(FileError, match="No space left"):
+        save_table(path, load_table(EXAMPLES / "table-real.yaml"))
+    assert [it.read_text("utf-8") for it in tmp_path.glob("*.*")] == ["mine"]
