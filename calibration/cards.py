@@ -45,7 +45,7 @@ class Shape(NamedTuple):
 
 
 BLOCK = Shape(46.0, 70.0, 0.0, -21.5, _HELD_TAG_MM)
-ARROW = Shape(40.0, 40.0, 0.0, -6.5, _HELD_TAG_MM)
+ARROW = Shape(40.0, 40.0, 6.5, -6.5, _HELD_TAG_MM)
 """It points the way of its tag's top edge."""
 NUMBER = Shape(40.0, 40.0, 6.5, -6.5, _HELD_TAG_MM)
 SIGN = Shape(92.0, 120.0, 0.0, -31.0, 40.0)

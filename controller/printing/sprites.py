@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 from reportlab.graphics.svgpath import SvgPath
 from reportlab.lib.colors import Color, HexColor, white
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 INK = "#2b2350"
@@ -28,6 +28,7 @@ _EMBLEMS = (
 )  # fmt: skip
 _UNITS = 100
 """Every symbol is drawn in a square of this side."""
+_NON_ZERO = 1  # the winding rule by which SVG fills
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -148,7 +149,7 @@ def _paint_shape(canvas: Canvas, shape: ElementTree.Element, style: _Style) -> N
     if stroke is not None:
         canvas.setStrokeColor(stroke, opacity)
         canvas.setLineWidth(float(style.stroke_width))
-    canvas.drawPath(_outline(shape), int(stroke is not None), int(fill is not None), FILL_NON_ZERO)
+    canvas.drawPath(_outline(shape), int(stroke is not None), int(fill is not None), _NON_ZERO)
 
 
 def _transform(canvas: Canvas, text: str) -> None:
@@ -199,5 +200,5 @@ def _trace(path: PDFPathObject, data: str) -> None:
     steps = ((path.moveTo, 2), (path.lineTo, 2), (path.curveTo, 6), (path.close, 0))
     numbers = iter(parsed.points)
     for operator in parsed.operators:
-        step, count = steps[operator]
+        step, count = steps[int(operator)]
         step(*(next(numbers) for _ in range(count)))

@@ -37,7 +37,7 @@ def seats_of(order: Order) -> list[Seat]:
     players, colours = order.game.game.players, colour_names(order.table)
     if len(players) > MOST_SEATS:
         reason = Phrase("Up to {most} can play. Let some play together.", most=MOST_SEATS)
-        raise RuleError(reason, "players")
+        raise RuleError(reason, "game")
     robots = list(order.cast.values())
     own = {who: colours[robot] for who, robot in order.cast.items() if robots.count(robot) == 1}
     spare = cycle([colour for colour in COLOURS if colour not in own.values()] or COLOURS)

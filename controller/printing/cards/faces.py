@@ -14,32 +14,32 @@ from controller.printing.paper import Box
 COUNTER_MM, MARKER_MM = 38.0, 24.0
 """An item, a rosette or a token; a coin or the energy marker."""
 
-_ARROW = [(0, 19), (19, 4), (12.6, 4), (12.6, -19), (-12.6, -19), (-12.6, 4), (-19, 4)]
+_ARROW = [(0, 17), (8, 3), (3.2, 3), (3.2, -16.5), (-3.2, -16.5), (-3.2, 3), (-8, 3)]
 
 
 def block(palette: Palette, game: str, name: str, kind: str = "block") -> Piece:
     def paint(booklet: Booklet) -> None:
-        palette.picture(booklet, sprites.block_picture(game, name), 0, 14.6, 37)
-        booklet.fit(NAMES[name], Box(-20.5, -10.3, 41, 7), 5, bold=True)
+        palette.picture(booklet, sprites.block_picture(game, name), 0, 15.2, 36)
+        booklet.fit(NAMES[name], Box(-20.5, -10.2, 41, 7.8), 5, bold=True)
         palette.badge(booklet, 16.4, -28.4, 7.5)
 
     return _card(palette, card(game, kind, name), paint)
 
 
 def arrow(palette: Palette) -> Piece:
-    """It has no word, colour of a side or emblem, since it may be turned any way."""
-    it = card("easy-coding", "arrow", "arrow")
+    """It has no word and no side's colour, since it may be turned any way."""
 
     def paint(booklet: Booklet) -> None:
-        booklet.polygon(_ARROW, palette.wash(1), INK, 0.9)
-        print_tag(booklet, it.spot)
+        with booklet.at(-9.2, 0):
+            booklet.polygon(_ARROW, palette.colour, INK, 0.9)
+        palette.picture(booklet, "robots#paw", 9, 11.4, 10)
 
-    return Piece(it.shape.width_mm, it.shape.height_mm, paint)
+    return _card(palette, card("easy-coding", "arrow", "arrow"), paint)
 
 
 def number(palette: Palette, count: int) -> Piece:
     def paint(booklet: Booklet) -> None:
-        booklet.text(str(count), -11.5, -8, 25, bold=True)
+        booklet.text(str(count), -11.4, -8, 24, bold=True)
         columns = count if count <= 5 else (count + 1) // 2
         for index in range(count):  # for those who do not read numbers yet
             row, column = divmod(index, columns)

@@ -78,12 +78,12 @@ def _panel(
         booklet.box(edge, palette.wash(), INK, 0.8, 3)
         yield
         for slot in layout.slots:
-            _slot(booklet, palette, slot)
+            _slot(booklet, slot)
         for spot in layout.corners(seat.number):
             print_tag(booklet, spot)
 
 
-def _slot(booklet: Booklet, palette: Palette, slot: Slot) -> None:
+def _slot(booklet: Booklet, slot: Slot) -> None:
     with booklet.at(slot.spot.x_mm, slot.spot.y_mm):
         outline = Box.around(0, 0, slot.shape.width_mm + 1, slot.shape.height_mm + 1)
         booklet.box(outline, WHITE, SOFT_INK, 0.5, 3, 1.6 if slot.part == "number" else 0)
@@ -91,7 +91,6 @@ def _slot(booklet: Booklet, palette: Palette, slot: Slot) -> None:
             booklet.text("2 3 4 …", 0, 12.5, 6, bold=True, colour=SOFT_INK)
         elif slot.part == "arrow":
             booklet.text(str(slot.number), 0, 12, 8.5, bold=True)
-            booklet.line([(-4, -13), (0, -16.5), (4, -13)], palette.colour, 1.2)
         elif slot.part == "event":
             booklet.fit(Phrase("When…"), Box(-21, 13, 42, 18), 10, bold=True)
         else:

@@ -66,18 +66,15 @@ def polygon(
 def easy_coding(
     setup: EasySetup, palette: Palette, seats: Sequence[Seat], everyone: Sequence[Seat]
 ) -> GameSet:
-    box = GameSet(
-        Phrase("Cut along the grey lines. Each player takes the small cards of their colour.")
-    )
+    box = GameSet(Phrase("Cut along the grey lines. Share out the small cards equally."))
     box.pieces += [faces.sign(palette, "animal", name, side) for name, side in ANIMALS.items()]
     box.pieces += [faces.sign(palette, "start", side, side) for side in Colour]
     box.pieces += [faces.sign(palette, "via", "via")] * counts.stepping_stones(setup)
     box.pieces.append(faces.go(palette))
     pictures = [f"animals#{name}" for name in ANIMALS]
     for seat in seats:
-        own = palette.of(seat)
-        box.pieces += [faces.arrow(own)] * counts.arrows(setup)
-        box.pieces += [faces.number(own, it) for it in _each(counts.numbers(setup))]
+        box.pieces += [faces.arrow(palette)] * counts.arrows(setup)
+        box.pieces += [faces.number(palette, it) for it in _each(counts.numbers(setup))]
         for layout in counts.easy_panels(setup):
             box.panels.append(partial(panels.easy_coding, plain=palette, seat=seat, layout=layout))
         if len(seats) > 1:

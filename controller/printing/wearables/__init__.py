@@ -62,4 +62,4 @@ def _check_size(robot: str, size_mm: float, largest_mm: float) -> None:
             robot=robot,
             most=f"{largest_mm:g}",
         )
-        raise RuleError(reason, "robots", robot)
+        raise RuleError(reason, "existing")

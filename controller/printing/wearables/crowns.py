@@ -102,7 +102,7 @@ def _closing(booklet: Booklet, palette: Palette) -> None:
 
 def _wearing(booklet: Booklet, palette: Palette) -> None:
     booklet.box(Box.around(0, -19, 38, 44), WHITE if palette.low_ink else "#e8b88a", INK, 0.7, 19)
-    for x_mm in -7, 7:
+    for x_mm in -7.0, 7.0:
         booklet.box(Box.around(x_mm, -22, 3.6, 3.6), INK, radius_mm=1.8)
     booklet.line([(-6, -30), (-3, -32.3), (0, -33), (3, -32.3), (6, -30)], INK, 0.9)
     with booklet.at(0, 13):
@@ -119,7 +119,7 @@ def _small_side(booklet: Booklet, palette: Palette, index: int) -> None:
     for x_mm in -10.5, -3.5, 3.5:
         booklet.box(Box(x_mm, -27, 7, 7), palette.wash(0.6), INK, 0.5)
     booklet.box(Box(-15, -15, 30, 30), INK)
-    for x_mm, y_mm in (-10, 3), (-3, -4), (4, 3), (4, -11):
-        booklet.box(Box(x_mm, y_mm, 7, 7), WHITE)
-    for x_mm, corner in (-16, index), (16, (index + 1) % 4):
-        palette.picture(booklet, sprites.emblem_picture(corner), x_mm, 23, 5.5)
+    for left_mm, low_mm in (-10, 3), (-3, -4), (4, 3), (4, -11):
+        booklet.box(Box(left_mm, low_mm, 7, 7), WHITE)
+    for way, corner in (-1, index), (1, (index + 1) % 4):
+        palette.picture(booklet, sprites.emblem_picture(corner), 16 * way, 23, 5.5)

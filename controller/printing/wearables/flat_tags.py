@@ -71,7 +71,7 @@ def _placing(model: str) -> str:
         return Phrase("Fix it flat on top of the toy, with the arrow to the front.")
     if model == "root":
         return Phrase(
-            "Lay it flat on the robot, with the arrow to the nose and the four small marks in "
+            "Lay it flat on the robot, with the arrow to the nose and the small marks in "
             "line with the pen hole. Leave the nose button free, and as much light as you can."
         )
     return Phrase(

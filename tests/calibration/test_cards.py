@@ -1,0 +1,61 @@
+import json
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from calibration.cards import CARDS, LAYOUT_IDS, LAYOUTS, MOST_SEATS, SEAT_IDS, SLOT_IDS
+from calibration.tags import CARD_IDS, PANEL_IDS
+from controller.games.easy_coding.pieces import ANIMALS, NUMBERS, Colour
+from controller.games.polygon.pieces import Block, Sensor
+from controller.games.program_people.cards import Card
+
+FROZEN = Path(__file__).with_name("printed_cards.json")
+
+
+def as_printed():
+    """One line for each card, panel and slot."""
+    lines = {f"card {tag}": [it.game, it.kind, it.name, *it.shape] for tag, it in CARDS.items()}
+    for name, it in LAYOUTS.items():
+        lines[f"panel {name}"] = [it.game, it.width_mm, it.height_mm]
+        for seat in 0, MOST_SEATS - 1:
+            lines[f"panel {name} seat {seat}"] = [list(spot) for spot in it.corners(seat)]
+        for slot in it.slots:
+            lines[f"panel {name} {slot.part} {slot.number}"] = [*slot.spot, *slot.shape[:2]]
+    return lines
+
+
+def test_paper_that_has_been_printed_keeps_its_meaning():
+    """Lines may be added to the file, but never changed or taken out."""
+    assert json.loads(FROZEN.read_text("utf-8")) == as_printed()
+
+
+def test_ids_keep_to_the_plan():
+    assert set(CARDS) <= set(CARD_IDS)
+    assert [*SEAT_IDS, *LAYOUT_IDS, *SLOT_IDS] == list(PANEL_IDS)
+    tags = [tag for layout in LAYOUTS.values() for tag in layout.tags]
+    assert len(set(tags)) == len(tags) and set(tags) <= set(LAYOUT_IDS)
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "names"),
+    [
+        ("polygon", "block", Block),
+        ("polygon", "event", Sensor),
+        ("easy-coding", "number", NUMBERS),
+        ("easy-coding", "animal", ANIMALS),
+        ("easy-coding", "start", Colour),
+        ("program-people", "block", Card),
+    ],
+)
+def test_everything_in_the_rules_has_a_card(game, kind, names):
+    cards = [it.name for it in CARDS.values() if (it.game, it.kind) == (game, kind)]
+    assert sorted(cards) == sorted(map(str, names))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+def test_a_card_in_its_slot_covers_no_other_slot_and_no_corner_tag(layout):
+    areas = [(it.spot.x_mm, it.spot.y_mm, *it.shape[:2]) for it in layout.slots]
+    areas += [(it.x_mm, it.y_mm, 1.25 * it.size_mm, 1.25 * it.size_mm) for it in layout.corners(0)]
+    for (x, y, width, height), (u, v, across, up) in combinations(areas, 2):
+        assert abs(x - u) >= (width + across) / 2 or abs(y - v) >= (height + up) / 2
