@@ -67,7 +67,17 @@ def mat_of_layout(
     middles = np.array([complex(*cells[tag]) for tag in tags]) + (0.5 + 0.5j)
     if not _fits(seen, middles):
         raise _blame(tags, seen, middles)
-    gain, origin = _similarity(middles, seen)
+    places = {tag: (column + 0.5, row + 0.5) for tag, (column, row) in cells.items()}
+    return mat_of_places(layout, places, columns, rows)
+
+
+def mat_of_places(
+    layout: Layout, on_grid: Mapping[int, tuple[float, float]], columns: int, rows: int
+) -> Mat:
+    """`on_grid` gives about where each sheet's centre is, in cells from the corner of A1."""
+    tags = list(on_grid)
+    seen = np.array([complex(*layout[tag][:2]) for tag in tags])
+    gain, origin = _similarity(np.array([complex(*on_grid[tag]) for tag in tags]), seen)
     cell_mm = float(round(abs(gain)))
     if cell_mm < min(SIZES_MM[tag] for tag in tags) / 2:
         raise LayoutError(Muddle.NO_FIT)

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Points, side_px, tag_corners_mm
-from calibration.camera_fit import FEWEST_ANCHORS, CameraFit, fit_camera, in_line
+from calibration.camera_fit import FEWEST_ANCHORS, CameraFit, SeenAnchor, fit_camera, in_line
 from calibration.mat import Anchor, Mat
 from calibration.pose import Pose
+from calibration.sheets import SIZES_MM
 from calibration.tags import FlatTag
 from vision.detector import Detection
-from vision.sightings import Problem, Reason
+from vision.grid_lines import trued
+from vision.sightings import Image, Problem, Reason
 
 _SETTLED_LOOKS = 6  # averaging more frames gains nothing: what is left is bias
 _FRAMES_BETWEEN_FITS = 12
 _STILL_PX = 1.0  # several times the noise of a tag's centre
 _SLIGHT_PX = 4.0
+_TRUING_ROUNDS = 2
 
 
 @dataclass
@@ -56,6 +59,7 @@ class Survey:
         self._fitted_to: object = None
         self._frames_since_fit = 0
         self.shaking = False
+        self._trued_anchors = 0
 
     @property
     def problem(self) -> Problem:
@@ -138,6 +142,27 @@ class Survey:
         if not self.shaking and (not self.fit or self._frames_since_fit >= _FRAMES_BETWEEN_FITS):
             self._refit()
 
+    def true_to_grid(self, image: Image) -> None:
+        """Learn from the grid's lines where loose sheets really lie, once for each new one seen.
+
+        The picture must be one that the fit suits.
+        """
+        if self.fit is None or len(self._averages) <= self._trued_anchors:
+            return
+        self._trued_anchors = len(self._averages)
+        if not self._anchors.keys() <= SIZES_MM.keys():
+            return
+        for _ in range(_TRUING_ROUNDS):
+            moved = self.fit and trued(self._seen_anchors(), self._mat, image, self.fit.model)
+            if not moved:
+                return
+            self._anchors |= {anchor.tag: anchor for anchor, _ in moved}
+            self.fit, self._fitted_to = None, None
+            self._refit()
+
+    def _seen_anchors(self) -> list[SeenAnchor]:
+        return [(self._anchors[tag], seen.corners) for tag, seen in self._averages.items()]
+
     def _forget(self) -> None:
         self.fit, self._fitted_to = None, None
         self._averages.clear()
@@ -192,7 +217,6 @@ class Survey:
         evidence = len(self._averages), sum(average.settled for average in averages)
         if evidence == self._fitted_to or len(self._averages) < FEWEST_ANCHORS:
             return
-        anchors = [(self._anchors[tag], seen.corners) for tag, seen in self._averages.items()]
         # A moving tag is smeared, but a lone photograph has only the one look.
         robots = [
             (tag, seen.corners)
@@ -200,7 +224,7 @@ class Survey:
             if seen.settled or self.fit is None
         ]
         self._fitted_to, self._frames_since_fit = evidence, 0
-        fit = fit_camera(self.size_px, anchors, robots, self._scale_sigma)
+        fit = fit_camera(self.size_px, self._seen_anchors(), robots, self._scale_sigma)
         self.fit = fit if fit.plausible and self._reaches_mat(fit) else None
 
     def _reaches_mat(self, fit: CameraFit) -> bool:

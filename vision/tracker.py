@@ -89,6 +89,8 @@ class Tracker:
         lone = {self._trails[name].tag: seen[0] for name, seen in copies.items() if len(seen) == 1}
         old_fit = self._survey.fit
         self._survey.update(found, lone)
+        if self._trails and self._survey.fit is not old_fit:  # children need no millimetres
+            self._survey.true_to_grid(image)
         fit = self._survey.fit
         if fit is None or not (old_fit is None or self._fit_holds(image, found)):
             self._frames_adrift += 1

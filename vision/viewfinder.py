@@ -7,16 +7,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from calibration.camera import Points
-from calibration.camera_fit import FEWEST_ANCHORS, CameraFit
+from calibration.camera_fit import FEWEST_ANCHORS, CameraFit, fit_camera
 from calibration.crown import crown_size_mm
 from calibration.head_fit import fit_head
 from calibration.mat import Mat
 from calibration.pose import Pose
-from calibration.sheets import LayoutError, Muddle, mat_of_layout, measure_layout
+from calibration.sheets import LayoutError, Muddle, mat_of_layout, mat_of_places, measure_layout
 from calibration.tags import CAP_IDS, CROWN_IDS, ROBOT_IDS, Cap, Crown, FlatTag, Marker
 from vision.advice import Advice, Steady, judge_picture
 from vision.detector import Detection, mirror, to_grey
 from vision.framing import cut_off, cut_off_unlabelled
+from vision.grid_lines import trued
 from vision.recognition import Recognition
 from vision.search import Search
 from vision.sightings import Image, Snapshot
@@ -117,7 +118,7 @@ class Viewfinder:
         known, mirrored = self._recognition, self._last.mirrored
         known.update(tags, time_s)
         mat = self.mat or known.mat
-        fit = self._fit(mat, tags) if mat else None
+        fit = self._fit(mat, image, tags) if mat else None
         area = np.vstack(list(known.corners.values())) if len(known.corners) > 2 else None
         advice = judge_picture(to_grey(image), tags, area)
         if mat and fit:
@@ -145,12 +146,13 @@ class Viewfinder:
             spotted=_spot(tags, mat, fit) if mat and fit else (),
         )
 
-    def _fit(self, mat: Mat, tags: list[Detection]) -> CameraFit | None:
+    def _fit(self, mat: Mat, image: Image, tags: list[Detection]) -> CameraFit | None:
         known = self._recognition
         if self._survey is None or mat != self._last.mat:
             self._survey = Survey(mat, known.size_px, 0.0)
             tags = [Detection(tag, corners) for tag, corners in known.corners.items()]
         self._survey.update(tags, {})
+        self._survey.true_to_grid(image)
         return self._survey.fit
 
 
@@ -164,7 +166,14 @@ def mat_from_sheets(
     if look.image is None or len(look.sheets) < FEWEST_ANCHORS:
         raise LayoutError(Muddle.TOO_FEW)
     size_px = look.image.shape[1], look.image.shape[0]
-    return mat_of_layout(measure_layout(size_px, look.sheets), cells, columns, rows)
+    layout = measure_layout(size_px, look.sheets)
+    mat = mat_of_layout(layout, cells, columns, rows)
+    seen = [(anchor, look.sheets[anchor.tag]) for anchor in mat.anchors]
+    moved = trued(seen, mat, look.image, fit_camera(size_px, seen).model)
+    if moved is None:
+        return mat
+    on_grid = {it.tag: (it.x_mm / mat.cell_mm, it.y_mm / mat.cell_mm) for it, _ in moved}
+    return mat_of_places(layout, on_grid, columns, rows)
 
 
 def _spot(tags: Sequence[Detection], mat: Mat, fit: CameraFit) -> list[Spotted]:

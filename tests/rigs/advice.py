@@ -1,4 +1,4 @@
-"""How often each advice is given, on good and on spoiled pictures: `python -m tests.rigs.advice`."""
+"""The advice that is given on good and on spoiled pictures: `python -m tests.rigs.advice`."""
 
 from collections import Counter
 from dataclasses import replace
@@ -45,7 +45,9 @@ def picture(wanted, view, rng):
     if wanted in WAYS_DEG:
         view = aimed_off(view.framing(MAT, 0.85), WAYS_DEG[wanted])
     elif wanted is Advice.TAGS_SMALL:
-        view = replace(view, distance_mm=view.distance_mm * view.least_px_per_mm(MAT) * 80 / 18)
+        for _ in range(4):  # until a robot's tag in the worst corner measures 18 pixels
+            excess = view.least_px_per_mm(MAT) * 80 / 18
+            view = replace(view, distance_mm=view.distance_mm * excess)
     elif wanted is Advice.BLUR:
         view = replace(view, blur_px=rng.uniform(2.5, 6))
     image = Renderer(MAT, view, rng).render(ROBOTS)

@@ -4,6 +4,7 @@ Real drivers and the real tracker on rendered pictures, judged by the simulator'
 """
 
 import asyncio
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ _BYSTANDER = place("D3 south")
 
 class Outcome(NamedTuple):
     resumed_s: float
-    """From the knock until the robot, having been stopped, is driven again or has arrived."""
+    """From the knock until the robot is seen for good, and is being driven or has arrived."""
     astray_mm: float
     """The furthest from the line between the two cells' middles, or beyond its ends."""
     worst_sighting_mm: float
@@ -63,19 +64,22 @@ async def _trip(rig, start, goal, knock, after_mm):
     KNOCKS[knock](rig.lookout.cameras[0])
     knocked_s, astray_mm = clock(), 0.0
     west, east = (rig.stage.pose_of(end) for end in _ENDS)
-    paused, resumed_s = False, None
+    going_s = []
     while not task.done():
         await asyncio.sleep(0.01)
         x_mm, y_mm, _ = red.pose
         astray_mm = max(astray_mm, abs(y_mm - west.y_mm), west.x_mm - x_mm, x_mm - east.x_mm)
-        paused |= not body.powered and clock() - tracks["red"].latest.time_s > 0.15
-        if paused and body.powered and resumed_s is None:
-            resumed_s = clock() - knocked_s
+        if body.powered or is_on(rig, "red", goal):
+            going_s.append(clock())
     await task
+    await asyncio.sleep(1.0)
+    seen_s = [knocked_s, *(each.time_s for each in tracks["red"].since(knocked_s))]
+    gaps = [(a, b) for a, b in pairwise(seen_s) if b - a > 1.5 * tracks["red"].interval_s]
+    regained_s = max(b for a, b in gaps if a < knocked_s + 1.0)
     bystander = truth(rig, "blue").pose
     errors_mm = [each.pose.distance_mm(bystander) for each in tracks["blue"].since(knocked_s)]
     return Outcome(
-        clock() - knocked_s if resumed_s is None else resumed_s,
+        next((it for it in going_s if it > regained_s), regained_s) - knocked_s,
         astray_mm,
         max(errors_mm, default=0.0),
         is_on(rig, "red", goal),

@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from calibration.mat import Mat
+from controller.match import roaming
 from controller.match.real_room import RealRoom
+from controller.match.roaming import RoamingWebcam
 from simulators.optics import Renderer, Viewpoint
-from vision import roaming, webcams
-from vision.roaming import RoamingWebcam
+from vision import webcams
 from vision.sightings import CameraError
 from vision.tracker import Tracker
 
