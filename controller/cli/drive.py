@@ -89,7 +89,7 @@ async def _drive(
         await board.settle(keyboard.yes_or_no if keyboard.present else None)
         async with connected({name: driver}):
             if known is None and any(leg for _, leg in legs):
-                tell(f"{name} has not played under a camera yet, so its moves are only rough.")
+                tell(f"{name}'s moves are only rough until you run 'floorbots calibrate'.")
             for words, leg in legs:
                 say(f"{name}: {words}")
                 await (gait.move(leg, _START) if leg else leash.stop())

@@ -53,6 +53,15 @@ class Keyboard:
             if (answer := (await self._line(question)).lower()) in ("y", "yes", "n", "no"):
                 return answer.startswith("y")
 
+    async def line(self, question: str) -> str:
+        """Only if `present`."""
+        tell(question)
+        return await self._line(question)
+
+    @property
+    def gone(self) -> bool:
+        return self._closed.is_set()
+
     async def throw(self, game: Game) -> Input | None:
         """Ask how a real throw went, until the answer is possible."""
         awaiting = game.awaiting

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from calibration.mat import Mat
+from calibration.motion import Mount
 from calibration.pose import Pose
 from controller.cli.exits import BAD_INPUT, Failure
 from controller.cli.output import say, say_json
-from controller.files.table_file import load_table
+from controller.files.table_file import Table, load_table
+from controller.files.table_robots import RobotEntry
 from controller.files.table_store import find_table
 from controller.games.grid import Cell, Facing, Size
+from controller.match.links import calibrations
+from controller.motion.track import body_pose
 from vision.detector import Detector
 from vision.sightings import CameraError, Image
 from vision.sources import read_frames
@@ -36,12 +40,13 @@ def detect_tags(path: Path, as_json: bool) -> None:
 def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
     table = load_table(find_table(table_path))
     tracker = Tracker(table.mat, {name: it.tag for name, it in table.robots.items() if it.tag})
+    mounts = _mounts(table)
     fitted, problem = False, None
     for frame, image in enumerate(_frames(path)):
         snapshot = tracker.track(image, frame * _FRAME_S)
         fitted, problem = fitted or snapshot.model is not None, snapshot.problem
         robots = {
-            name: _describe(snapshot.sightings[name].pose, table.mat)
+            name: _describe(body_pose(snapshot.sightings[name], mounts[name]), table.mat)
             for name in table.robots
             if name in snapshot.sightings
         }
@@ -51,6 +56,15 @@ def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
             say(f"Frame {frame}: {'; '.join(map(_in_words, robots.items())) or 'no robots seen'}")
     if not fitted:
         raise Failure(BAD_INPUT, f"{path}: {problem}")
+
+
+def _mounts(table: Table) -> dict[str, Mount]:
+    """How each tag sits, as far as this computer has calibrated its robot."""
+    store, mounts = calibrations(table.practice_room), dict.fromkeys(table.robots, Mount())
+    for name, entry in table.robots.items():
+        if isinstance(entry, RobotEntry) and not entry.simulated:
+            mounts[name] = store.mount(entry.model, entry.tag.tag)
+    return mounts
 
 
 def _frames(path: Path) -> Iterator[Image]:

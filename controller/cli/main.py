@@ -147,6 +147,20 @@ def drive(robot: str, commands: tuple[str, ...], table: Path) -> None:
 
 
 @cli.command()
+@click.argument("robots", nargs=-1, metavar="[ROBOT]...")
+@_TABLE
+@click.option("--flip", is_flag=True, help="Call a ROBOT's other end its front. Nothing moves.")
+@_JSON
+def calibrate(robots: tuple[str, ...], table: Path, flip: bool, as_json: bool) -> None:
+    """Let robots learn to drive: under the camera, or measured by you."""
+    from controller.cli.calibrate import calibrate_robots
+
+    if flip and not robots:
+        raise click.UsageError("Name the robot that --flip is for.")
+    calibrate_robots(table, robots, flip=flip, as_json=as_json)
+
+
+@cli.command()
 @click.option("--blink", metavar="NAME", help="Blink the robot with this name, port or address.")
 @click.option("--camera", metavar="SOURCE", help="List only those that it sees on the mat.")
 @_JSON

@@ -37,6 +37,11 @@ class CalibrationStore:
             return None
         return motion
 
+    def mount(self, model: str, tag: int) -> Mount:
+        """As the table file states it, unless more is known."""
+        known = self.load(model, tag)
+        return (known and known.mount) or Mount()
+
     def save(self, model: str, tag: int, calibration: Calibration) -> None:
         path = self._path(model, tag)
         draft = path.with_suffix(".draft")

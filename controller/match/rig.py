@@ -70,6 +70,8 @@ class Rig:
         for name, entry in table.robots.items():
             if isinstance(entry, RobotEntry) and name in self.lookout.tracks.keys() - playing:
                 self.guard.add_bystander(self.lookout.tracks[name], MODELS[entry.model].profile)
+                if store:
+                    self.lookout.tracks[name].mount = store.mount(entry.model, entry.tag.tag)
 
         self.tracks = {name: it for name, it in self.lookout.tracks.items() if name in playing}
         """Of those who play under a camera."""

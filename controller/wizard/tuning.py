@@ -11,7 +11,7 @@ when it is cancelled, the wheels have been stopped, and the job may simply be st
 """
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from calibration.mat import Mat
@@ -86,13 +86,21 @@ class _Pupil:
 class Tuner:
     """Build it on the event loop. It neither connects nor frees a driver."""
 
-    def __init__(self, mat: Mat, store: CalibrationStore | None = None) -> None:
+    def __init__(
+        self,
+        mat: Mat,
+        store: CalibrationStore | None = None,
+        tracks: Mapping[str, Track] | None = None,
+    ) -> None:
+        """Give `tracks` that are fed elsewhere, or else call `see`."""
         self.results: dict[str, Result] = {}
         self._guard = Guard(mat)
         self._errands = Errands(self._guard)
         self._store = store
         self._clock = asyncio.get_running_loop().time
-        self._tracks: dict[str, Track] = {}
+        self._tracks = dict(tracks or {})
+        for track in self._tracks.values():
+            self._guard.add_bystander(track, _LARGEST)
         self._pupils: dict[str, _Pupil] = {}
 
     def see(self, snapshot: Snapshot) -> None:
@@ -110,8 +118,7 @@ class Tuner:
         track = self._tracks.setdefault(name, Track(name))
         leash = Leash(name, driver, track, self._guard, simulated=False)
         self._pupils[name] = _Pupil(leash, driver, tag)
-        known = self._store and self._store.load(driver.profile.model, tag)
-        track.mount = (known and known.mount) or Mount()
+        track.mount = self._store.mount(driver.profile.model, tag) if self._store else Mount()
 
     def remove(self, name: str) -> None:
         if self._pupils.pop(name, None):

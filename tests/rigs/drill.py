@@ -17,7 +17,7 @@ from tests.rigs.tables import build_rig, open_game, random_script, scattered, si
 _STARTS = ["B2 north", "B3 east", "C3 south", "C2 west"]
 _OBSTACLES = ["E2", "B5", "E5", "D4"]
 _BLOCKS = ["forward"] * 4 + ["backward"] * 2 + ["left", "right"] * 2
-_FLEETS = [["mbot"] * 4, ["mbot", "root", "mbot", "root"], ["root", "mbot", "mbot", "mbot"]]
+FLEETS = [["mbot"] * 4, ["mbot", "root", "mbot", "root"], ["root", "mbot", "mbot", "mbot"]]
 
 
 @dataclass
@@ -31,17 +31,23 @@ class Outcome:
     played_s: float
 
 
-def drill(seed, moves, *, rendered=False, camera=True, store=None):
-    return run_in_virtual_time(_drill(seed, moves, rendered, camera, store))
+def drill(seed, moves, *, rendered=False, camera=True, store=None, prepare=None):
+    return run_in_virtual_time(_drill(seed, moves, rendered, camera, store, prepare))
 
 
-async def _drill(seed, moves, rendered, camera, store):
+async def _drill(seed, moves, rendered, camera, store, prepare):
     rng, clock = Random(seed), asyncio.get_running_loop().time
     game = open_game(_STARTS, obstacles=_OBSTACLES)
-    table = simulated_table(_FLEETS[seed % len(_FLEETS)], camera=camera)
+    table = simulated_table(FLEETS[seed % len(FLEETS)], camera=camera)
     poses = scattered(table.mat, set(game.size.cells()) - game.obstacles, rng)
     rig = build_rig(
-        table, game, seed, poses=poses if camera else None, store=store, rendered=rendered
+        table,
+        game,
+        seed,
+        poses=poses if camera else None,
+        store=store,
+        rendered=rendered,
+        prepare=prepare,
     )
     referee, began_s = rig.simulation.referee, []
 

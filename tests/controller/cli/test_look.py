@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from calibration.mat import Mat
+from calibration.motion import DistanceCalibration, Mount
 from calibration.pose import Pose
 from calibration.tags import FlatTag
+from controller.match.links import calibrations
 from simulators.optics import Figure, Renderer, Viewpoint
 from tests.rigs.command import floorbots, write_yaml
 
@@ -81,3 +83,11 @@ def test_a_file_that_is_no_picture(capfd, table):
     result = floorbots(capfd, "detect", table, "--json")
     assert (result.status, result.out) == (2, "")
     assert "not a picture" in result.err
+
+
+def test_locate_gives_the_body_of_a_calibrated_robot(capfd, tmp_path, monkeypatch, picture, table):
+    monkeypatch.setenv("FLOORBOTS_HOME", str(tmp_path))
+    calibrations().save("mbot", 1, DistanceCalibration(mount=Mount(20, 0, 180)))
+    path = saved(tmp_path, picture(Pose(375, 395, 270)))
+    red = floorbots(capfd, "locate", path, "--table", table, "--json").json["robots"]["red"]
+    assert (red["x_mm"], red["y_mm"], red["heading_deg"]) == pytest.approx((375, 375, 90), abs=4)

@@ -1,8 +1,9 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from calibration.motion import DistanceCalibration, Wheel, WheelCalibration, Wiring
+from calibration.motion import DistanceCalibration, Mount, Wheel, WheelCalibration, Wiring
 from controller.files.calibration import CalibrationStore
 
 MBOT = WheelCalibration(
@@ -59,3 +60,17 @@ def test_a_folder_that_cannot_be_written_only_warns(tmp_path, caplog):
     (tmp_path / "file").touch()
     CalibrationStore(tmp_path / "file" / "calibration").save("root", 1, ROOT)
     assert "cannot be saved" in caplog.text
+
+
+def test_how_the_tag_sits_is_kept_too(tmp_path):
+    store, mount = CalibrationStore(tmp_path), Mount(12.0, -3.0, 178.0, 120.0)
+    store.save("mbot", 3, replace(MBOT, mount=mount))
+    store.save("root", 3, replace(ROOT, mount=Mount(ahead_mm=900)))
+    assert store.mount("mbot", 3) == mount
+    assert store.mount("root", 3) == store.mount("root", 4) == Mount()
+
+
+@pytest.mark.parametrize("calibration", [MBOT, ROOT])
+def test_flipping_twice_changes_nothing(calibration):
+    mounted = replace(calibration, mount=Mount(12.0, -3.0, 7.0))
+    assert mounted.flipped() != mounted == mounted.flipped().flipped()
