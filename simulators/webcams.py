@@ -45,7 +45,7 @@ class LaptopCamera(SimulatedCamera):
             ((350, 240), (76, 98), (140, 168, 214)),
         ):
             cv2.ellipse(picture, centre, radii, 0, 0, 360, colour, cv2.FILLED, cv2.LINE_AA)
-        self._picture = np.asarray(cv2.GaussianBlur(picture, (0, 0), 1.5))
+        self._picture = np.asarray(cv2.GaussianBlur(picture, (0, 0), 1.5), np.uint8)
 
     def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
         return self._eyes.track(self._picture, arrived_s)

@@ -140,7 +140,7 @@ async def test_mbot_answers_like_the_firmware_and_has_no_watchdog(name, reply, o
     robot.detach()
     await asyncio.sleep(60)
     assert (replies, robot.outputs) == ([FROM_MBOT[reply]], outputs)
-    assert robot.light == ((0, 20, 0) if name == "dim_green" else (0, 0, 0))
+    assert robot.light == ((0, 20, 0) if name == "dim_green" else (10, 10, 10))
 
 
 @in_virtual_time
