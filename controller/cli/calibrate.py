@@ -170,7 +170,8 @@ def _spread(mat: Mat, count: int) -> list[Pose]:
 
 
 async def _by_hand(table: Table, entries: Entries, keyboard: Keyboard) -> dict[str, Report]:
-    board, store, reports = switchboard(table, room_of(table)), calibrations(), {}
+    board, reports = switchboard(table, room_of(table)), {}
+    store = calibrations(table.practice_room)
     for name, entry in entries.items():
         check_link(table, name, entry)
     drivers = {name: MODELS[entry.model](board.link(name)) for name, entry in entries.items()}
