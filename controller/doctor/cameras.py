@@ -23,10 +23,25 @@ _CONSENTS = (
 
 async def check_cameras(visit: Visit) -> list[Finding]:
     if visit.hands_off:
-        say = Phrase("The console may be using the cameras and robots, so they are left alone.")
-        return [Finding(Topic.CAMERAS, Level.FINE, say)]
+        return await aside(lambda: _check_unopened(visit.computer))
     visit.computer.ask_for_cameras()
     return await aside(lambda: _check(visit))
+
+
+def _check_unopened(computer: Computer) -> Iterator[Finding]:
+    say = Phrase("The console may be using the cameras and robots, so they are left alone.")
+    yield Finding(Topic.CAMERAS, Level.FINE, say)
+    if computer.system is System.WINDOWS and (
+        denial := _denied_by_windows(computer, Level.WARNING)
+    ):
+        yield denial
+    if computer.system is System.LINUX:  # the only one that lists cameras without opening them
+        devices = [f"/dev/video{it}" for it in computer.cameras()]
+        if not devices:
+            yield _why_none(computer, Level.WARNING)
+        for device in devices:
+            if not computer.may_use(device):
+                yield forbidden(Topic.CAMERAS, Level.WARNING, device, computer)
 
 
 def _check(visit: Visit) -> Iterator[Finding]:
@@ -62,7 +77,8 @@ def _check(visit: Visit) -> Iterator[Finding]:
 
 
 def _name(source: int | str) -> str:
-    return Phrase("Camera {number}", number=source) if isinstance(source, int) else source
+    """Counted from 1, as in the wizard."""
+    return Phrase("Camera {number}", number=source + 1) if isinstance(source, int) else source
 
 
 def _quality(source: int | str, shot: Shot, level: Level) -> Finding:

@@ -235,14 +235,18 @@ def test_nothing_on_the_network_is_contacted(computer, table):
 
 def test_a_running_console_s_devices_are_left_alone(computer):
     computer.system, computer.plugged, computer.shots = WINDOWS, [usb_port("COM3")], {0: GOOD}
-    assert "left alone" in found(computer, Topic.CAMERAS, console=OPEN)
+    computer.keys["NonPackaged"] = {"Value": "Deny"}
+    words = found(computer, Topic.CAMERAS, console=OPEN)
+    assert "left alone" in words and "let desktop apps" in words
+    computer.system, computer.forbidden = LINUX, {"/dev/video0": "video"}
+    assert "usermod -aG video" in found(computer, Topic.CAMERAS, console=OPEN)
     assert computer.opened == []
 
 
 @pytest.mark.parametrize(
     ("shot", "words"),
     [
-        (GOOD, "fine: Camera 0 gives 1920 by 1080 pixels, 30 times a second."),
+        (GOOD, "fine: Camera 1 gives 1920 by 1080 pixels, 30 times a second."),
         (replace(GOOD, width_px=640, height_px=480), "coarse"),
         (replace(GOOD, frames_per_s=5), "slow"),
         (replace(GOOD, brightest=8), "shutter"),
@@ -274,7 +278,7 @@ def test_some_camera_must_see_the_table_s_mat_whatever_its_number(computer, tabl
     assert "fault: The camera cannot find the mat" in found(computer, Topic.CAMERAS, watched)
     computer.shots[1] = replace(GOOD, tags=frozenset(it.tag for it in watched.mat.anchors))
     words = found(computer, Topic.CAMERAS, watched)
-    assert "Camera 1 sees the mat" in words and "fault" not in words
+    assert "Camera 2 sees the mat" in words and "fault" not in words
 
 
 def test_a_trial_shot_of_a_film(tmp_path):
