@@ -10,7 +10,7 @@ from controller.printing.booklet import INK, SOFT_INK, TAG_WITH_MARGIN, Booklet
 from controller.printing.document import Document
 from controller.printing.mats.picture import MatPicture
 from controller.printing.order import Order
-from controller.printing.paper import Box, Paper
+from controller.printing.paper import MARGIN_MM, Box, Paper
 
 _STRIP_MM = 10.0  # for the arrow above the tag's white margin, and its name below
 _NARROWEST_MM = 60.0
@@ -69,7 +69,9 @@ def _draw_card(booklet: Booklet, mat: Mat, anchor: Anchor, card: Box) -> None:
     x_mm, y_mm = card.centre
     upright = anchor.heading_deg % 90 == 0
     booklet.tag(anchor.tag, x_mm, y_mm, anchor.size_mm, anchor.heading_deg if upright else 90)
-    booklet.box(card, None, SOFT_INK, 0.2, dash_mm=2)
+    with booklet.at(0, 0):
+        booklet.clip(booklet.paper.page().inset(MARGIN_MM))
+        booklet.box(card, None, SOFT_INK, 0.2, dash_mm=2)
     with booklet.at(x_mm, card.top_mm - _STRIP_MM / 2):
         booklet.polygon([(0, 4), (6, -1), (2, -1), (2, -4), (-2, -4), (-2, -1), (-6, -1)], INK)
     cell = Cell(int(anchor.x_mm // mat.cell_mm), int(anchor.y_mm // mat.cell_mm))

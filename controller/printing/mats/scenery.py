@@ -63,6 +63,8 @@ def draw_thing(booklet: Booklet, thing: Thing, box: Box, low_ink: bool) -> None:
         if thing.number is not None:
             disc(52, INK, 2)
             booklet.fit(str(thing.number), Box.around(0, 0, 40, 40), 34, bold=True)
+            if thing.number in (6, 9):  # children sit all round the mat
+                booklet.line([(-8, -16), (8, -16)], INK, 2)
         elif thing.kind == "start":
             disc(66, thing.tint, 2 if low_ink else 6)
         elif low_ink and thing.kind == "band":
