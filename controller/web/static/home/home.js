@@ -80,8 +80,11 @@ class Home extends Live {
       "main.welcome",
       h(
         "header",
-        h("h1", robot(standIn("", 0)), "floorbots"),
-        h("p", t("Lay the cards. Watch your robot go!")),
+        h(
+          "hgroup",
+          h("h1", robot(standIn("", 0)), "floorbots"),
+          h("p", t("Lay the cards. Watch your robot go!")),
+        ),
         setUpButton(),
         textButton("print", t("Print"), () => openPrinting()),
         languagePicker(),

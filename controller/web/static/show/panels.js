@@ -34,6 +34,7 @@ export function awaitsDevices(scene) {
 }
 
 export function joinPanel({ url, code, qr }) {
+  const address = url.split("#")[0].replace("http://", "");
   return h(
     "section.panel.invitation",
     { key: "invitation" },
@@ -42,7 +43,10 @@ export function joinPanel({ url, code, qr }) {
       "div",
       h("h2", t("Scan to join")),
       h("p", t("Or open this address:")),
-      h("p.invitation-address", url.split("#")[0].replace("http://", "")),
+      h(
+        "p.invitation-address",
+        address.split(/(?=:)/).map((part) => [h("wbr"), part]),
+      ),
       h("p", t("Then type this code:")),
       h("p.invitation-code", code),
     ),
