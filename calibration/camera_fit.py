@@ -152,10 +152,10 @@ def fit_camera(
 def fit_to_shapes(size_px: tuple[int, int], tags: Sequence[tuple[float, Points]]) -> CameraModel:
     """A camera that sees these as squares of their sizes, wherever they lie on the floor."""
     mm_per_px = float(np.mean([size_mm / side_px(corners) for size_mm, corners in tags]))
-    guessed = [
-        (Anchor(index, *(corners.mean(axis=0) * (mm_per_px, -mm_per_px)), size_mm), corners)
-        for index, (size_mm, corners) in enumerate(tags)
-    ]
+    guessed = []
+    for index, (size_mm, corners) in enumerate(tags):
+        right_mm, down_mm = corners.mean(axis=0) * mm_per_px
+        guessed.append((Anchor(index, right_mm, -down_mm, size_mm), corners))
     problem = _Problem(size_px, 0.0, guessed)
     return _camera(size_px, problem.solve(problem.best_start(_SHAPES_PX), _SHAPES_PX, 1e-6)[0])
 

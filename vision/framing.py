@@ -37,7 +37,7 @@ def cut_off_unlabelled(size_px: tuple[int, int], tags: Mapping[int, Points]) -> 
     if len(places) - fullest_side >= 2 and len(places) >= 4:
         warp = cv2.findHomography(places, pixels)[0]
         if warp is not None:
-            ring = np.reshape(cv2.perspectiveTransform(RING[None], warp), (-1, 2))
+            ring = np.asarray(cv2.perspectiveTransform(RING[None], warp)[0], dtype=float)
             # A tag whose centre is this near the edge has lost its white margin.
             return _sides(ring, size_px, 0.6 * float(np.median(abs(fronts))))
     # Little more than one side is seen. The rest lies the way that the mat's middle does.

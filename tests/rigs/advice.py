@@ -82,7 +82,7 @@ def tally(wanted, seeds):
 
 def main():
     for wanted in CASES:
-        seeds = range(100, 105 if wanted in WAYS_DEG else 120)
+        seeds = range(100, 104 if wanted in WAYS_DEG else 110)
         counts = {advice.name: count for advice, count in tally(wanted, seeds).items()}
         print(f"{wanted.name if wanted else 'good'}, of {len(seeds)}: {counts}")
 

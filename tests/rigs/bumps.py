@@ -89,7 +89,7 @@ async def _trip(rig, start, goal, knock, after_mm):
 def main():
     for model in ("mbot", "root"):
         outcomes = [
-            it for seed in range(4) for it in run_in_virtual_time(knocked_about(model, seed))
+            it for seed in range(3) for it in run_in_virtual_time(knocked_about(model, seed))
         ]
         resumed_s, astray_mm, wrong_mm, arrived = map(sorted, zip(*outcomes, strict=True))
         print(

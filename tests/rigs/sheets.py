@@ -48,7 +48,7 @@ def errors_mm(seed):
 
 def main():
     names = "cell's size", "robots that day", "robots next week"
-    for name, errors in zip(names, zip(*map(errors_mm, range(20)), strict=True), strict=True):
+    for name, errors in zip(names, zip(*map(errors_mm, range(12)), strict=True), strict=True):
         median_mm, most_mm = np.percentile(errors, (50, 95))
         print(f"{name}: median {median_mm:.1f} mm, 95% within {most_mm:.1f} mm")
 

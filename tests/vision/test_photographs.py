@@ -12,6 +12,8 @@ import pytest
 from calibration.mat import Anchor, Mat
 from calibration.pose import wrap_deg
 from calibration.tags import FlatTag
+from tests.rigs.advice import settled
+from vision.advice import Advice
 from vision.detector import Detector
 from vision.sources import read_frames
 from vision.tracker import Tracker
@@ -85,3 +87,16 @@ def test_locating_agrees_with_a_plain_homography(name, places_mm, tolerance_mm):
         assert abs(wrap_deg(sighting.pose.heading_deg - math.degrees(math.atan2(north, east)))) < 4
         if tag != "2":  # it lies on a robot, far outside the anchors, where a homography is poor
             assert math.dist(sighting.pose[:2], flat.mean(axis=0)) < tolerance_mm
+
+
+@pytest.mark.long
+def test_advice_on_light_and_focus():
+    """Model-labelled: one is very dark, and two have a lamp or burnt-out white among the tags."""
+    looks = {name: settled(next(read_frames(FOLDER / name))) for name in labels()}
+
+    def given(advice):
+        return {name for name, look in looks.items() if advice in look.advice}
+
+    assert given(Advice.DARK) == {"overhead_road_dim.png"}
+    assert given(Advice.GLARE) == {"room_lamplight.jpg", "floor_cubes_oblique.jpg"}
+    assert not given(Advice.BLUR) | given(Advice.NO_TAGS) | given(Advice.MIRRORED)

@@ -66,6 +66,7 @@ def test_another_mat_takes_over_and_two_at_once_are_named():
     assert Advice.TWO_MATS in settled(np.hstack([good(), image])).advice
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("wanted", CASES[1:])
 def test_a_spoiled_picture_gets_its_advice(wanted):
     view = replace(VIEW, size_px=(880, 660))
