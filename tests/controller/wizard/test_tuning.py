@@ -72,8 +72,10 @@ def test_badly_stuck_tags_are_found_and_then_used_in_a_game(seeds, rendered, tmp
     wrong = [row for row in rows if row["wrong_end"]]
     print(f"\nwrong end: {len(wrong)}, unasked {sum(not it['in_doubt'] for it in wrong)}", end="")
     figures = summary(f"games with {len(rows)} robots", games)
-    for key, most in zip(FIGURES, (30, ROAM_MM, 3, 6, 1.5, 25), strict=True):
+    # A far camera cannot tell a tag's height, which then stays as wrong as it was stated.
+    for key, most in zip(FIGURES, (30, ROAM_MM, 3, 6, 1.5, 40), strict=True):
         assert max(row[key] for row in rows) < most, key
+    assert np.median([row["height_mm"] for row in rows]) < 10
     assert all(row["model"] == "mbot" for row in wrong)
     assert figures["within"] >= 0.99
     assert figures["least_gap_mm"] > 0
