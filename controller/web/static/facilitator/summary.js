@@ -74,7 +74,7 @@ function certificate({ player, score, won, counts, rounds }) {
     score > 0 && h("div.certificate-score", scoreMarks(game, score)),
     h(
       "ul.certificate-counts.plain",
-      counts.map(({ say: what, count }) => h("li", h("strong", count), say(what))),
+      counts.map(({ say: what, count }) => h("li", say(what), h("strong", count))),
     ),
     h("div.certificate-poster", gamePoster(game.name)),
     played.length > 0 && h("h3", t("Your programmes")),
