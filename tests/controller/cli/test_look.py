@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.label import label_of
 from calibration.mat import Mat
 from calibration.motion import DistanceCalibration, Mount
 from calibration.pose import Pose
@@ -35,7 +36,8 @@ def saved(folder, image):
 
 def test_detect_lists_ids_and_corners(capfd, tmp_path, picture):
     found = floorbots(capfd, "detect", saved(tmp_path, picture(Pose(375, 375, 90))), "--json").json
-    assert [tag["id"] for tag in found["tags"]] == [1, *range(100, 108)]
+    label = [each.tag for each in label_of(MAT)]
+    assert [tag["id"] for tag in found["tags"]] == [1, *range(100, 108), *label]
     bottom_left, bottom_right, top_right, _ = found["tags"][0]["corners"]
     assert bottom_left[0] < bottom_right[0]
     assert top_right[1] < bottom_right[1]
