@@ -2,8 +2,8 @@
 
 import asyncio
 import importlib
-from collections.abc import Awaitable, Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from controller.files.errors import FileError
 from controller.files.fault_report import save_fault_report
@@ -15,8 +15,6 @@ from controller.web.refusals import explained
 if TYPE_CHECKING:
     from controller.wizard.flow import Flow
     from controller.wizard.host import Host
-
-T = TypeVar("T")
 
 _FIRST_QUESTION = {"step": "use", "connected": False, "stopped": False, "trouble": None}
 
@@ -61,7 +59,7 @@ class SettingUp:
         if self.host:
             self.host.stop()
 
-    async def ask(self, order: Callable[["Flow"], Awaitable[T] | T]) -> T:
+    async def ask(self, order: Callable[["Flow"], object]) -> Any:
         if self.host is None:
             raise RuleError(Phrase("That is not one of the choices now."))
         try:

@@ -57,6 +57,11 @@ async def wizard_again(console: Console, client: Client) -> None:
 
 
 @_command
+async def wizard_go_on(console: Console, client: Client) -> None:
+    await console.wizard.ask(lambda flow: flow.go_on())
+
+
+@_command
 async def wizard_picture(
     console: Console, client: Client, camera: int, small: bool = False
 ) -> Mapping[str, Any] | None:

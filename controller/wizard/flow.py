@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from controller.games.phrase import phrase_json
@@ -18,7 +18,6 @@ from controller.wizard.steps.ruler import RulerStep
 from controller.wizard.steps.save import PlayStep, SaveStep
 from controller.wizard.steps.step import Step, not_now
 
-T = TypeVar("T")
 S = TypeVar("S", bound=Step)
 
 _VIEW_EVERY_S = 0.2
@@ -34,7 +33,7 @@ class Flow:
         self._shown: Mapping[str, Any] | None = None
         self._trail: list[Step] = [CameraStep(bench)]
         self._job: asyncio.Task[None] | None = None
-        self._stopped = False
+        self._stopped = self._cut_short = False
         self._trouble: NeedsPerson | None = None
         self._ordering = asyncio.Lock()
         self._fault: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -89,7 +88,7 @@ class Flow:
             finally:
                 await self.bench.clear()
 
-    async def carry_out(self, order: Callable[["Flow"], Awaitable[T] | T]) -> T:
+    async def carry_out(self, order: Callable[["Flow"], object]) -> Any:
         async with self._ordering:
             try:
                 result = order(self)
@@ -117,8 +116,16 @@ class Flow:
         if not self._busy:
             self._start()
 
+    def go_on(self) -> None:
+        """After STOP, only a job that it cut short is begun again."""
+        if self._stopped and self._cut_short:
+            self.again()
+        else:
+            self._stopped = False
+
     def stop(self) -> None:
         if self.connected:
+            self._cut_short = self._busy or (self._stopped and self._cut_short)
             self._stopped = True
             self.step.stop()
             if self._job:
@@ -158,7 +165,7 @@ class Flow:
         try:
             await step.work()
         except Held:
-            self._stopped = True
+            self._stopped = self._cut_short = True
         except NeedsPerson as trouble:
             self._trouble = trouble
         except Exception as fault:

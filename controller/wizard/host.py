@@ -2,10 +2,10 @@
 
 import asyncio
 from asyncio import new_event_loop
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from controller.games.errors import RuleError
 from controller.games.phrase import Phrase
@@ -19,8 +19,6 @@ from controller.wizard.bench import Bench, Use
 from controller.wizard.flow import Flow
 from controller.wizard.picture import picture_json
 from vision.feeds import ask_permission
-
-T = TypeVar("T")
 
 PRACTICE_SEED = 1
 _REAL_TIME = 0.5  # as a Tempo's speed
@@ -63,7 +61,7 @@ class Host:
             finally:
                 self.flow = None
 
-    async def ask(self, order: Callable[[Flow], Awaitable[T] | T]) -> T:
+    async def ask(self, order: Callable[[Flow], object]) -> Any:
         """The view that results has been heard by the time this returns."""
         if self.flow is None:
             raise RuleError(Phrase("That is not one of the choices now."))

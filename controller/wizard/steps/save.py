@@ -29,7 +29,6 @@ class SaveStep(Step):
         return {
             "mat": {"columns": mat.columns, "rows": mat.rows, "cell_mm": mat.cell_mm},
             "robots": [robot_json(tag) for tag in sorted(self.bench.robots)],
-            "crowns": len(self.bench.crowns),
         }
 
     def ready(self, busy: bool) -> bool:
@@ -47,7 +46,7 @@ class PlayStep(Step):
     name = "play"
 
     def view(self) -> dict[str, Any]:
-        return {}
+        return {"robots": [robot_json(tag) for tag in sorted(self.bench.robots)]}
 
     def ready(self, busy: bool) -> bool:
         return False

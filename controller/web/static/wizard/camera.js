@@ -11,6 +11,8 @@ import { childrenOnFloor, robotsOnMat } from "./drawings.js";
 import { adviceList, goodNews, news, waiting, warning } from "./parts.js";
 import { pictures } from "./picture.js";
 
+const EXAMPLE_ADDRESS = "192.168.1.20:8080/video";
+
 export function cameraStep(wizard, notes) {
   const { use, cameras, offered, most } = wizard;
   const children = use === "children";
@@ -90,7 +92,7 @@ function phoneForm(notes) {
     autocomplete: "off",
     spellcheck: "false",
     maxlength: 500,
-    placeholder: "http://192.168.1.20:8080/video",
+    placeholder: EXAMPLE_ADDRESS,
     oninput: (event) => (phone.address = event.target.value),
   });
   return h(

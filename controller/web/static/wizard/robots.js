@@ -60,8 +60,8 @@ export function robotsStep(wizard) {
   };
 }
 
-function titleOf({ busy, ready, searched }, missing) {
-  if (busy) return t("Finding your robots…");
+function titleOf({ busy, ready, searched, stopped }, missing) {
+  if (busy || (stopped && !ready)) return t("Finding your robots…");
   if (!searched) return t("Put your robots on the mat");
   if (!ready) return t("No robot was found");
   return missing ? t("Some robots are missing") : t("These are your robots");

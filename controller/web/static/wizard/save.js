@@ -1,7 +1,7 @@
 // Saving the table, and going straight to a game on it.
 
 import { h } from "../core/dom.js";
-import { say, t } from "../core/language.js";
+import { listed, say, t } from "../core/language.js";
 import { send, state } from "../core/link.js";
 import { notify } from "../core/page.js";
 import { quickStart } from "../home/quick.js";
@@ -14,6 +14,7 @@ import { goodNews, markOf, matWords, seatOf, warning } from "./parts.js";
 import { pictures } from "./picture.js";
 
 const GAMES = ["easy-coding", "polygon", "program-people"];
+const QUICK_ROBOTS = 2;
 const LONGEST_NAME = 24;
 
 export function saveStep({ use, cameras, mat, robots }, notes) {
@@ -66,7 +67,7 @@ export function saveStep({ use, cameras, mat, robots }, notes) {
   };
 }
 
-export function playPage(_, notes) {
+export function playPage({ use, robots }, notes) {
   const play = async (game) => {
     if (notes.starting) return;
     notes.starting = game;
@@ -97,6 +98,12 @@ export function playPage(_, notes) {
     { key: "play" },
     h("h1", { tabindex: -1 }, t("All set! What will you play?")),
     title && goodNews(t("The table {name} is saved.", { name: title })),
+    use === "robots" && robots.length > QUICK_ROBOTS && spareRobots(robots),
     h("div.uses", GAMES.map(card)),
   );
+}
+
+function spareRobots(all) {
+  const robots = listed(all.slice(0, QUICK_ROBOTS).map((it) => say(it.name)));
+  return h("p", t("These short games need only {robots}. Take the others off the mat.", { robots }));
 }

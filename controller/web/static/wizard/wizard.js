@@ -126,7 +126,7 @@ function interruption({ stopped, trouble }) {
     return h(
       "div.stopped",
       h("p", { role: "alert" }, t("Stopped. Nobody moves.")),
-      textButton("play", t("Go on"), again, { class: "go" }),
+      textButton("play", t("Go on"), () => act("wizard-go-on"), { class: "go" }),
     );
   }
   return (

@@ -1,0 +1,123 @@
+"""Saved tables, and the wizard's place in the console, through the API."""
+
+import subprocess
+import sys
+
+import pytest
+
+from controller.files.table_file import load_table
+from controller.files.table_store import TableStore, find_table
+from controller.games.errors import RuleError
+from controller.wizard import host
+from controller.wizard.steps.mat import MatStep
+from tests.rigs.console import Refused, running_console
+from tests.rigs.wizard import Unwatched
+
+TOYS = "mat: {size: 6x6, cell_mm: 200}\nrobots: {bee: {model: toy}, ant: {model: toy}}\n"
+GAME = {"game": "polygon", "players": [{"name": "Ada"}]}
+
+
+def names(console):
+    console.teacher.send("catalogue")
+    return [it["name"] for it in console.teacher.state["console"]["tables"]]
+
+
+@pytest.fixture
+def at_the_mat(console, monkeypatch):
+    monkeypatch.setattr(host, "RealRoom", Unwatched)
+    console.teacher.send("wizard-use", use="children")
+    console.teacher.send("wizard-cameras", cameras=[])
+    console.teacher.send("wizard-next", step="camera")
+    return console.teacher
+
+
+@pytest.mark.parametrize("name", ["../up", "a/b\\c", "NUL", ".x", "<b>Raum 4</b>", "100%41"])
+def test_a_name_stays_text(name, tmp_path):
+    store = TableStore(tmp_path / "tables")
+    path = store.save(name, TOYS, replace=False)
+    assert path.parent == tmp_path / "tables"
+    assert store.find(name.swapcase()) == path
+    store.remove(name)
+    assert store.files() == []
+
+
+def test_a_folder_that_cannot_be_written_is_explained(tmp_path):
+    (tmp_path / "tables").touch()
+    with pytest.raises(RuleError, match="cannot be changed"):
+        TableStore(tmp_path / "tables").save("Hall", TOYS, replace=False)
+
+
+def test_the_table_option_takes_a_file_before_a_saved_name(tmp_path, monkeypatch):
+    saved = TableStore().save("Hall", TOYS, replace=False)
+    monkeypatch.chdir(tmp_path)
+    assert find_table("hall") == saved
+    (tmp_path / "hall").touch()
+    assert find_table("hall").resolve() == (tmp_path / "hall").resolve()
+
+
+def test_the_last_table_used_is_next_weeks_default():
+    for name in "Hall", "Room 4":
+        TableStore().save(name, TOYS, replace=False)
+    with running_console() as console:
+        console.start(GAME, table="saved:Room 4")
+        console.start(GAME, table="screen")
+    with running_console() as console:
+        assert names(console) == ["saved:Room 4", "saved:Hall", "simulated", "screen", "floor"]
+        console.teacher.send("remove-table", title="Room 4")
+        assert names(console)[0] == "saved:Hall"
+
+
+def test_a_saved_table_given_as_an_option_is_listed_once_and_first():
+    TableStore().save("Hall", TOYS, replace=False)
+    path = TableStore().save("Room 4", TOYS, replace=False)
+    with running_console(load_table(path)) as console:
+        assert names(console)[:3] == ["saved:Room 4", "saved:Hall", "simulated"]
+
+
+def test_a_damaged_table_is_reported_and_breaks_nothing(console):
+    TableStore().save("Hall", "mat: [", replace=False)
+    assert names(console) == ["simulated", "screen", "floor"]
+    assert [it["title"] for it in console.teacher.state["console"]["damaged_tables"]] == ["Hall"]
+    with pytest.raises(Refused):
+        console.start(GAME, table="saved:Hall")
+
+
+def test_saving_asks_before_it_replaces_and_a_game_closes_the_wizard(console, at_the_mat):
+    older = TableStore().save("Hall", TOYS, replace=False)
+    for step in "mat", "crowns":
+        at_the_mat.send("wizard-next", step=step)
+    with pytest.raises(Refused) as refusal:
+        at_the_mat.send("wizard-save", name="HALL")
+    assert refusal.value.where == ["replace"]
+    assert older.read_text("utf-8") == TOYS
+    at_the_mat.send("wizard-save", name="HALL", replace=True)
+    assert at_the_mat.state["wizard"]["step"] == "play"
+    at_the_mat.send("new", game=GAME)
+    assert at_the_mat.state["match"]["table"] == "saved:Hall"
+    assert at_the_mat.state["wizard"] is None
+    with pytest.raises(Refused, match="A game is being played"):
+        at_the_mat.send("wizard-open")
+
+
+def test_only_the_facilitator_has_the_wizard(console, at_the_mat):
+    watcher = console.line(code=console.code)
+    assert "wizard" not in watcher.now()
+    for command in "wizard-picture", "wizard-close", "examine", "remove-table":
+        with pytest.raises(Refused) as refusal:
+            watcher.send(command)
+        assert refusal.value.code == "forbidden"
+
+
+def test_after_a_fault_the_wizard_says_so_at_its_first_question(at_the_mat, monkeypatch):
+    monkeypatch.setattr(MatStep, "start_over", lambda self: 1 / 0)
+    with pytest.raises(Refused):
+        at_the_mat.send("wizard-sheets-again")
+    wizard = at_the_mat.now()["wizard"]
+    assert wizard["step"] == "use"
+    assert "made a mistake" in wizard["trouble"]["say"]["text"]
+
+
+@pytest.mark.long
+def test_the_console_opens_without_the_wizards_heavy_imports():
+    script = "import sys, controller.cli.play; print({'numpy', 'cv2'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

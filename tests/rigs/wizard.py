@@ -1,0 +1,131 @@
+"""Rooms for the wizard beyond the practice room, and its flow with nobody's browser."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from random import Random
+
+from calibration.mat import Anchor, Mat
+from calibration.tags import Crown
+from controller.match.practice_room import SimulatedRoom
+from controller.match.room import Scan
+from controller.motion.tasks import cancel_all
+from controller.wizard.bench import Bench, Use
+from controller.wizard.flow import Flow
+from simulators.optics import RenderedCamera, Viewpoint
+from simulators.optics.figure import ChildFigure
+from simulators.webcams import NoCamera
+
+SHEET_CELLS = {120: (0, 0), 121: (4, 0), 122: (4, 3), 123: (0, 3)}
+_FRAMES_PER_S = 3.0  # nothing moves in these rooms
+
+
+class Unwatched(SimulatedRoom):
+    """The practice room with no camera, and only three of its strangers."""
+
+    async def cameras(self):
+        return ()
+
+    async def scan(self):
+        near = {it.found for it in (*self.ours.values(), *self.decoys[5:8])}
+        return Scan([it for it in (await super().scan()).robots if it in near])
+
+
+class StillRoom:
+    """Cameras on a scene that has no robots."""
+
+    def __init__(self, mat, viewpoints, figures=()):
+        self.mat, self._viewpoints, self._figures = mat, viewpoints, figures
+
+    async def cameras(self):
+        return range(len(self._viewpoints))
+
+    def camera(self, source, eyes):
+        if not isinstance(source, int):
+            return NoCamera(source)
+        view = replace(self._viewpoints[source], frames_per_s=_FRAMES_PER_S)
+        return RenderedCamera(self.mat, view, lambda: self._figures, eyes, Random(source))
+
+    async def scan(self):
+        return Scan([])
+
+
+def taped_grid():
+    """5x4 cells of 280 mm, with a sheet laid by eye in each corner, turned any way."""
+    rng, bare = Random(1), Mat(5, 4, 280.0, 0.0, ())
+    anchors = []
+    for tag, cell in SHEET_CELLS.items():
+        x_mm, y_mm = (mm + rng.gauss(0, 5) for mm in bare.centre(*cell)[:2])
+        anchors.append(Anchor(tag, x_mm, y_mm, 160.0, rng.uniform(0, 360)))
+    mat = replace(bare, anchors=tuple(anchors))
+    return StillRoom(mat, [Viewpoint.tidy(mat)])
+
+
+def tiled_floor(crown_mm):
+    """Two tripods, and children in the kit's second and seventh crowns."""
+    mat, rng = Mat.floor(8, 8, 300.0), Random(1)
+    children = [
+        ChildFigure(
+            str(first),
+            Crown((first, first + 1, first + 2, first + 3), crown_mm),
+            (60, 120, 220),
+            mat.centre(*cell),
+            1400.0,
+        )
+        for first, cell in ((24, (3, 4)), (44, (5, 3)))
+    ]
+    return StillRoom(mat, [Viewpoint.corner(mat, rng, corner) for corner in (0, 2)], children)
+
+
+async def is_blinking(room):
+    """Whether one of ours is, to somebody who watches for a second and a half."""
+    await asyncio.sleep(0.5)
+    lights = set()
+    for _ in range(10):
+        await asyncio.sleep(0.1)
+        lights |= {(tag, it.emulator.light) for tag, it in room.ours.items()}
+    return len(lights) > len(room.ours)
+
+
+class Teacher:
+    """`view` is what the page would show."""
+
+    def __init__(self, room, use):
+        self.room, self.view = room, None
+        self.flow = Flow(Bench(room, use), lambda view: setattr(self, "view", view))
+        self.work = asyncio.create_task(self.flow.work())
+        self.do = self.flow.carry_out
+
+    async def until(self, test):
+        while not (self.view and test(self.view)):
+            assert not self.work.done(), self.work.exception()
+            await asyncio.sleep(0.05)
+        return self.view
+
+    async def next(self):
+        view = await self.until(lambda view: view["ready"])
+        await self.do(lambda flow: flow.next(view["step"]))
+
+    async def skip_cameras(self):
+        await self.until(lambda view: view["listed"])
+        await self.do(lambda flow: flow.camera.choose([]))
+        await self.next()
+
+    async def say_who_blinks(self, wanted=4):
+        await self.do(Flow.again)
+        while asked := (await self.until(lambda it: it["question"] or not it["busy"]))["question"]:
+            if len(self.view["robots"]) >= wanted:
+                await self.do(lambda flow: flow.robots.enough())
+                await self.until(lambda it: not it["busy"])
+            else:
+                tag = asked["tags"][0] if await is_blinking(self.room) else None
+                await self.do(lambda flow: flow.robots.blinking.answer(asked["seq"], tag))  # noqa: B023
+
+
+@asynccontextmanager
+async def teaching(room, use=Use.ROBOTS):
+    teacher = Teacher(room, use)
+    try:
+        yield teacher
+    finally:
+        await cancel_all([teacher.work])
