@@ -60,6 +60,9 @@ _MOST_STRETCH = 0.3
 
 _ROBOT_SIZE_ERROR = 0.003  # a guess: a printer's scale, and a few mm in the tag's height
 _ROBOT_GATE_SIGMAS = 2.5
+# Blur moves a small tag's edges less, since the next edge is near enough to pull the other way.
+# Measured on rendered tags of 26 to 88 pixels, under 0.6 to 1.2 pixels of blur.
+_FULL_EDGE_FROM_PX, _EDGE_POWER = 50.0, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +76,8 @@ class CameraFit:
     plausible: bool
     """False when no camera could see these anchors like this."""
     scale_sigma: float
+    anchor_px: float
+    """The anchors' mean side."""
     stretch: Points | None = None
     """An affine map (3, 2) from the true floor to the table file's rough idea of it."""
 
@@ -103,6 +108,10 @@ class CameraFit:
     def edges_px(self) -> Points:
         """For each alternative, how far blur moves a tag's edges inwards."""
         return self._alternative_unknowns[:, _EDGE]
+
+    def edge_px_of(self, corners: Points) -> float:
+        """How far blur moves the edges of a robot's tag, which may be larger than the anchors."""
+        return float(self.unknowns[_EDGE]) * _edge_share(side_px(corners), self.anchor_px)
 
     @property
     def tag_scales(self) -> Points:
@@ -166,6 +175,11 @@ def in_line(anchors: Sequence[Anchor]) -> bool:
     return bool(breadth < 0.1 * length)
 
 
+def _edge_share(side_px: float, anchor_px: float) -> float:
+    share = min(side_px, _FULL_EDGE_FROM_PX) / min(anchor_px, _FULL_EDGE_FROM_PX)
+    return float(share**_EDGE_POWER)
+
+
 def _camera(size_px: tuple[int, int], unknowns: Points) -> CameraModel:
     half_diagonal_px = math.hypot(*size_px) / 2
     focal_px = half_diagonal_px * np.exp(np.clip(unknowns[..., 6:7], -3, 3))
@@ -196,8 +210,12 @@ class _Problem:
         seen: list[SeenAnchor | SeenRobot] = [*anchors, *robots]
         corners = np.array([corners for _, corners in seen])
         self._corners = corners.reshape(-1, 2)
-        self._outwards = outwards(corners).reshape(-1, 2)
         self._sides_px = np.array([side_px(tag) for tag in corners])
+        self._anchor_px = float(self._sides_px[: len(anchors)].mean())
+        shares = [1.0] * len(anchors) + [
+            _edge_share(side_px(c), self._anchor_px) for _, c in robots
+        ]
+        self._outwards = (outwards(corners) * np.reshape(shares, (-1, 1, 1))).reshape(-1, 2)
         self._sizes_mm = np.array([tag.size_mm for tag, _ in seen])
         self._heights_mm = np.repeat([0.0] * len(anchors) + [t.height_mm for t, _ in robots], 4)
 
@@ -253,6 +271,7 @@ class _Problem:
             misplaced,
             bool(plausible),
             self._scale_sigma,
+            self._anchor_px,
         )
 
     def worst_anchor(self, fit: CameraFit) -> int:

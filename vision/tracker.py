@@ -244,7 +244,9 @@ class Tracker:
             noise_mm = _CENTRE_NOISE_PX * self._trails[name].tag.size_mm / side_px(corners)
             slant = math.hypot(pose.x_mm - camera_x, pose.y_mm - camera_y) / camera_z
             sigma_mm = math.hypot(fit_mm, noise_mm, _HEIGHT_ERROR_MM * slant)
-            parallax = Parallax.of(fit.model, corners, self._trails[name].tag, fit.edges_px[0])
+            parallax = Parallax.of(
+                fit.model, corners, self._trails[name].tag, fit.edge_px_of(corners)
+            )
             sightings[name] = Sighting(pose, time_s, self._camera, sigma_mm, parallax=parallax)
         return sightings
 

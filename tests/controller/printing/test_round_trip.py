@@ -5,15 +5,13 @@ from tests.rigs.round_trip import errors
 
 pytestmark = pytest.mark.long
 
-MISSED = pytest.mark.xfail(reason="The camera's height is misjudged: see docs/printing.md")
-
 
 @pytest.mark.parametrize(
     ("camera", "place", "most_mm"),
     [
         ("1080p", "overhead", 6),
         ("1080p", "tripod", 12),
-        pytest.param("720p", "overhead", 6, marks=MISSED),
+        ("720p", "overhead", 6),
         ("720p", "tripod", 12),
     ],
 )
