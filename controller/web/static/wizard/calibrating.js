@@ -10,8 +10,9 @@ import { pictures } from "./picture.js";
 export function calibratingStep({ cameras, robots, busy, ready }) {
   const doubtful = !busy && robots.find((it) => it.front_in_doubt);
   const done = robots.every((it) => it.status === "done");
+  const finished = done && !busy && !doubtful;
   return {
-    title: done && !busy && !doubtful ? t("Your robots know how to drive") : t("Each robot takes a test drive"),
+    title: finished ? t("Your robots know how to drive") : t("Each robot takes a test drive"),
     picture: pictures(
       cameras,
       robots.map((it) => markOf(it, it === doubtful)),
@@ -19,7 +20,7 @@ export function calibratingStep({ cameras, robots, busy, ready }) {
     task: [
       busy && h("p", t("Keep hands off the mat. There is nothing for you to do.")),
       doubtful && whereIsTheArrow(doubtful),
-      done && !doubtful && goodNews(t("No robot is perfect. That is fine: I will allow for it.")),
+      finished && goodNews(t("No robot is perfect. That is fine: I will allow for it.")),
       roll(robots.map(testDriveRow)),
     ],
     next: ready && !done && { words: t("Skip the test drive") },

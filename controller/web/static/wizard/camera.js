@@ -19,7 +19,7 @@ export function cameraStep(wizard, notes) {
   const failing = wizard.listed && (offered.length === 0 || offered.some((it) => it.failed));
   return {
     title: children ? t("Which cameras see the floor?") : t("Which camera sees the mat?"),
-    picture: pictures(cameras, [], children ? childrenOnFloor() : robotsOnMat()),
+    picture: pictures(cameras, [], children ? childrenOnFloor() : robotsOnMat({ watched: true })),
     task: [
       most > 1 && h("p", t("One is enough. Two, at opposite corners, see more children.")),
       h("div.previews", offered.map(preview(wizard))),

@@ -32,8 +32,10 @@ const webcam = () => [
   h("circle", { cx: 150, cy: 30, r: 9, fill: "var(--accent)", "stroke-width": 3 }),
 ];
 
-export const robotsOnMat = () =>
-  drawing(300, 210, webcam(), ground("#bfe6a8"), robotAt(150, 72, 0.62, 1), robotAt(66, 98, 0.8, 0));
+export function robotsOnMat({ watched = false } = {}) {
+  const robots = [robotAt(150, 72, 0.62, 1), robotAt(66, 98, 0.8, 0)];
+  return drawing(300, 210, watched && webcam(), ground("#bfe6a8"), robots);
+}
 
 export const childrenOnFloor = () =>
   drawing(300, 210, ground("#f3d9a4"), childAt(145, 55, 0.9, 2), childAt(50, 72, 1.1, 3));

@@ -30,7 +30,8 @@ export function matStep(wizard) {
 
 function recognised(wizard) {
   const { cameras, mat, ready, sheets, use } = wizard;
-  const looking = use === "children" ? t("Show the camera the floor") : t("Show the camera the mat");
+  const looking =
+    use === "children" ? t("Show the camera the floor") : t("Show the camera the mat");
   return {
     title: ready ? t("Does the purple grid fit?") : looking,
     picture: pictures(cameras),
@@ -115,7 +116,7 @@ const cellName = ([column, row]) => `${String.fromCharCode(65 + column)}${row + 
 const inside = ({ columns, rows }, [column, row]) =>
   column >= 0 && row >= 0 && column < columns && row < rows;
 
-/** With a rim of cells around the grid, since sheets may lie beside a mat. Arrow keys move in it. */
+/** With a rim around the grid, since sheets may lie beside a mat. Arrow keys move in it. */
 function cellPicker({ grid, sheets, ringed }) {
   const across = grid.columns + 2;
   const button = (cell) => {

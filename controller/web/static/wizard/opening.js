@@ -21,7 +21,7 @@ export function opening({ trouble }, notes) {
   const card = (use, picture, title, line) =>
     h(
       "button",
-      { "aria-disabled": Boolean(notes.chosen) && notes.chosen !== use, onclick: () => choose(use) },
+      { "aria-disabled": (notes.chosen ?? use) !== use, onclick: () => choose(use) },
       picture,
       h("b", title),
       h("span", notes.chosen === use ? t("Starting…") : line),
@@ -32,7 +32,12 @@ export function opening({ trouble }, notes) {
     trouble && warning(say(trouble.say), { role: "alert" }),
     h(
       "div.uses",
-      card("robots", robotsOnMat(), t("Robots on a mat"), t("Real robots drive the programmes.")),
+      card(
+        "robots",
+        robotsOnMat({ watched: true }),
+        t("Robots on a mat"),
+        t("Real robots drive the programmes."),
+      ),
       card(
         "children",
         childrenOnFloor(),

@@ -8,7 +8,8 @@ import { picture, seatStyle, sprite, tint } from "../pieces/sprites.js";
 export const warning = (words, props = {}) =>
   h("p.remark.amiss", { key: words, ...props }, icon("warning"), h("span", words));
 
-export const goodNews = (words) => h("p.remark.fine", { key: words }, icon("check"), h("span", words));
+export const goodNews = (words) =>
+  h("p.remark.fine", { key: words }, icon("check"), h("span", words));
 
 export const waiting = (words) => h("p.remark.busy", { key: words }, words);
 
@@ -34,7 +35,8 @@ export const markOf = (it, ringed = false) => ({
   ringed,
 });
 
-export const child = ({ colour }) => picture("piece", { style: tint({ colour }) }, sprite("robots#child"));
+const child = ({ colour }) =>
+  picture("piece", { style: tint({ colour }) }, sprite("robots#child"));
 
 /** One robot or crown, and how it stands. `sign` is "check", "warning" or null. */
 export function row(it, { words, sign, more }) {
@@ -72,7 +74,7 @@ export function matWords({ columns, rows, cell_mm: cellMm }) {
 export const centimetres = (mm) =>
   (mm / 10).toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 });
 
-export function stepper({ label, lead = h("span", label), value, less, more, lessLabel, moreLabel }) {
+export function stepper({ label, lead, value, less, more, lessLabel, moreLabel }) {
   const button = (name, words, onclick) =>
     h(
       "button.square",
@@ -82,7 +84,7 @@ export function stepper({ label, lead = h("span", label), value, less, more, les
   return h(
     "div.stepper",
     { role: "group", "aria-label": label },
-    lead,
+    lead ?? h("span", label),
     button("minus", lessLabel, less),
     h("output", value),
     button("plus", moreLabel, more),

@@ -74,6 +74,7 @@ function sketch(topic, it) {
   const line = [stroke("M20 150H380"), stroke("M70 135v30")];
   const mark = (x, y) => h("text", { x, y, "font-size": 30 }, "?");
   const room = stroke("M200 35a105 105 0 1 0 1 0", dashed);
+  const arc = stroke("M275 150a75 75 0 1 0-113 65", dashed);
   const parts = {
     floor: [room, robot(200, 140, 0)],
     way: [room, robot(200, 140, 0), mark(200, 70)],
@@ -81,7 +82,7 @@ function sketch(topic, it) {
     along: [line, robot(310, 125), stroke("M70 195v20m0-10H310m0-10v20"), mark(190, 232)],
     side: [line, robot(310, 105), mark(200, 110), mark(200, 192)],
     aside: [line, robot(290, 85), stroke("M340 85h20m-10 0V150"), mark(375, 118)],
-    round: [line[0], stroke("M275 150a75 75 0 1 0-113 65", dashed), robot(200, 150, 210), mark(200, 48)],
+    round: [line[0], arc, robot(200, 150, 210), mark(200, 48)],
   };
   return drawing(400, 280, parts[topic]);
 }

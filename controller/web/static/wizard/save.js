@@ -105,5 +105,6 @@ export function playPage({ use, robots }, notes) {
 
 function spareRobots(all) {
   const robots = listed(all.slice(0, QUICK_ROBOTS).map((it) => say(it.name)));
-  return h("p", t("These short games need only {robots}. Take the others off the mat.", { robots }));
+  const words = t("These short games need only {robots}. Take the others off the mat.", { robots });
+  return h("p", words);
 }
