@@ -178,7 +178,7 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(HERE)
-        hand_over("pytest", *arguments[1:])
+        hand_over("pytest", *(arguments[1:] or ["--numprocesses=auto", "--maxprocesses=4"]))
     elif arguments[:1] == ["wheels"]:
         gather_wheels(arguments[1:])
     else:

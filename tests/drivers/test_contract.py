@@ -261,6 +261,7 @@ def test_in_a_row_through_bleak():
 
 
 @pytest.mark.long
+@pytest.mark.real_time
 @pytest.mark.parametrize("clause", CLAUSES)
 @pytest.mark.parametrize(("model", "transport"), REAL)
 def test_on_real_links(model, transport, clause):

@@ -28,6 +28,8 @@ from tests.rigs.mjpeg import mjpeg_server
 from tests.rigs.pty_robot import on_pty
 from tests.rigs.tables import until
 
+pytestmark = [pytest.mark.long, pytest.mark.real_time]
+
 MAT = Mat.printed(4, 3, 250)
 ADDRESS = "D4:36:39:01:02:03"
 MBOT_STOP = bytes.fromhex("0205 0000 0000")
@@ -83,8 +85,8 @@ async def bench(folder, monkeypatch, models, seed, frames_per_s=15):
     ("models", "frames_per_s", "seed"),
     [
         (["mbot", "root"], 20, 1),
-        pytest.param(["mbot", "mbot"], 10, 2, marks=pytest.mark.long),
-        pytest.param(["mbot", "mbot"], 30, 3, marks=pytest.mark.long),
+        (["mbot", "mbot"], 10, 2),
+        (["mbot", "mbot"], 30, 3),
     ],
 )
 def test_a_game_with_a_push(tmp_path, monkeypatch, models, frames_per_s, seed):
@@ -142,7 +144,6 @@ def test_a_signal_stops_a_driving_robot_within_100_ms(tmp_path, monkeypatch, mod
     asyncio.run(main())
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("trouble", ["SIGINT", "SIGTERM", "tag", "picture"])
 def test_trouble_in_mid_game_stops_the_wheels(tmp_path, monkeypatch, trouble):
     async def main():

@@ -216,7 +216,7 @@ async def test_an_error_of_ours_stops_the_wheels_and_is_raised_from_act():
 
 @on_a_console
 async def test_an_error_in_warm_up_closes_the_table_and_is_raised_from_every_act(monkeypatch):
-    monkeypatch.setattr("controller.motion.pilot.Pilot._practise", lambda self: 1 / 0)
+    monkeypatch.setattr("controller.motion.practice.first_turns", lambda *_: 1 / 0)
     file = polygon("A1 north")
     async with running("simulated", file) as venue:
         for _ in range(2):
