@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas  # type: ignore[attr-defined]
 
 from controller.games.phrase import Phrase
 from controller.printing import fonts
@@ -140,8 +140,8 @@ class Booklet:
                 height_mm = 3.2 if along_mm % 50 == 0 else 2 if along_mm % 10 == 0 else 1
                 self.line([(along_mm, 0), (along_mm, height_mm)], BLACK, 0.2)
             for quarter in range(17):
-                along_mm, depth_mm = quarter * _INCH_MM / 4, 1 if quarter % 4 else 3.2
-                self.line([(along_mm, 0), (along_mm, -depth_mm)], BLACK, 0.2)
+                tick_mm, depth_mm = quarter * _INCH_MM / 4, 1 if quarter % 4 else 3.2
+                self.line([(tick_mm, 0), (tick_mm, -depth_mm)], BLACK, 0.2)
             self.text("100 mm", 102.6, 0.9, 2.8, align="left")
             self.text("4 in", 102.6, -2.8, 2.8, align="left")
             advice = Phrase("Print at 100% (actual size), then check this ruler with a real one.")
