@@ -15,6 +15,16 @@ export class Refusal extends Error {
   }
 }
 
+/** Resolves to `{result}` or `{refusal}`. */
+export async function attempt(work) {
+  try {
+    return { result: await work };
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return { refusal };
+    throw refusal;
+  }
+}
+
 const watchers = new Set();
 const replies = new Map();
 let socket = null;

@@ -2,7 +2,7 @@
 
 import { Component, h, render } from "./dom.js";
 import { LANGUAGES, chooseLanguage, language, say, t } from "./language.js";
-import { Refusal, send, state, watch } from "./link.js";
+import { attempt, send, state, watch } from "./link.js";
 
 const NOTICE_MS = 7000;
 
@@ -28,15 +28,17 @@ export class Live extends Component {
 
 /** Send a command, and show why if it is refused. Resolves to whether it was done. */
 export async function act(command, args) {
-  try {
-    await send(command, args);
-    return true;
-  } catch (refusal) {
-    if (!(refusal instanceof Refusal)) throw refusal;
-    notify(say(refusal.say));
-    return false;
-  }
+  return !(await reporting(send(command, args))).refusal;
 }
+
+/** Like `attempt`, and shows the reason for a refusal. */
+export async function reporting(work) {
+  const outcome = await attempt(work);
+  if (outcome.refusal) notify(say(outcome.refusal.say));
+  return outcome;
+}
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 let noticeTimer = 0;
 

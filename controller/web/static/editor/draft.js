@@ -1,6 +1,7 @@
 // Something the server keeps and this device edits, so that a tap shows at once and none is lost.
 
-import { Refusal, send, state } from "../core/link.js";
+import { attempt, send, state } from "../core/link.js";
+import { pause } from "../core/page.js";
 
 const RETRY_MS = 300;
 const PASSING = new Set(["offline", "too-fast"]);
@@ -54,7 +55,7 @@ export class Draft {
       const refusal = state.online ? await refusalOf(...this.command(value)) : { code: "offline" };
       if (edits !== this.#edits) break;
       if (PASSING.has(refusal?.code)) {
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await pause(RETRY_MS);
         continue;
       }
       edits.shift();
@@ -67,15 +68,7 @@ export class Draft {
   }
 }
 
-async function refusalOf(command, args) {
-  try {
-    await send(command, args);
-    return null;
-  } catch (refusal) {
-    if (refusal instanceof Refusal) return refusal;
-    throw refusal;
-  }
-}
+const refusalOf = async (command, args) => (await attempt(send(command, args))).refusal;
 
 export const without = (blocks, index) => blocks.filter((_, at) => at !== index);
 

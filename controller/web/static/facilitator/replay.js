@@ -1,9 +1,9 @@
 // Stepping through a finished game.
 
 import { h } from "../core/dom.js";
-import { say, t } from "../core/language.js";
-import { Refusal, send, state } from "../core/link.js";
-import { notify } from "../core/page.js";
+import { t } from "../core/language.js";
+import { send, state } from "../core/link.js";
+import { reporting } from "../core/page.js";
 import { tool } from "../show/buttons.js";
 import { barButton } from "./bar.js";
 import { leadButton } from "./focus.js";
@@ -55,12 +55,8 @@ export class Replay {
     if (this.#loading) return;
     this.#loading = true;
     const asked = this.#wanted;
-    try {
-      this.#shown = await send("replay", { step: asked });
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      notify(say(refusal.say));
-    }
+    const { result } = await reporting(send("replay", { step: asked }));
+    if (result) this.#shown = result;
     this.#loading = false;
     this.#redraw();
     if (asked !== this.#wanted) this.#goTo(this.#wanted);

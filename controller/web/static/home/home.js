@@ -1,14 +1,13 @@
 // The page while there is no game: the three games' cards, or the form for one of them.
 
 import { h } from "../core/dom.js";
-import { say, t } from "../core/language.js";
+import { t } from "../core/language.js";
 import { state } from "../core/link.js";
-import { Live, act, languagePicker, notify } from "../core/page.js";
+import { Live, act, languagePicker, reporting } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
 import { askToQuit } from "../facilitator/quit.js";
 import { gamePoster, gameTitle, icon, robot } from "../pieces/pieces.js";
 import { catalogue, loadCatalogue } from "../planner/catalogue.js";
-import { attempt } from "../planner/checker.js";
 import { textButton } from "../planner/fields.js";
 import "../planner/form.js";
 import { standIn } from "../planner/sketch.js";
@@ -46,11 +45,6 @@ export async function playAgain() {
 export async function changeGame() {
   remember("planning", state.game.name);
   if (!(await act("close"))) remember("planning", null);
-}
-
-async function reporting(work) {
-  const { refusal } = await attempt(work);
-  if (refusal) notify(say(refusal.say));
 }
 
 class Home extends Live {

@@ -3,10 +3,11 @@
 import { h } from "../core/dom.js";
 import { parseCell } from "../core/grid.js";
 import { t } from "../core/language.js";
-import { Refusal, send, state } from "../core/link.js";
-import { Live } from "../core/page.js";
+import { attempt, send, state } from "../core/link.js";
+import { Live, pause } from "../core/page.js";
 import { drawCell, drawPeek } from "./features.js";
 import { drawName } from "./figures.js";
+import { gridPath } from "./geometry.js";
 import { icon } from "./pieces.js";
 
 const FRAME_MS = 1000 / 12;
@@ -27,7 +28,7 @@ class Camera extends Live {
     while (this.isConnected) {
       const beat = pause(FRAME_MS);
       if (!document.hidden) {
-        this.#picture = await latestPicture();
+        this.#picture = (await attempt(send("picture"))).result;
         this.update();
       }
       await (this.#picture && !document.hidden ? beat : pause(IDLE_MS));
@@ -57,20 +58,8 @@ class Camera extends Live {
   }
 }
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-async function latestPicture() {
-  try {
-    return await send("picture");
-  } catch (refusal) {
-    if (refusal instanceof Refusal) return null;
-    throw refusal;
-  }
-}
-
 function drawGrid(grid) {
-  const columns = grid[0].map((_, column) => grid.map((row) => row[column]));
-  const d = [...grid, ...columns].map((line) => `M${line.join("L")}`).join("");
+  const d = gridPath(grid);
   return [h("path.grid.under", { d }), h("path.grid", { d })];
 }
 

@@ -70,3 +70,9 @@ export function nearestTurnDeg(facing, fromDeg = 0) {
   const wantedDeg = 90 * Math.max(0, FACINGS.indexOf(facing));
   return wantedDeg + 360 * Math.round((fromDeg - wantedDeg) / 360);
 }
+
+/** The SVG path of a grid in a camera's picture, from the pixel of each corner, row by row. */
+export function gridPath(grid) {
+  const columns = grid[0].map((_, column) => grid.map((row) => row[column]));
+  return [...grid, ...columns].map((line) => `M${line.join("L")}`).join("");
+}

@@ -4,14 +4,14 @@
 import { h } from "../core/dom.js";
 import { parseSize } from "../core/grid.js";
 import { say, t } from "../core/language.js";
-import { send } from "../core/link.js";
+import { attempt, send } from "../core/link.js";
 import { Live } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
 import "../pieces/board.js";
 import { icon } from "../pieces/pieces.js";
 import { resized, stamped, withWaste } from "./boards.js";
 import { catalogue, loadCatalogue, offerFor } from "./catalogue.js";
-import { attempt, check, checker } from "./checker.js";
+import { check, checker } from "./checker.js";
 import { group, iconButton, menu, numbers, problem, textButton, tick, tiles } from "./fields.js";
 import { bare, gameOf, withBoard } from "./plan.js";
 import { sketch } from "./sketch.js";

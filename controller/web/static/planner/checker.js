@@ -1,16 +1,6 @@
 // Asking the server about something that is still being changed.
 
-import { Refusal, send } from "../core/link.js";
-
-/** Resolves to `{result}` or `{refusal}`. */
-export async function attempt(work) {
-  try {
-    return { result: await work };
-  } catch (refusal) {
-    if (refusal instanceof Refusal) return { refusal };
-    throw refusal;
-  }
-}
+import { attempt, send } from "../core/link.js";
 
 export const check = (game, table) => attempt(send("check", { game, table }));
 

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { state } from "../core/link.js";
+import { attempt, state } from "../core/link.js";
 import { Live, act, languagePicker } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
 import { gameTitle } from "../pieces/pieces.js";
@@ -11,7 +11,7 @@ import { showRules } from "../rules/rules.js";
 import "./board-editor.js";
 import { withFlowers } from "./boards.js";
 import { catalogue } from "./catalogue.js";
-import { attempt, check, checker } from "./checker.js";
+import { check, checker } from "./checker.js";
 import { iconButton, problem, textButton, tiles } from "./fields.js";
 import { houseRules } from "./house-rules.js";
 import { entryGroup, levelGroup, tableGroup, timeGroup } from "./lesson.js";

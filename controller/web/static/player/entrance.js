@@ -1,8 +1,7 @@
 // Getting in: the room's code, and the token that brings this device back to its seat.
 
-import { Refusal, connect, send, state, watch } from "../core/link.js";
-import { say } from "../core/language.js";
-import { act, notify } from "../core/page.js";
+import { connect, send, state, watch } from "../core/link.js";
+import { act, reporting } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
 
 export const CODE_LENGTH = 6;
@@ -36,12 +35,8 @@ export function tryCode(typed) {
 }
 
 export async function takeSeat(player) {
-  try {
-    remember("token", (await send("join", { player })).token);
-  } catch (refusal) {
-    if (!(refusal instanceof Refusal)) throw refusal;
-    notify(say(refusal.say));
-  }
+  const { result } = await reporting(send("join", { player }));
+  if (result) remember("token", result.token);
 }
 
 export const leaveSeat = () => act("leave");

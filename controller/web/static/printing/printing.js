@@ -2,12 +2,12 @@
 
 import { h } from "../core/dom.js";
 import { language, say, t } from "../core/language.js";
-import { send } from "../core/link.js";
+import { attempt, send } from "../core/link.js";
 import { Live } from "../core/page.js";
 import { recall, remember } from "../core/remembered.js";
 import { icon } from "../pieces/pieces.js";
 import { catalogue, loadCatalogue } from "../planner/catalogue.js";
-import { attempt, checker } from "../planner/checker.js";
+import { checker } from "../planner/checker.js";
 import { iconButton } from "../planner/fields.js";
 import { gameOf, recallPlan, rememberPlan } from "../planner/plan.js";
 import { gameGroup, layoutGroup, moreChoices, paperGroup, robotsGroup } from "./questions.js";

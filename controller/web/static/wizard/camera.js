@@ -2,9 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
-import { send } from "../core/link.js";
+import { attempt, send } from "../core/link.js";
 import { act } from "../core/page.js";
-import { attempt } from "../planner/checker.js";
 import { textButton } from "../planner/fields.js";
 import { checkButton } from "./dialogs.js";
 import { childrenOnFloor, robotsOnMat } from "./drawings.js";

@@ -2,11 +2,10 @@
 
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
-import { send } from "../core/link.js";
+import { attempt, send } from "../core/link.js";
 import { Live } from "../core/page.js";
 import { openDialog } from "../editor/dialog.js";
 import { icon } from "../pieces/pieces.js";
-import { attempt } from "../planner/checker.js";
 import { iconButton, textButton } from "../planner/fields.js";
 
 export function askFirst({ question, no, yes, then }) {

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { icon, robot } from "../pieces/pieces.js";
 import { picture, seatStyle, sprite, tint } from "../pieces/sprites.js";
+import { iconButton } from "../planner/fields.js";
 
 export const warning = (words, props = {}) =>
   h("p.remark.amiss", { key: words, ...props }, icon("warning"), h("span", words));
@@ -76,11 +77,7 @@ export const centimetres = (mm) =>
 
 export function stepper({ label, lead, value, less, more, lessLabel, moreLabel }) {
   const button = (name, words, onclick) =>
-    h(
-      "button.square",
-      { "aria-label": words, title: words, "aria-disabled": !onclick, onclick },
-      icon(name),
-    );
+    iconButton(name, words, onclick, { "aria-disabled": !onclick });
   return h(
     "div.stepper",
     { role: "group", "aria-label": label },

@@ -4,9 +4,10 @@
 
 import { Component, h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { send } from "../core/link.js";
+import { attempt, send } from "../core/link.js";
+import { pause } from "../core/page.js";
+import { gridPath } from "../pieces/geometry.js";
 import { icon } from "../pieces/pieces.js";
-import { attempt } from "../planner/checker.js";
 
 const FRAME_MS = 125;
 const SMALL_FRAME_MS = 400;
@@ -24,7 +25,7 @@ class Viewfinder extends Component {
     this.#asking = true;
     while (this.isConnected) {
       const { camera, small = false } = this.data;
-      const beat = new Promise((resolve) => setTimeout(resolve, small ? SMALL_FRAME_MS : FRAME_MS));
+      const beat = pause(small ? SMALL_FRAME_MS : FRAME_MS);
       if (!document.hidden) {
         this.#picture = (await attempt(send("wizard-picture", { camera, small }))).result;
         this.update();
@@ -55,8 +56,7 @@ class Viewfinder extends Component {
 }
 
 function drawGrid(grid, size) {
-  const columns = grid[0].map((_, column) => grid.map((row) => row[column]));
-  const d = [...grid, ...columns].map((line) => `M${line.join("L")}`).join("");
+  const d = gridPath(grid);
   const [x, y] = [0, 1].map((axis) => (grid[0][0][axis] + grid[1][1][axis]) / 2);
   return h(
     "g.grid",

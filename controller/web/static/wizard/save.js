@@ -2,12 +2,11 @@
 
 import { h } from "../core/dom.js";
 import { listed, say, t } from "../core/language.js";
-import { send, state } from "../core/link.js";
-import { notify } from "../core/page.js";
+import { attempt, send, state } from "../core/link.js";
+import { reporting } from "../core/page.js";
 import { quickStart } from "../home/quick.js";
 import { gamePoster, gameTitle, robot } from "../pieces/pieces.js";
 import { catalogue, loadCatalogue } from "../planner/catalogue.js";
-import { attempt } from "../planner/checker.js";
 import { askFirst } from "./dialogs.js";
 import { childrenOnFloor, matFromAbove } from "./drawings.js";
 import { goodNews, markOf, matWords, seatOf, warning } from "./parts.js";
@@ -76,8 +75,7 @@ export function playPage({ use, robots }, notes) {
       if (!catalogue.games) await loadCatalogue();
       await quickStart(game);
     };
-    const { refusal } = await attempt(start());
-    if (refusal) notify(say(refusal.say));
+    await reporting(start());
     notes.starting = null;
     notes.redraw();
   };
