@@ -12,7 +12,7 @@ from controller.cli.output import prepare_output
 _FILE = click.Path(path_type=Path, readable=False)  # our own messages say what is wrong with it
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 _TABLE = click.option(
-    "--table", type=_FILE, required=True, metavar="TABLE", help="The table file of your set-up."
+    "--table", type=_FILE, required=True, metavar="TABLE", help="A saved table or a table file."
 )
 
 
@@ -36,7 +36,7 @@ def play(table: str | None, port: int | None, no_browser: bool, lan: bool) -> No
 
 @cli.command()
 @click.argument("game", type=_FILE)
-@click.option("--table", metavar="TABLE", help="A table file, or 'sim' for a simulated table.")
+@click.option("--table", metavar="TABLE", help="A saved table, a table file, or 'sim' to simulate.")
 @click.option(
     "--pace",
     type=click.Choice(["turns", "together"], case_sensitive=False),
