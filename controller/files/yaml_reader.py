@@ -165,7 +165,8 @@ class _Builder:
                     "Remove one of the two."
                 )
             child = self._node(self._next(), depth)
-            if key.value == "<<" and isinstance(child.value, dict):
+            unquoted = isinstance(event, yaml.ScalarEvent) and event.implicit[0]
+            if key.value == "<<" and unquoted and isinstance(child.value, dict):
                 inherited |= child.children
             else:
                 children[key.value] = replace(child, line=key.line)

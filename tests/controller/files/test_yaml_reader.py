@@ -31,6 +31,10 @@ def test_aliases_and_merges_are_followed(tmp_path):
     assert read_yaml(path).value == {"a": both, "b": both, "c": {"m": "1", "n": "3"}}
 
 
+def test_a_quoted_merge_key_is_a_name(tmp_path):
+    assert read_yaml(write(tmp_path, '"<<": {m: 1}')).value == {"<<": {"m": "1"}}
+
+
 def aliases(form):
     return "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{form.format(n)}]\n" for n in range(40))
 
