@@ -1,6 +1,6 @@
 """Fitting a game to a table: who has which robot, and whether the mat will do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, cycle
 from pathlib import Path
 
@@ -114,6 +114,19 @@ def profiles(table: Table, cast: Mapping[str, str]) -> list[Profile]:
     return [MODELS[model].profile for model in models if model in MODELS]
 
 
+def crowding(cell_mm: float, robots: Iterable[Profile]) -> Phrase | None:
+    """Why these robots cannot all play on such cells, if they cannot."""
+    circles_mm = sorted(profile.turning_circle_mm for profile in robots)
+    if len(circles_mm) > 1 and cell_mm <= (needed_mm := sum(circles_mm[-2:]) / 2):
+        return Phrase(
+            "These robots would hit each other when they turn on {cell_mm} mm cells. "
+            "Use a mat with cells of {needed_mm} mm or more.",
+            cell_mm=f"{cell_mm:g}",
+            needed_mm=f"{needed_mm + 25:g}",
+        )
+    return None
+
+
 def colour_names(table: Table) -> dict[str, str]:
     """A robot named after a colour has that colour; the others share out the rest."""
     taken = {name.casefold() for name in table.robots}
@@ -159,15 +172,5 @@ def _check_mat(game: Game, table: Table, cast: Mapping[str, str]) -> None:
         table.fail(
             "robots", cause=Phrase("The board has no room for all these robots. List fewer.")
         )
-    circles_mm = sorted(profile.turning_circle_mm for profile in profiles(table, cast))
-    if len(circles_mm) > 1 and mat.cell_mm <= (needed_mm := sum(circles_mm[-2:]) / 2):
-        table.fail(
-            "mat",
-            "cell_mm",
-            cause=Phrase(
-                "These robots would hit each other when they turn on {cell_mm} mm cells. "
-                "Use a mat with cells of {needed_mm} mm or more.",
-                cell_mm=f"{mat.cell_mm:g}",
-                needed_mm=f"{needed_mm + 25:g}",
-            ),
-        )
+    if cause := crowding(mat.cell_mm, profiles(table, cast)):
+        table.fail("mat", "cell_mm", cause=cause)

@@ -16,7 +16,7 @@ from controller.match.practice_room import SimulatedRoom
 from controller.match.real_room import RealRoom
 from controller.match.room import Room
 from controller.motion.faults import Disconnected
-from controller.motion.tasks import run_all
+from controller.motion.tasks import run_all, to_the_end
 from drivers.base import Driver
 from drivers.errors import RobotError
 from drivers.registry import MODELS
@@ -64,7 +64,7 @@ async def connect(name: str, driver: Driver) -> None:
 
 async def free(drivers: Iterable[Driver]) -> None:
     """Stop every robot at once and then free it, even if the caller is cancelled."""
-    await asyncio.shield(asyncio.gather(*(it.close() for it in drivers), return_exceptions=True))
+    await to_the_end(asyncio.gather(*(it.close() for it in drivers), return_exceptions=True))
 
 
 @asynccontextmanager

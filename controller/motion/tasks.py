@@ -1,7 +1,8 @@
 """Running jobs side by side so that none outlives the others' failure."""
 
 import asyncio
-from collections.abc import Coroutine, Iterable
+from collections.abc import Awaitable, Coroutine, Iterable
+from contextlib import suppress
 from typing import Any
 
 
@@ -19,6 +20,18 @@ async def cancel_all(tasks: Iterable[asyncio.Task[Any]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def to_the_end(job: Awaitable[object]) -> None:
+    """For clean-up: however often the caller is cancelled, that goes on only after the job."""
+    task = asyncio.ensure_future(job)
+    try:
+        await asyncio.shield(task)
+    except asyncio.CancelledError:
+        while not task.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([task])
+        raise
 
 
 async def first_of(jobs: Iterable[Coroutine[Any, Any, object]]) -> None:

@@ -128,11 +128,7 @@ async def wizard_front(console: Console, client: Client, tag: int, arrow_at_fron
 
 @_command
 async def wizard_measure(console: Console, client: Client, seq: int, answer: str) -> None:
-    def measure(flow: "Flow") -> None:
-        flow.ruler.take(seq, answer)
-        flow.again()
-
-    await console.wizard.ask(measure)
+    await console.wizard.ask(lambda flow: flow.measure(seq, answer))
 
 
 @_command

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from controller.games.phrase import phrase_json
 from controller.motion.faults import CameraTrouble, Disconnected, Held, NeedsPerson
-from controller.motion.tasks import cancel_all, first_of, run_all
+from controller.motion.tasks import cancel_all, first_of, run_all, to_the_end
 from controller.wizard.bench import Bench, Use
 from controller.wizard.steps.calibrating import CalibratingStep
 from controller.wizard.steps.camera import CameraStep
@@ -59,10 +59,6 @@ class Flow:
         return self._at(CalibratingStep)
 
     @property
-    def ruler(self) -> RulerStep:
-        return self._at(RulerStep)
-
-    @property
     def saving(self) -> SaveStep:
         return self._at(SaveStep)
 
@@ -83,10 +79,7 @@ class Flow:
             await first_of([self._keep_showing(), self._raise_fault()])
         finally:
             self.closing = True
-            try:
-                await self._halt()
-            finally:
-                await self.bench.clear()
+            await to_the_end(self._close())
 
     async def carry_out(self, order: Callable[["Flow"], object]) -> Any:
         async with self._ordering:
@@ -115,6 +108,13 @@ class Flow:
         """Begin the step's job, or begin it afresh after trouble."""
         if not self._busy:
             self._start()
+
+    def measure(self, seq: int, answer: str) -> None:
+        """An answer that was already on its way must not end a STOP."""
+        if self._stopped:
+            raise not_now()
+        self._at(RulerStep).take(seq, answer)
+        self.again()
 
     def go_on(self) -> None:
         """After STOP, only a job that it cut short is begun again."""
@@ -153,8 +153,10 @@ class Flow:
         return [CameraStep, MatStep, RobotsStep, calibrating, SaveStep, PlayStep]
 
     def _arrive(self) -> None:
-        self._stopped, self._trouble = False, None
-        if self.step.starts_by_itself:
+        """A STOP lasts while any robot is connected, and the step's job then waits for `go_on`."""
+        self._stopped, self._trouble = self._stopped and self.connected, None
+        self._cut_short = self.step.starts_by_itself
+        if self.step.starts_by_itself and not self._stopped:
             self._start()
 
     def _start(self) -> None:
@@ -178,6 +180,12 @@ class Flow:
         self.step.stop()
         if self._job:
             await cancel_all([self._job])
+
+    async def _close(self) -> None:
+        try:
+            await self._halt()
+        finally:
+            await self.bench.clear()
 
     async def _stop_wheels(self) -> None:
         await run_all(it.driver.stop() for it in self.bench.robots.values())

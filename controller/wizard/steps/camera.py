@@ -44,8 +44,10 @@ class CameraStep(Step):
     async def work(self) -> None:
         """Until somebody chooses, the camera that sees most tags is chosen for them."""
         cameras = self.bench.cameras
-        webcams = [cameras.feed_of(it) for it in await self.bench.room.cameras()]
-        self._offered = [*webcams, *filter(_is_phone, self._offered)]
+        listed = [cameras.feed_of(it) for it in await self.bench.room.cameras()]
+        # Windows may not list a webcam that is open, as the chosen one is after Back.
+        kept = [it for it in self._offered if _is_phone(it) or _gives_pictures(it)]
+        self._offered = sorted({*listed, *kept}, key=lambda it: (_is_phone(it), it.number))
         cameras.chosen = [it for it in cameras.chosen if it in self._offered]
         self._listed = True
         await run_all(it.open() for it in self._offered)
@@ -97,6 +99,10 @@ def advice_json(feeds: list[Feed]) -> list[dict[str, Any]]:
 
 def _is_phone(feed: Feed) -> bool:
     return isinstance(feed.source, str)
+
+
+def _gives_pictures(feed: Feed) -> bool:
+    return feed.snapshot is not None and feed.snapshot.image is not None
 
 
 def _stream_address(typed: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from calibration.tags import ROBOT_IDS, FlatTag
 from controller.games.phrase import Phrase, phrase_json
-from controller.match.cast import COLOURS
+from controller.match.cast import COLOURS, crowding
 from controller.match.links import connect
 from controller.match.room import Found
 from controller.motion.causes import link_words
@@ -56,6 +56,9 @@ class RobotsStep(Step):
 
     def view(self) -> dict[str, Any]:
         tags = sorted({*self._on_mat(), *self._matched, *self._ours, *self._notes})
+        assert self.bench.mat is not None
+        profiles = (it.driver.profile for it in self.bench.robots.values())
+        crowded = crowding(self.bench.mat.cell_mm, profiles)
         return {
             "doing": self._doing,
             "searched": self._searched,
@@ -63,7 +66,7 @@ class RobotsStep(Step):
             "total": self._progress.total,
             "robots": [self._row(tag) for tag in tags],
             "question": self.blinking.about,
-            "problems": [phrase_json(it) for it in self._problems],
+            "problems": [phrase_json(it) for it in (*self._problems, crowded) if it],
             "advice": [] if self._doing else advice_json(self._feeds),
         }
 

@@ -2,17 +2,20 @@
 
 import asyncio
 
+import numpy as np
 import pytest
 
 from controller.files.table_file import load_table
 from controller.games.errors import RuleError
 from controller.match.room import Scan
+from controller.motion.tasks import cancel_all
 from controller.wizard.bench import Use
 from controller.wizard.flow import Flow
 from drivers.errors import LinkUnavailable, Reason
 from tests.rigs.practice import assert_untouched
 from tests.rigs.virtual import virtual
 from tests.rigs.wizard import SHEET_CELLS, Unwatched, taped_grid, teaching, tiled_floor
+from vision.viewfinder import Look
 
 
 async def reach_the_ruler(teacher, robots=4):
@@ -27,7 +30,7 @@ async def set_a_robot_moving(teacher):
     before = {tag: it.emulator.body.pose for tag, it in teacher.room.ours.items()}
     for answer in "go", "neither", "neither":  # the first efforts may lie in its dead band
         seq = teacher.view["question"]["seq"]
-        await teacher.do(lambda flow: (flow.ruler.take(seq, answer), flow.again()))  # noqa: B023
+        await teacher.do(lambda flow: flow.measure(seq, answer))  # noqa: B023
         while teacher.view["busy"]:
             await asyncio.sleep(0.01)
             for tag, it in teacher.room.ours.items():
@@ -191,3 +194,102 @@ async def test_two_cameras_find_the_floor_and_measure_the_crowns():
     assert table.mat.cell_mm == pytest.approx(300, abs=4)
     assert list(table.robots) == ["blue", "pink", "red", "green", "gold"]
     assert {it.tag.size_mm for it in table.robots.values()} == {160}
+
+
+class SlowCamera:
+    """It shows one picture, and takes as long to close as a real one."""
+
+    def __init__(self, room, source):
+        self._room, self._source = room, source
+
+    async def start(self, deliver):
+        self._room.open.add(self._source)
+        deliver(Look(0.0, {}, image=np.zeros((4, 4, 3), np.uint8)))
+
+    async def close(self):
+        self._room.open.discard(self._source)
+        await asyncio.sleep(0.5)
+
+
+class OnWindows:
+    """A webcam that is in use is not listed."""
+
+    def __init__(self):
+        self.open = set()
+
+    async def cameras(self):
+        return sorted({0, 1} - self.open)
+
+    def camera(self, source, eyes):
+        return SlowCamera(self, source)
+
+
+@virtual
+async def test_back_keeps_the_chosen_camera_though_windows_no_longer_lists_it():
+    async with teaching(OnWindows()) as teacher:
+        await teacher.until(lambda view: view["listed"])
+        await teacher.do(lambda flow: flow.camera.choose([0]))
+        await teacher.next()
+        await teacher.do(lambda flow: flow.back("mat"))
+        view = await teacher.until(lambda view: not view["busy"])
+        assert view["cameras"] == [0]
+        assert [it["camera"] for it in view["offered"]] == [0, 1]
+
+
+@virtual
+async def test_every_camera_is_closed_though_leaving_cancels_twice():
+    async with teaching(room := OnWindows()) as teacher:
+        await teacher.until(lambda view: len(room.open) == 2)
+        teacher.work.cancel()
+        await asyncio.sleep(0.1)
+    assert room.open == set()
+
+
+@virtual
+async def test_leaving_waits_for_a_robot_that_back_was_releasing():
+    async with teaching(room := Unwatched()) as teacher:
+        await reach_the_ruler(teacher, 1)
+        await teacher.do(lambda flow: flow.back("ruler"))
+        back = asyncio.create_task(teacher.do(lambda flow: flow.back("robots")))
+        while teacher.flow.bench.robots:  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        await cancel_all([back, teacher.work])
+        assert not any(it.connected for it in room.ours.values())
+
+
+@virtual
+async def test_next_and_back_lift_no_stop_while_robots_are_connected():
+    async with teaching(Unwatched()) as teacher:
+        await reach_the_ruler(teacher, 1)
+        teacher.flow.stop()
+        await teacher.next()
+        assert (teacher.view["stopped"], teacher.view["busy"]) == (True, False)
+        for step in "save", "ruler":
+            await teacher.do(lambda flow: flow.back(step))  # noqa: B023
+            assert teacher.view["stopped"]
+        await teacher.do(lambda flow: flow.back("robots"))
+        assert not teacher.view["stopped"]
+
+
+@virtual
+async def test_an_answer_that_comes_after_stop_drives_nothing():
+    async with teaching(Unwatched()) as teacher:
+        await reach_the_ruler(teacher, 1)
+        seq = teacher.view["question"]["seq"]
+        teacher.flow.stop()
+        with pytest.raises(RuleError):
+            await teacher.do(lambda flow: flow.measure(seq, "go"))
+        assert (teacher.view["stopped"], teacher.view["busy"]) == (True, False)
+
+
+@pytest.mark.parametrize(("cell_mm", "warnings"), [(150.0, 1), (250.0, 0)])
+@virtual
+async def test_cells_too_small_for_the_robots_found_are_warned_of(cell_mm, warnings):
+    async with teaching(Unwatched()) as teacher:
+        await teacher.skip_cameras()
+        await teacher.do(lambda flow: flow.mat.set_grid(6, 6, cell_mm))
+        await teacher.next()
+        await teacher.say_who_blinks(2)
+        said = [it["text"] for it in teacher.view["problems"]]
+        assert sum("would hit each other" in it for it in said) == warnings
+        assert teacher.view["ready"]
