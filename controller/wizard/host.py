@@ -7,8 +7,6 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
-from controller.games.errors import RuleError
-from controller.games.phrase import Phrase
 from controller.match.practice_room import SimulatedRoom
 from controller.match.real_room import RealRoom
 from controller.match.room import Room
@@ -18,10 +16,12 @@ from controller.match.table_venue.tempo import Business, Tempo
 from controller.wizard.bench import Bench, Use
 from controller.wizard.flow import Flow
 from controller.wizard.picture import picture_json
+from controller.wizard.steps.step import not_now
 from vision.feeds import ask_permission
 
 PRACTICE_SEED = 1
 _REAL_TIME = 0.5  # as a Tempo's speed
+_RUN_ON_S = 1.0  # ten pictures, for a step to see what it waits for
 
 
 class Host:
@@ -33,7 +33,7 @@ class Host:
         self.flow: Flow | None = None
         self._use = use
         self._on_view = on_view
-        self._tempo = Tempo(speed=1.0)
+        self._tempo = Tempo(speed=1.0, run_on_s=_RUN_ON_S)
 
     @property
     def holds_devices(self) -> bool:
@@ -64,8 +64,14 @@ class Host:
     async def ask(self, order: Callable[[Flow], object]) -> Any:
         """The view that results has been heard by the time this returns."""
         if self.flow is None:
-            raise RuleError(Phrase("That is not one of the choices now."))
-        return await self._backstage.run(partial(self.flow.carry_out, order))
+            raise not_now()
+        self._backstage.tell(self._run_on)
+        try:
+            return await self._backstage.run(partial(self.flow.carry_out, order))
+        except asyncio.CancelledError:
+            if (caller := asyncio.current_task()) and caller.cancelling():
+                raise
+            raise not_now() from None  # the wizard was left meanwhile
 
     def stop(self) -> None:
         if self.flow:
@@ -88,9 +94,14 @@ class Host:
         self._tempo.business = partial(self._business, flow)
         return flow
 
+    def _run_on(self) -> None:
+        """The camera needs a few pictures to show what an order has changed."""
+        self._tempo.run_on(asyncio.get_running_loop().time())
+
     def _business(self, flow: Flow) -> Business:
-        """The practice room keeps real time while people think, and rests if nobody looks."""
+        """The practice room soon rests while people think, unless they are watching a lamp."""
         if flow.closing:
             return Business.PREPARING
         self._tempo.speed = 1.0 if flow.working else _REAL_TIME
-        return Business.ACTING if flow.working or self._tempo.watched else Business.NONE
+        blinking = flow.step.asking and self._tempo.watched
+        return Business.ACTING if flow.working or blinking else Business.NONE

@@ -21,9 +21,10 @@ class Business(Enum):
 
 
 class Tempo:
-    def __init__(self, speed: float) -> None:
+    def __init__(self, speed: float, run_on_s: float = RUN_ON_S) -> None:
         self.speed = speed
         self.business: Callable[[], Business] = lambda: Business.PREPARING
+        self._run_on_s = run_on_s
         self._asked_s = -math.inf
         self._rests_at_s = 0.0
 
@@ -42,7 +43,7 @@ class Tempo:
         self._asked_s = time.monotonic()
 
     def run_on(self, now_s: float) -> None:
-        self._rests_at_s = now_s + RUN_ON_S
+        self._rests_at_s = now_s + self._run_on_s
 
     def rate(self, now_s: float) -> float:
         """Simulated seconds in a real one."""
