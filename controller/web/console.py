@@ -60,6 +60,8 @@ class Console:
         self.wizard = SettingUp(self.changed)
         self.edition = 0
         """Rises with every change."""
+        self.stops = 0
+        """Rises with every STOP."""
         self.addresses: list[str] = []
         self.quitting = asyncio.Event()
         self._changing = asyncio.Lock()

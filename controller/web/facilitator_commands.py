@@ -65,11 +65,14 @@ async def new(
     table: str | None = None,
     entry: Entry | None = None,
 ) -> None:
+    stops = console.stops
     await console.read_tables()
     table = table or console.tables.names[0]
     plan, venue = await _prepare(console, game, table)
     console.settings.entry = entry or console.settings.entry
     await console.start(plan, table, venue)
+    if console.stops != stops:  # starting takes seconds, and robots then drive unasked
+        stop(console, client)
 
 
 @_command
@@ -97,6 +100,7 @@ async def quit_(console: Console, client: Client) -> None:
 
 @_command
 def stop(console: Console, client: Client) -> None:
+    console.stops += 1
     console.wizard.stop()
     if console.playing:
         console.session.controls.stop()
