@@ -38,6 +38,8 @@ def _serve(
 
     async def serve() -> None:
         async with serving(table, port, lan=lan) as console:
+            if table_name == "sim":  # or a saved table's real robots would be the default
+                console.tables.prefer("simulated")
             if first:
                 console.listener.tell(announce)
             say(f"The console is at {console.listener.url}")

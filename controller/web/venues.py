@@ -51,10 +51,14 @@ class Tables:
             saved, self.damaged = await asyncio.to_thread(_read, self.store.files())
             self._files = {name: it for name, it in self._files.items() if name == _GIVEN} | saved
 
-    def choose(self, name: str) -> None:
-        """Make it the default, next week too."""
+    def prefer(self, name: str) -> None:
+        """Make it the default until the console closes."""
         self._check(name)
         self._default = name
+
+    def choose(self, name: str) -> None:
+        """Make it the default, next week too."""
+        self.prefer(name)
         if name != _GIVEN:
             self.store.note_use(name)
 

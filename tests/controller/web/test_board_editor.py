@@ -21,6 +21,7 @@ def save(page, name):
     button(page, "Save").click()
 
 
+@pytest.mark.long
 def test_a_board_made_by_hand_is_a_file_that_floorbots_run_plays(console, open_page, axe, tmp_path):
     page = open_form(open_page, console, "Polygon")
     button(page, "Edit").click()

@@ -142,6 +142,7 @@ def told_of_others(wire):
     return own, json.dumps([{**it, "you": None} for it in messages])
 
 
+@pytest.mark.long
 def test_four_phones_play_a_whole_game_in_secret(console, open_page, axe):
     board = {"size": "6x6", "items": {"A2": ["paper"], "D4": ["paper"]}, "bins": {"A3": "paper"}}
     starts = {"Ada": "A1 north", "Ben": "F1 north", "Cem": "F6 south", "Dua": "A6 east"}

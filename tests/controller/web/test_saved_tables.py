@@ -4,13 +4,14 @@ import subprocess
 import sys
 
 import pytest
+from websockets.sync.client import connect
 
 from controller.files.table_file import load_table
 from controller.files.table_store import TableStore, find_table
 from controller.games.errors import RuleError
 from controller.wizard import host
 from controller.wizard.steps.mat import MatStep
-from tests.rigs.console import Refused, running_console
+from tests.rigs.console import Line, Refused, running_console
 from tests.rigs.wizard import Unwatched
 
 TOYS = "mat: {size: 6x6, cell_mm: 200}\nrobots: {bee: {model: toy}, ant: {model: toy}}\n"
@@ -45,6 +46,23 @@ def test_a_folder_that_cannot_be_written_is_explained(tmp_path):
     (tmp_path / "tables").touch()
     with pytest.raises(RuleError, match="cannot be changed"):
         TableStore(tmp_path / "tables").save("Hall", TOYS, replace=False)
+
+
+@pytest.mark.parametrize(("flags", "first"), [([], "saved:Hall"), (["--table=sim"], "simulated")])
+def test_the_last_table_is_the_default_unless_the_simulated_one_is_asked_for(flags, first):
+    TableStore().save("Hall", TOYS, replace=False)
+    TableStore().note_use("saved:Hall")
+    command = [sys.executable, "-m", "floorbots", "play", "--no-browser", "--port=0", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().split()[-1].replace("http", "ws")
+            with connect(f"{url}api/v1/socket", proxy=None) as socket:
+                line = Line(socket)
+                line.send("hello", facilitator=True)
+                line.send("catalogue")
+        finally:
+            process.kill()
+    assert line.state["console"]["tables"][0]["name"] == first
 
 
 def test_the_table_option_takes_a_file_before_a_saved_name(tmp_path, monkeypatch):
