@@ -26,7 +26,7 @@ const cards = () => [
   },
   {
     game: "polygon",
-    age: t("Age {from} to {to}", { from: 6, to: 12 }),
+    age: t("Age {from} to {to}", { from: 8, to: 14 }),
     line: t("Programme your robot to plant flowers and tidy a planet."),
   },
   {
