@@ -1,5 +1,6 @@
 """The console's port: on this computer alone, or open to the room's network."""
 
+import asyncio
 import socket
 from collections.abc import Callable
 
@@ -74,6 +75,10 @@ class Listener:
 
     async def close(self) -> None:
         if self._server and self._server.started:
+            # uvicorn's own farewell raises on a socket that its page is just then closing.
+            for connection in list(self._server.server_state.connections):
+                connection.transport.abort()
+            await asyncio.sleep(0)  # for them to be forgotten
             await self._server.shutdown()
 
 

@@ -1,11 +1,13 @@
 """The socket and the routes, as a script would use them."""
 
+import asyncio
 import json
 import re
 import signal
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from controller.web import conversation, gate, server
 from controller.web.allowance import Allowance
 from controller.web.client import Role
 from tests.rigs.command import EXAMPLES, floorbots
-from tests.rigs.console import Refused
+from tests.rigs.console import Refused, running_console
 
 TWO = [{"name": "Ada"}, {"name": "Ben"}]
 POLYGON = {"game": "polygon", "level": 3, "players": TWO}
@@ -269,6 +271,20 @@ def test_the_port_is_on_loopback_until_the_switch_is_on(console):
     console.teacher.send("settings", lan=False)
     assert bound_to() == "127.0.0.1"
     assert get(console, "/api/v1").status == 200
+
+
+def test_the_console_closes_cleanly_while_a_page_is_closing_its_socket():
+    async def begin_closing():
+        for connection in console.inside.listener._server.server_state.connections:
+            if hasattr(connection.conn, "send_close"):
+                connection.conn.send_close()
+
+    with ExitStack() as pages, running_console() as console:
+        page = pages.enter_context(connect(console.socket_url, proxy=None))
+        console.teacher.send("ping")
+        asyncio.run_coroutine_threadsafe(begin_closing(), console.loop).result()
+    with pytest.raises(ConnectionClosed):
+        page.recv(1)
 
 
 def test_the_example_script_plays_a_seat(console):

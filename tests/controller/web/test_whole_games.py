@@ -19,6 +19,19 @@ from tests.rigs.classroom import (
 )
 
 
+def test_the_first_prompt_is_spoken_even_if_the_voice_is_granted_late(console, open_page):
+    console.start(easy_coding("Ada"), entry="paper")
+    page = open_page(console.url)
+    page.add_init_script(
+        "navigator.locks.request = (name, options, keep) => new Promise(() => window.grant = keep)"
+    )
+    page.reload()
+    expect(button(page, "STOP")).to_be_visible()
+    assert page.evaluate("spoken") == []
+    page.evaluate("() => { grant(); }")
+    expect_spoken(page, "Who is lost?")
+
+
 def test_easy_coding_from_paper_with_a_mistake_that_is_mended(console, open_page, axe):
     console.start(easy_coding("Ada", "Ben"), entry="paper")
     page = open_page(console.url)

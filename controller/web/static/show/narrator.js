@@ -19,18 +19,25 @@ let heard = null;
  */
 export function narrate({ insists }) {
   if (!hasTheWord) askForTheWord(insists);
-  watch(() => {
-    const before = heard;
-    heard = state.match ? situation() : null;
-    if (heard && hasTheWord) tell(before?.match === heard.match ? before : { seq: heard.seq });
-  });
+  watch(keepUp);
+}
+
+function keepUp() {
+  const before = heard;
+  heard = state.match && hasTheWord ? situation() : null;
+  if (heard) tell(before?.match === heard.match ? before : { seq: heard.seq });
 }
 
 function askForTheWord(steal) {
-  const keep = () => new Promise(() => (hasTheWord = true));
+  const take = () => {
+    hasTheWord = true;
+    keepUp(); // The game may have arrived before the word did.
+  };
+  const keep = () => new Promise(take);
   navigator.locks.request("floorbots.voice", { steal }, keep).catch((error) => {
     hasTheWord = error.name !== "AbortError"; // Any other means that locks are forbidden here.
-    if (!hasTheWord) askForTheWord(false);
+    if (hasTheWord) keepUp();
+    else askForTheWord(false);
   });
 }
 
