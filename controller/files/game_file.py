@@ -79,7 +79,7 @@ class GameFile(Opening):
             return this.corrections[game.corrections]
         player = game.awaiting.players[0]
         if player in self.computers and player not in this.programmes:
-            return self._computer_programme(game, player)
+            return self.computer_programme(game, player)
         return this.programmes.get(player, Programme(player, ()))
 
     def autoplay_input(self, game: Game) -> Input | None:
@@ -89,7 +89,7 @@ class GameFile(Opening):
         if game.round > len(self._rounds) + AUTOPLAY_ROUNDS:
             return None
         if isinstance(game.awaiting, AwaitingProgrammes):
-            return self._computer_programme(game, game.awaiting.players[0])
+            return self.computer_programme(game, game.awaiting.players[0])
         return unattended_input(game)
 
     def written_outcome(self, game: Game) -> Input | None:
@@ -109,7 +109,8 @@ class GameFile(Opening):
         """Blame a line, such as that of `"players", 1, "robot"`."""
         self._document.fail(*key_path, cause=cause)
 
-    def _computer_programme(self, game: Game, seat: str) -> Programme:
+    def computer_programme(self, game: Game, seat: str) -> Programme:
+        """The strong computer stands in for a person."""
         strength = self.computers.get(seat, Strength.STRONG)
         return computer_programme(game, seat, strength, self.strategy, self.setup["seed"])
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from controller.files.game_file import GameFile
-from controller.games.computer import Strength, computer_programme
 from controller.games.easy_coding.events import RosetteEarned
 from controller.games.easy_coding.game import EasyCoding
 from controller.games.easy_coding.hints import hint as solved_hint
@@ -37,7 +36,7 @@ def hint(plan: GameFile, game: Game, seat: str, blocks: Sequence[str]) -> dict[s
         found = solved_hint(game.setup.solver(game.mission), parse_cards(blocks, game.setup.level))
         slot = found.wrong_slot or (len(blocks) + 1 if found.next_card else None)
         return _hint(found.sentence(), slot, found.next_card)
-    best = computer_programme(game, seat, Strength.STRONG, plan.strategy, plan.setup["seed"]).blocks
+    best = plan.computer_programme(game, seat).blocks
     for slot, block in enumerate(best, start=1):
         if slot > len(blocks):
             return _hint(Phrase("Here is an idea for your next step."), slot, block)

@@ -1,7 +1,6 @@
 """Looking back over a game: the replay, and each player's summary."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from controller.games.events import Cue, Event, Moved, PlayerEvent, RoundBegan, TurnBegan
@@ -11,15 +10,15 @@ from controller.match.live.history import History
 from controller.match.live.story import entry, worth_telling
 from controller.match.live.tableau import Tableau
 
-_COUNTED: Mapping[str, Callable[[], Phrase]] = {
-    "turn-began": lambda: Phrase("Commands run"),
-    "moved": lambda: Phrase("Steps taken"),
-    "turned": lambda: Phrase("Turns made"),
-    "collected": lambda: Phrase("Things collected"),
-    "function-started": lambda: Phrase("Functions started"),
-    "laser-fired": lambda: Phrase("Laser shots"),
-    "arrived": lambda: Phrase("Animals found"),
-    "threw": lambda: Phrase("Cubes thrown"),
+_COUNTED = {
+    "turn-began": Phrase("Commands run"),
+    "moved": Phrase("Steps taken"),
+    "turned": Phrase("Turns made"),
+    "collected": Phrase("Things collected"),
+    "function-started": Phrase("Functions started"),
+    "laser-fired": Phrase("Laser shots"),
+    "arrived": Phrase("Animals found"),
+    "threw": Phrase("Cubes thrown"),
 }
 
 
@@ -69,5 +68,5 @@ def _deeds(player: str, events: list[Event]) -> dict[str, Any]:
             if event.cue not in (None, Cue.BLOCKED, Cue.HIT) and not scored:
                 rounds[-1]["highlight"] = phrase_json(event.sentence())
                 scored = event.cue is Cue.SCORE
-    counted = [(words(), counts[kind]) for kind, words in _COUNTED.items() if counts[kind]]
+    counted = [(words, counts[kind]) for kind, words in _COUNTED.items() if counts[kind]]
     return {"counts": [{"say": phrase_json(it), "count": n} for it, n in counted], "rounds": rounds}

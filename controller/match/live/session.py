@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from controller.files.fault_report import save_fault_report
 from controller.files.game_file import GameFile
-from controller.games.computer import computer_programme, unattended_input
+from controller.games.computer import unattended_input
 from controller.games.easy_coding.events import Failed, LaidNothing
 from controller.games.engine import (
     AwaitingOutcome,
@@ -138,7 +138,7 @@ class Session:
         self.check_writing()
         for seat in self.unready:
             if seat in self.plan.computers:
-                self._add(self._computer_programme(self.game, seat))
+                self._add(self.plan.computer_programme(self.game, seat))
             elif (draft := self.desks.draft(self.game, seat)).blocks and not draft.problem:
                 self._add(Programme(seat, draft.blocks))
         while late := self.unready:
@@ -291,7 +291,7 @@ class Session:
         if self._time_is_to_be_called():
             self._add(TimeUp())
         elif seat := next((it for it in self.unready if it in self.plan.computers), None):
-            programme = await asyncio.to_thread(self._computer_programme, game, seat)
+            programme = await asyncio.to_thread(self.plan.computer_programme, game, seat)
             if seat in self.unready:
                 self._add(programme)
         elif self.unready and self.timer.is_up and self.timer_is_strict:
@@ -327,12 +327,6 @@ class Session:
         called = any(isinstance(step.input, TimeUp) for step in self.history.steps)
         laying = any(self.desks.blocks(self.game, seat) for seat in self.unready)
         return not called and not laying
-
-    def _computer_programme(self, game: Game, seat: str) -> Programme:
-        plan = self.plan
-        return computer_programme(
-            game, seat, plan.computers[seat], plan.strategy, plan.setup["seed"]
-        )
 
     def _who_may_mend(self) -> list[str]:
         """The people whose programme failed, if a round has just ended and another follows."""

@@ -3,8 +3,9 @@
 import { h } from "../core/dom.js";
 import { parseCell } from "../core/grid.js";
 import { t } from "../core/language.js";
-import { attempt, send, state } from "../core/link.js";
-import { Live, pause } from "../core/page.js";
+import { send, state } from "../core/link.js";
+import { Live } from "../core/page.js";
+import { keepAsking } from "../core/pictures.js";
 import { drawCell, drawPeek } from "./features.js";
 import { drawName } from "./figures.js";
 import { gridPath } from "./geometry.js";
@@ -15,32 +16,18 @@ const IDLE_MS = 500;
 const COVERED_CELLS = 0.75; // From a robot's middle to that of a cell which it partly stands on.
 
 class Camera extends Live {
-  #picture = null;
-  #asking = false;
+  picture = null;
 
   connectedCallback() {
     super.connectedCallback();
-    if (!this.#asking) this.#keepAsking();
-  }
-
-  async #keepAsking() {
-    this.#asking = true;
-    while (this.isConnected) {
-      const beat = pause(FRAME_MS);
-      if (!document.hidden) {
-        this.#picture = (await attempt(send("picture"))).result;
-        this.update();
-      }
-      await (this.#picture && !document.hidden ? beat : pause(IDLE_MS));
-    }
-    this.#asking = false;
+    keepAsking(this, () => send("picture"), () => FRAME_MS, IDLE_MS);
   }
 
   view() {
-    if (!this.#picture) {
+    if (!this.picture) {
       return h("p.no-picture", icon("camera"), t("There is no picture from the camera yet."));
     }
-    const { jpeg, width, height, grid, seen } = this.#picture;
+    const { jpeg, width, height, grid, seen } = this.picture;
     this.style.setProperty("--shape", width / height);
     return [
       h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: t("What the camera sees") }),

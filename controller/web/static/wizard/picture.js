@@ -4,8 +4,8 @@
 
 import { Component, h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { attempt, send } from "../core/link.js";
-import { pause } from "../core/page.js";
+import { send } from "../core/link.js";
+import { keepAsking } from "../core/pictures.js";
 import { gridPath } from "../pieces/geometry.js";
 import { icon } from "../pieces/pieces.js";
 
@@ -13,34 +13,20 @@ const FRAME_MS = 125;
 const SMALL_FRAME_MS = 400;
 
 class Viewfinder extends Component {
-  #picture = null;
-  #asking = false;
+  picture = null;
 
   connectedCallback() {
     super.connectedCallback();
-    if (!this.#asking) this.#keepAsking();
-  }
-
-  async #keepAsking() {
-    this.#asking = true;
-    while (this.isConnected) {
-      const { camera, small = false } = this.data;
-      const beat = pause(small ? SMALL_FRAME_MS : FRAME_MS);
-      if (!document.hidden) {
-        this.#picture = (await attempt(send("wizard-picture", { camera, small }))).result;
-        this.update();
-      }
-      await beat;
-    }
-    this.#asking = false;
+    const ask = ({ camera, small = false }) => send("wizard-picture", { camera, small });
+    keepAsking(this, () => ask(this.data), () => (this.data.small ? SMALL_FRAME_MS : FRAME_MS));
   }
 
   view() {
     const { label = t("What the camera sees"), small, marks = [] } = this.data;
-    if (!this.#picture) {
+    if (!this.picture) {
       return h("p.no-picture", icon("camera"), !small && t("Waiting for the picture…"));
     }
-    const { jpeg, width, height, grid, tags } = this.#picture;
+    const { jpeg, width, height, grid, tags } = this.picture;
     const size = width / 42;
     return [
       h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: small ? "" : label }),
