@@ -37,6 +37,7 @@ class Reason(Enum):
     MOVED = auto()
     DARK = auto()
     SHRUNK = auto()
+    TOO_LARGE = auto()
 
 
 class Problem(str):
