@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from controller.match.cast import smallest_cell_mm
 from drivers.registry import BUILT_IN
+from tests.rigs.tables import smallest_cell_mm
 
 PAGE = Path(__file__).parents[2] / "docs" / "robots.md"
 _TABLE = re.compile(r"(?s)(?<=tests\.rigs\.robot_table -->\n\n).*?\n(?=\n)")

@@ -16,7 +16,6 @@ from pathlib import Path
 from random import Random
 
 from controller.games.computer import Strength, computer_programme, unattended_input
-from controller.match.cast import smallest_cell_mm
 from controller.match.journal import Journal
 from controller.match.match import Match
 from controller.motion.choreography import choreograph
@@ -27,7 +26,7 @@ from simulators.emulators.registry import EMULATORS
 from simulators.faults import bodies, cameras, links
 from tests.rigs.autoplay import opening_of
 from tests.rigs.mishaps import RESET_BUGGY, STOCK_MBOT, Adult, Mishaps
-from tests.rigs.tables import NAMES, build_rig, simulated_table
+from tests.rigs.tables import NAMES, build_rig, simulated_table, smallest_cell_mm
 
 FAULTS = (*bodies.FAULTS, *links.FAULTS, *cameras.FAULTS)
 GAMES = ("polygon", "easy-coding", "program-people")

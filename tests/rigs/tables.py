@@ -14,6 +14,7 @@ from controller.files.table_robots import RobotEntry
 from controller.games.engine import AwaitingTurn, NextTurn, Programme
 from controller.games.errors import RuleError
 from controller.games.grid import Cell, Facing, Place
+from controller.match.cast import printed_cell_mm, roomy_mm
 from controller.match.rig import Rig
 from controller.match.simulation import Simulation
 from controller.motion.choreography import Scene
@@ -43,6 +44,11 @@ def open_game(starts, *, size="6x6", obstacles=(), level=1, **rules):
     return read_opening(
         document(game="polygon", level=level, board=board, players=players, rules=rules)
     ).game
+
+
+def smallest_cell_mm(profile):
+    """For several robots of this model, as the print kit should choose it."""
+    return printed_cell_mm(roomy_mm(profile.turning_circle_mm))
 
 
 def simulated_table(models, *, size="6x6", cell_mm=250, apron_mm=0, camera=True):

@@ -8,11 +8,10 @@ import pytest
 
 from controller.files.calibration import CalibrationStore
 from controller.games.grid import Size
-from controller.match.cast import smallest_cell_mm
 from drivers.registry import MODELS
 from simulators.clock import run_in_virtual_time
 from tests.rigs.drill import WITHIN_MM, check, summary, whole_game
-from tests.rigs.tables import scattered, simulated_table
+from tests.rigs.tables import scattered, simulated_table, smallest_cell_mm
 from tests.rigs.tuning import calibrate_all, stick_tags_badly, workshop
 
 USUAL_CELL_MM = 250

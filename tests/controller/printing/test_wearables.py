@@ -6,7 +6,6 @@ import pytest
 from calibration.crown import BOX_TAGS, faces_mm
 from controller.files.table_file import load_table
 from controller.games.errors import RuleError
-from controller.match.cast import smallest_cell_mm
 from controller.printing import kit, wearables
 from controller.printing.order import Order
 from controller.printing.paper import Paper
@@ -15,6 +14,7 @@ from controller.web.planning import read_plan
 from drivers.registry import MODELS
 from tests.rigs.command import write_yaml
 from tests.rigs.paper import printed, tags_on, words_on
+from tests.rigs.tables import smallest_cell_mm
 
 PX_PER_MM = 4.0
 UPRIGHT = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) / 2
