@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.mjpeg import read_jpegs, without_secrets
 from vision.sightings import CameraError, Image, Reason
-from vision.sources import frames_per_s, hush_opencv, read_frames
+from vision.sources import check_live_size, claimed_size_px, frames_per_s, hush_opencv, read_frames
 from vision.webcams import backends
 
 Frames = Generator[Image | bytes | None, None, None]
@@ -60,7 +60,7 @@ def _webcam(index: int) -> Frames:
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_SIZE_PX[0])
             capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_SIZE_PX[1])
             capture.set(cv2.CAP_PROP_FOURCC, mjpg)
-            yield from _drain(capture)
+            yield from _drain(capture, index)
             raise CameraError(
                 Reason.NO_PICTURES,
                 f"Webcam {index} is sending no pictures. Check its cable, and close any other "
@@ -87,7 +87,7 @@ def _network_stream(url: str) -> Frames:
         *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(_TIMEOUT_S * 1000)),
         *(cv2.CAP_PROP_N_THREADS, 1),  # each further decoding thread holds a frame back
     ]
-    yield from _drain(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings))
+    yield from _drain(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings), url)
     raise CameraError(
         Reason.UNREACHABLE,
         f"No pictures come from {describe(url)}. Check the address and password, and that the "
@@ -95,9 +95,10 @@ def _network_stream(url: str) -> Frames:
     )
 
 
-def _drain(capture: cv2.VideoCapture) -> Frames:
+def _drain(capture: cv2.VideoCapture, source: int | str) -> Frames:
     """Drivers queue frames and ignore requests not to, so read without pause."""
     try:
+        check_live_size(describe(source), *claimed_size_px(capture))
         while (result := capture.read())[0]:
             yield np.asarray(result[1])
     finally:

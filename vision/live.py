@@ -94,8 +94,6 @@ class LiveCamera:
 
     def _capture(self, report_opening: Callable[[Problem | None], None]) -> None:
         ever_opened = False
-        # Video codecs may repeat a still scene exactly at any time; webcams and MJPEG do not.
-        raw = isinstance(self._source, int) or self._source.lower().startswith("http")
         freeze = FreezeWatch()
         while not self._closing.is_set():
             try:
@@ -105,6 +103,8 @@ class LiveCamera:
                             return
                         if frame is None:
                             continue
+                        # Webcams and MJPEG never repeat a still scene exactly; video codecs may.
+                        raw = isinstance(self._source, int) or isinstance(frame, bytes)
                         frozen = freeze.problem(frame) if raw else None
                         with self._changed:
                             if frozen:

@@ -12,16 +12,31 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import quote, unquote, urlsplit
 
 from vision.sightings import CameraError, Reason
+from vision.sources import check_live_size
 
 _START = b"\xff\xd8\xff"
 _MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd7\xff]")  # the others occur inside picture data
+_FRAME_HEADER = re.compile(rb"\xff[\xc0-\xc3\xc5-\xc7\xc9-\xcb\xcd-\xcf]")
 _LARGEST_JPEG = 32 << 20
 _ADDRESS_HINT = "Use the MJPEG address that the camera's app shows; it often ends in /video."
 
 
 def without_secrets(url: str) -> str:
-    """Cameras take passwords before the host or in the query."""
+    """Cameras take passwords before the host, in the path or in the query. Any may hold an @."""
+    url = re.sub(r"(//[^?]*/[^?@]*)\?[^@]*=.*", r"\1", url, flags=re.DOTALL)
+    url = re.sub(r"(pwd|pass\w*)=.*", r"\1=", url, flags=re.DOTALL | re.IGNORECASE)
     return re.sub(r"//.*@", "//", url, flags=re.DOTALL).partition("?")[0]
+
+
+def jpeg_size_px(jpeg: bytes) -> tuple[int, int]:
+    """The width and height that it claims, or zeros if it is too damaged to claim any."""
+    at = len(_START) - 1
+    while marker := _MARKER.search(jpeg, at):
+        at = marker.end()
+        if _FRAME_HEADER.match(marker[0]):
+            return int.from_bytes(jpeg[at + 5 : at + 7]), int.from_bytes(jpeg[at + 3 : at + 5])
+        at += int.from_bytes(jpeg[at : at + 2])
+    return 0, 0
 
 
 class JpegSplitter:
@@ -84,7 +99,8 @@ def read_jpegs(url: str, timeout_s: float) -> Generator[bytes | None, None, None
         splitter = JpegSplitter()
         try:
             while data := response.read1(1 << 18):
-                pictures = splitter.feed(data)
+                if pictures := splitter.feed(data):
+                    check_live_size(f"the camera at {shown}", *jpeg_size_px(pictures[-1]))
                 yield pictures[-1] if pictures else None
         except (OSError, HTTPException, ValueError):
             pass  # however it broke, the cure is the same

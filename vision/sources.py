@@ -12,9 +12,11 @@ from PIL import ImageOps, UnidentifiedImageError
 
 from vision.sightings import CameraError, Image, Reason
 
-MOST_PIXELS = 70_000_000
-"""Room for a 64-megapixel phone's picture."""
-LONGEST_SIDE_PX = 16_384
+_MOST_PIXELS = 70_000_000  # room for a 64-megapixel phone's picture
+_LONGEST_SIDE_PX = 16_384
+_LIMITS = (
+    f"{_MOST_PIXELS // 10**6} megapixels or fewer, and at most {_LONGEST_SIDE_PX:,} pixels a side"
+)
 
 _FILM_FORMATS = {"GIF", "WEBP", "PNG"}  # a JPEG's further frames are previews, not a film
 
@@ -53,6 +55,20 @@ def frames_per_s(path: str | Path) -> float | None:
     return rate if 1 <= rate <= 240 else None
 
 
+def claimed_size_px(capture: cv2.VideoCapture) -> tuple[float, float]:
+    return capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+
+
+def check_live_size(camera: str, width_px: float, height_px: float) -> None:
+    """Raises CameraError. Call it before decoding: a small JPEG can claim gigabytes of pixels."""
+    if _is_too_large(width_px, height_px):
+        raise CameraError(
+            Reason.TOO_LARGE,
+            f"The pictures from {camera} are too large, at {width_px:.0f} by {height_px:.0f} "
+            f"pixels. Choose 1920 by 1080 in its app. The limit is {_LIMITS}.",
+        )
+
+
 def _is_picture(path: Path) -> bool:
     if path.suffix.lower() in (".mjpg", ".mjpeg"):  # it would pass for its first JPEG
         return False
@@ -89,17 +105,17 @@ def _open_picture(path: Path) -> Pillow.Image:
         return Pillow.open(path)
 
 
+def _is_too_large(width_px: float, height_px: float) -> bool:
+    return width_px * height_px > _MOST_PIXELS or max(width_px, height_px) > _LONGEST_SIDE_PX
+
+
 def _check_size(path: Path, width_px: float, height_px: float) -> None:
-    if width_px * height_px > MOST_PIXELS or max(width_px, height_px) > LONGEST_SIDE_PX:
+    if _is_too_large(width_px, height_px):
         raise _too_large(path)
 
 
 def _too_large(path: Path) -> CameraError:
-    return CameraError(
-        Reason.BAD_FILE,
-        f"{path} is too large. Shrink it to {MOST_PIXELS // 10**6} megapixels or fewer, "
-        f"and at most {LONGEST_SIDE_PX:,} pixels a side.",
-    )
+    return CameraError(Reason.BAD_FILE, f"{path} is too large. Shrink it to {_LIMITS}.")
 
 
 def _to_bgr(picture: Pillow.Image) -> Image:
@@ -114,9 +130,7 @@ def _to_bgr(picture: Pillow.Image) -> Image:
 def _video_frames(path: Path) -> Generator[Image, None, None]:
     capture = _open_video(path)
     try:
-        _check_size(
-            path, capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        )
+        _check_size(path, *claimed_size_px(capture))
         # FFmpeg would happily film a text file as a scrolling terminal.
         is_text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
         read, frame = capture.read()

@@ -20,7 +20,7 @@ from tests.rigs.scenes import robot
 from vision import feeds, live
 from vision.live import LiveCamera
 from vision.recording import Recording
-from vision.sightings import CameraError, Snapshot
+from vision.sightings import CameraError, Reason, Snapshot
 from vision.tracker import Tracker
 
 GREY = np.full((48, 64, 3), 128, np.uint8)
@@ -176,6 +176,25 @@ def test_a_server_that_is_no_camera_is_explained(reply, words):
     assert words in asyncio.run(main())
 
 
+def test_too_large_a_picture_is_refused_at_the_start_or_later_until_it_shrinks():
+    shown, wide = [], np.zeros((8, 17_000), np.uint8)
+
+    async def main():
+        async with mjpeg_server(lambda: shown[-1], 30, 0) as server:
+            shown.append(wide)
+            assert "too large, at 17000 by 8 pixels" in await failure(server.url)
+            shown.append(GREY)
+            async with watching(server.url) as next_snapshot:
+                shown.append(wide)
+                refusal = await next_snapshot(lambda each: each.problem)
+                assert refusal.problem.reason is Reason.TOO_LARGE
+                shown.append(GREY)
+                seen = await next_snapshot(lambda each: each.image is not None)
+                assert seen.image.shape == GREY.shape
+
+    asyncio.run(main())
+
+
 def test_a_silent_camera_fails_to_start(monkeypatch):
     monkeypatch.setattr(live, "_START_S", 0.2)
 
@@ -188,13 +207,16 @@ def test_a_silent_camera_fails_to_start(monkeypatch):
 
 
 class FakeWebcam:
-    """The part of cv2.VideoCapture that a webcam uses. Only number 1 is plugged in."""
+    """The part of cv2.VideoCapture that a webcam uses. Number 0 is not plugged in."""
 
     def __init__(self, index, backend):
         self._index, self._frames_left = index, 3
 
     def isOpened(self):  # noqa: N802
-        return self._index == 1
+        return self._index > 0
+
+    def get(self, setting):
+        return 9000.0 if self._index == 2 else 64.0
 
     def set(self, setting, value):
         return False
@@ -208,11 +230,12 @@ class FakeWebcam:
         pass
 
 
-def test_a_webcam_that_is_missing_and_one_that_is_replugged(monkeypatch):
+def test_a_webcam_that_is_missing_one_that_is_too_large_and_one_that_is_replugged(monkeypatch):
     monkeypatch.setattr(feeds.cv2, "VideoCapture", FakeWebcam)
 
     async def main():
         assert "Cannot open webcam 0" in await failure(0)
+        assert "webcam 2 are too large" in await failure(2)
         async with watching("1") as next_snapshot:
             assert "cable" in (await next_snapshot(lambda each: each.problem)).problem
             await next_snapshot(lambda each: each.image is not None)

@@ -2,16 +2,16 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.mjpeg import JpegSplitter, without_secrets
+from vision.mjpeg import JpegSplitter, jpeg_size_px, without_secrets
 
 
-def jpeg(seed, *options):
-    noise = np.random.default_rng(seed).integers(0, 256, (40, 40, 3), np.uint8)
+def jpeg(seed, *options, shape=(40, 56, 3)):
+    noise = np.random.default_rng(seed).integers(0, 256, shape, np.uint8)
     return cv2.imencode(".jpg", noise, options)[1].tobytes()
 
 
 def with_thumbnail(picture):
-    exif = b"Exif\0\0" + jpeg(9)
+    exif = b"Exif\0\0" + jpeg(9, shape=(8, 8))
     return picture[:2] + b"\xff\xe1" + (len(exif) + 2).to_bytes(2) + exif + picture[2:]
 
 
@@ -35,6 +35,23 @@ def test_a_picture_cut_short_does_not_spoil_the_next():
     assert JpegSplitter().feed(PICTURES[0][:-300] + b"\r\n--x\r\n\r\n" + PICTURES[2]) == [
         PICTURES[2]
     ]
+
+
+def test_a_pictures_size_is_its_own_and_not_its_thumbnails():
+    assert {jpeg_size_px(it) for it in PICTURES} == {(56, 40)}
+    assert jpeg_size_px(PICTURES[0][:20] + b"\xff\xd9") == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("http://cam/video?user=me@school.org&key=secret", "http://cam/video"),
+        ("http://me:secret@cam/video?key=se@cret", "http://cam/video"),
+        ("rtsp://cam:554/user=me&Password=se@cret&channel=1", "rtsp://cam:554/user=me&Password="),
+    ],
+)
+def test_passwords_after_the_host_are_not_shown(url, shown):
+    assert without_secrets(url) == shown
 
 
 @pytest.mark.parametrize("secret", ["me:secret@", "me:se/c@r?et@", ""])
