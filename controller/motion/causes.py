@@ -197,6 +197,7 @@ CAMERA_WORDS: Mapping[Sight, Phrase] = {
         "floorbots went wrong while reading the camera. Start it again, and please report this "
         "fault."
     ),
+    Sight.TOO_LARGE: Phrase("The camera's picture is too large. Choose a smaller one in its app."),
     Sight.ANCHORS_UNLISTED: Phrase(
         "The table file lists too few of the mat's tags. List more, or leave out 'anchors' for a "
         "printed mat."
