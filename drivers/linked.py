@@ -1,12 +1,13 @@
 """What all drivers share: opening, losing and closing a link, and waiting for replies on it."""
 
 import asyncio
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar
 
-from drivers.base import Driver
+from drivers.base import WHEEL_COMMAND_LIFE_S, Driver
 from drivers.errors import LinkLost, LinkUnavailable, Reason, RobotError
 from drivers.lamp import LampWords
 from drivers.links.base import Link
@@ -160,6 +161,10 @@ class LinkedDriver(Driver):
                         with suppress(RobotError):
                             await self.connect()
 
+    def _give_up(self) -> None:
+        self._halt()
+        self._lose()
+
     def _lose(self) -> None:
         self.links_lost += self.connected
         if self.chases and self.connected and self._may_drive_on():
@@ -181,6 +186,14 @@ class LinkedDriver(Driver):
         """A move taken while it closes would be the last thing that the robot hears."""
         if self._closing or not self.connected:
             raise self._lost_error()
+
+    def _within_limits(self, left: float, right: float, for_s: float) -> tuple[float, float, float]:
+        """What `WheelDriver.set_wheels` was given. If that is no number, the wheels stop first."""
+        if not all(map(math.isfinite, (left, right))) or math.isnan(for_s):
+            self._halt()
+            raise ValueError(f"Wheel efforts must be numbers, not {left}, {right} for {for_s} s")
+        left, right = (min(max(effort, -1.0), 1.0) for effort in (left, right))
+        return left, right, min(for_s, WHEEL_COMMAND_LIFE_S)
 
     def _wake(self) -> None:
         """Have every `_until` look at its condition again."""

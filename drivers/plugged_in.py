@@ -6,16 +6,16 @@ wheels run, and a stop while they rest. The plug-in's question shows that the ro
 
 import asyncio
 import logging
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar
 
-from drivers.base import WHEEL_COMMAND_LIFE_S, Colour, WheelDriver
+from drivers.base import Colour, WheelDriver
 from drivers.errors import LinkLost
 from drivers.linked import LinkedDriver
 from drivers.links.base import Link
 from drivers.links.chores import chore
+from drivers.links.timing import cancel
 from drivers.settings import Settings
 from drivers.wheeled_robot import WheeledRobot
 
@@ -46,15 +46,12 @@ class PluggedIn(LinkedDriver, WheelDriver):
 
     def set_wheels(self, left: float, right: float, for_s: float) -> None:
         self._require_link()
-        if not all(map(math.isfinite, (left, right))) or math.isnan(for_s):
-            self._halt()
-            raise ValueError(f"Wheel efforts must be numbers, not {left}, {right} for {for_s} s")
+        left, right, for_s = self._within_limits(left, right, for_s)
         if for_s <= 0 or (left, right) == _STOPPED:
             self._halt()
             return
-        self._want((min(max(left, -1.0), 1.0), min(max(right, -1.0), 1.0)))
-        life_s = min(for_s, WHEEL_COMMAND_LIFE_S)
-        self._expiry = asyncio.get_running_loop().call_later(life_s, self._halt)
+        self._want((left, right))
+        self._expiry = asyncio.get_running_loop().call_later(for_s, self._halt)
 
     async def light(self, colour: Colour) -> None:
         self._require_link()
@@ -73,8 +70,7 @@ class PluggedIn(LinkedDriver, WheelDriver):
         self._require_link()
 
     def _want(self, efforts: tuple[float, float]) -> None:
-        if self._expiry is not None:
-            self._expiry.cancel()
+        cancel(self._expiry)
         self._wanted = efforts
         self._wake()
 

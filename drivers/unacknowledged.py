@@ -111,10 +111,6 @@ class UnacknowledgedDriver(LinkedDriver):
             if tick % _KEEP_AWAKE_TICKS == 0:
                 self._outbox.put(self._light_packet(self._colour))
 
-    def _give_up(self) -> None:
-        self._halt()
-        self._lose()
-
     def _halt(self) -> None:
         self._halts += 1
         self._outbox.clear()

@@ -10,7 +10,7 @@ import itertools
 import math
 from typing import ClassVar, NamedTuple
 
-from drivers.base import WHEEL_COMMAND_LIFE_S, Alarm, Colour, WheelDriver
+from drivers.base import Alarm, Colour, WheelDriver
 from drivers.errors import LinkLost, LinkUnavailable, Reason
 from drivers.lamp import LampWords
 from drivers.line import codec
@@ -72,10 +72,10 @@ class Talker(LinkedDriver, WheelDriver):
 
     def set_wheels(self, left: float, right: float, for_s: float) -> None:
         self._require_link()
-        if not all(map(math.isfinite, (left, right))) or math.isnan(for_s):
-            self._halt()
-            raise ValueError(f"Wheel efforts must be numbers, not {left}, {right} for {for_s} s")
-        move = _Move(_effort(left), _effort(right), now_s() + min(for_s, WHEEL_COMMAND_LIFE_S))
+        left, right, for_s = self._within_limits(left, right, for_s)
+        move = _Move(
+            round(codec.FULL_EFFORT * left), round(codec.FULL_EFFORT * right), now_s() + for_s
+        )
         if for_s > 0 and (move.left or move.right):
             self._wanted = move
             self._update_wheels()
@@ -170,10 +170,6 @@ class Talker(LinkedDriver, WheelDriver):
             self._outbox.put(bytes(message))
         self._retry_timer = asyncio.get_running_loop().call_later(_RETRY_S, self._retry)
 
-    def _give_up(self) -> None:
-        self._halt()
-        self._lose()
-
     def _receive(self, data: bytes) -> None:
         for answer in self._decoder.feed(data):
             if isinstance(answer, Hello):
@@ -254,7 +250,3 @@ class Talker(LinkedDriver, WheelDriver):
         self._wanted = self._told = None
         self._unanswered.clear()
         self._owed_since_s = math.inf
-
-
-def _effort(share: float) -> int:
-    return round(codec.FULL_EFFORT * min(max(share, -1.0), 1.0))

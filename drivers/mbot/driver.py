@@ -9,11 +9,10 @@ Connecting is the same procedure with more patience.
 
 import asyncio
 import itertools
-import math
 from collections import deque
 from dataclasses import dataclass
 
-from drivers.base import WHEEL_COMMAND_LIFE_S, Colour, Profile, WheelDriver
+from drivers.base import Colour, Profile, WheelDriver
 from drivers.lamp import LampWords
 from drivers.linked import LinkedDriver
 from drivers.links.base import Link
@@ -90,17 +89,14 @@ class MBot(LinkedDriver, WheelDriver):
 
     def set_wheels(self, left: float, right: float, for_s: float) -> None:
         self._require_link()
-        if not all(map(math.isfinite, (left, right))) or math.isnan(for_s):
-            self._halt()
-            raise ValueError(f"Wheel efforts must be numbers, not {left}, {right} for {for_s} s")
+        left, right, for_s = self._within_limits(left, right, for_s)
         cancel(self._expiry)
         self._wanted = (_duty(left), _duty(right)) if for_s > 0 else _STOPPED
         if self._wanted == _STOPPED:
             if self._told != _STOPPED:
                 self._halt()
             return
-        life_s = min(for_s, WHEEL_COMMAND_LIFE_S)
-        self._expiry = asyncio.get_running_loop().call_later(life_s, self._halt)
+        self._expiry = asyncio.get_running_loop().call_later(for_s, self._halt)
         self._update_wheels()
 
     async def light(self, colour: Colour) -> None:
@@ -110,8 +106,7 @@ class MBot(LinkedDriver, WheelDriver):
             await self._until(self._only_wheels_in_flight)
             if await self._exchange(frame, holds_wheels=False):
                 return
-        self._halt()
-        self._lose()
+        self._give_up()
         raise self._lost_error()
 
     async def beep(self, pitch_hz: int, duration_s: float) -> None:
@@ -183,7 +178,7 @@ class MBot(LinkedDriver, WheelDriver):
 
     def _resync(self) -> None:
         if self._tries_left == 0:
-            self._give_up()
+            self._stop_resyncing()
             return
         self._tries_left -= 1
         self._in_flight.clear()
@@ -195,7 +190,7 @@ class MBot(LinkedDriver, WheelDriver):
         self._watch(now_s() + _REPLY_S)
         self._wake()
 
-    def _give_up(self) -> None:
+    def _stop_resyncing(self) -> None:
         if self.connected:
             self._lose()
         else:
@@ -246,4 +241,4 @@ class MBot(LinkedDriver, WheelDriver):
 
 
 def _duty(effort: float) -> int:
-    return round(codec.FULL_DUTY * min(max(effort, -1.0), 1.0))
+    return round(codec.FULL_DUTY * effort)

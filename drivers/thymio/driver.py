@@ -6,11 +6,10 @@ it is seen there. A move is never repeated: it would be late, and the next one i
 
 import asyncio
 import itertools
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from drivers.base import WHEEL_COMMAND_LIFE_S, Colour, Profile, WheelDriver
+from drivers.base import Colour, Profile, WheelDriver
 from drivers.errors import LinkUnavailable, Reason
 from drivers.linked import LinkedDriver
 from drivers.links.base import Link
@@ -70,13 +69,11 @@ class Thymio(LinkedDriver, WheelDriver):
 
     def set_wheels(self, left: float, right: float, for_s: float) -> None:
         ours = self._require_program()
-        if not all(map(math.isfinite, (left, right))) or math.isnan(for_s):
-            self._halt()
-            raise ValueError(f"Wheel efforts must be numbers, not {left}, {right} for {for_s} s")
+        left, right, for_s = self._within_limits(left, right, for_s)
         if for_s <= 0 or left == right == 0:
             self._halt()
             return
-        words = program.wheels(left, right, min(for_s, WHEEL_COMMAND_LIFE_S))
+        words = program.wheels(left, right, for_s)
         frame = ours.order(Box.WHEELS_NUMBER, words, next(self._numbers))
         self._unseen.pop(Box.WHEELS_NUMBER, None)
         if now_s() - self._checked_at_s >= _CHECK_EVERY_S:
@@ -131,10 +128,6 @@ class Thymio(LinkedDriver, WheelDriver):
             self._send_and_check(ours, self._unseen_frames())
         else:
             self._give_up()
-
-    def _give_up(self) -> None:
-        self._halt()
-        self._lose()
 
     def _halt(self) -> None:
         if self.connected and self._program is not None:
