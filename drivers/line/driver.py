@@ -22,7 +22,7 @@ class _Buggy(Talker):
     baud = 115200
     usb_ids = ((0x0D28, 0x0204),)  # the bridge
     hub = Bridge
-    greeting_s = 3.0  # a guess at a buggy that has just been switched on
+    greeting_s = 4.5  # a v1 that has just been switched on listens after 3.2 s, in QEMU
 
     def _no_answer_message(self) -> str:
         return (

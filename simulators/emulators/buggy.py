@@ -20,6 +20,8 @@ from simulators.emulators.line import (
 _CONSONANTS = "bcdfghjkmnpqrstvwxz"
 _THINKING_S = (0.001, 0.005)  # a guess at a v1, from hearing a line to answering it
 _ROLL_CALL_S = 0.25
+COMPILING_S = (1.0, 3.5)
+"""A v2 (a guess) and a v1 (2.8 s in QEMU), from stopping the wheels at start-up to listening."""
 
 
 class BuggyEmulator(LineRobot):
@@ -38,6 +40,7 @@ class BuggyEmulator(LineRobot):
         self._air: Air | None = None
         self._bridge = b""
         self._switched_on = True
+        self._compiling_s = COMPILING_S[serial_number % 2]
 
     @classmethod
     def draw(cls, pose: Pose, rng: Random) -> Self:
@@ -65,6 +68,7 @@ class BuggyEmulator(LineRobot):
         super().restart()
         self._drive(*efforts)
         self._move_end = self._loop.call_at(self._deaf_until_s, self._drive, 0, 0)
+        self._deaf_until_s += self._compiling_s
 
     def receive(self, data: bytes) -> None:
         """One radio packet."""

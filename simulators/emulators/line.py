@@ -12,6 +12,7 @@ from simulators.emulators.mbot import TRACK_MM, MBotEmulator
 from simulators.motors import Motors, MotorTraits
 
 READY, WAITING, BUTTON, SWITCHED_OFF = range(4)
+BOOT_S = (0.5, 2.5)
 _HEX = frozenset(b"0123456789abcdef")
 _LONGEST_MOVE_MS = 500
 
@@ -53,7 +54,7 @@ class LineTraits:
             motors=MotorTraits.draw(rng),
             clock_rate=rng.uniform(0.99, 1.01),
             late_s=rng.uniform(0.0, 0.006),
-            boot_s=rng.uniform(0.5, 2.5),
+            boot_s=rng.uniform(*BOOT_S),
             restarts_on_open=rng.random() < 0.5,
         )
 

@@ -12,7 +12,10 @@ import pytest
 
 from controller.flashing.hexfile import universal_hex
 from drivers.line import codec
+from drivers.line.driver import Maqueen
 from drivers.line.programs import files
+from simulators.emulators.buggy import COMPILING_S
+from simulators.emulators.line import BOOT_S
 from tests.drivers.line_exchanges import EXCHANGES, framed
 from tests.rigs.daplink import flash_contents
 from tests.rigs.microbits import efforts_in
@@ -39,6 +42,11 @@ def receive_bytes():
         since, wait = now(), 1000 * int(text[:3] or '999')
         return bytes(text[3:-1], 'utf8')
 def write(address, data): print('i2c', address, data[0], data[1], data[2])
+"""
+STOPWATCH = """
+from time import ticks_us
+def write(address, data): print('i2c', ticks_us())
+def on(): print('listening', ticks_us())
 """
 BRIDGE_RADIO = """
 import gc
@@ -119,6 +127,15 @@ def test_a_buggy_makes_the_shared_exchanges(model, tmp_path):
             assert efforts_in(writes, model) == step.efforts, step
     print(model, *said[-1])
     assert int(said[-1][1]) > LEAST_FREE_BYTES
+
+
+def test_a_restart_is_no_slower_than_the_emulators_or_than_the_driver_allows(tmp_path):
+    with v1("maqueen", tmp_path, **{"ether.py": STOPWATCH}) as qemu:
+        _, stopped_s, listening_s = (int(it[1]) / 1e6 for it in words_until("listening", qemu))
+    print(f"wheels stopped after {stopped_s:.2f} s, listening after {listening_s:.2f} s")
+    assert stopped_s < min(BOOT_S)
+    assert listening_s - stopped_s < max(COMPILING_S)
+    assert listening_s < Maqueen.greeting_s
 
 
 def test_the_bridge_passes_lines_both_ways_and_gives_way_to_the_prompt(tmp_path):
