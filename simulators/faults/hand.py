@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from collections.abc import Iterable
 from random import Random
 
 from calibration.pose import Pose
@@ -83,11 +82,12 @@ class Hand:
 def has_room(world: World, robot: SimulatedRobot, pose: Pose) -> bool:
     """Whether it could be put there and turn. Nobody puts one robot on top of another."""
     return all(
-        pose.distance_mm(other.pose) > _reach_mm([robot, other]) + _SPARE_MM
+        pose.distance_mm(other.pose) > reach_mm(robot, other) + _SPARE_MM
         for other in world.robots.values()
         if other is not robot
     )
 
 
-def _reach_mm(robots: Iterable[SimulatedRobot]) -> float:
-    return sum(it.emulator.turning_circle_mm / 2 for it in robots)
+def reach_mm(one: SimulatedRobot, other: SimulatedRobot) -> float:
+    """How far apart they stand when their turning circles touch."""
+    return (one.emulator.turning_circle_mm + other.emulator.turning_circle_mm) / 2

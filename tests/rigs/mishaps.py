@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from controller.motion.faults import PleasePut
 from controller.motion.tasks import cancel_all
 from simulators.faults.base import Fault, Request, Scene
-from simulators.faults.hand import has_room
+from simulators.faults.hand import has_room, reach_mm
 from tests.rigs.tables import perform
 
 STOCK_MBOT, RESET_BUGGY = "Stock mBots cut off in mid-move", "Buggies reset in mid-move"
@@ -152,12 +152,10 @@ class Mishaps:
 
     def _clear_around(self, name):
         """Nobody puts one robot on top of another."""
-        world = self.scene.world
-        for other, robot in world.robots.items():
-            reach_mm = (
-                robot.emulator.turning_circle_mm + world.robots[name].emulator.turning_circle_mm
-            )
-            if other != name and robot.pose.distance_mm(world.robots[name].pose) < 0.4 * reach_mm:
+        robots = self.scene.world.robots
+        put = robots[name]
+        for other, robot in robots.items():
+            if other != name and robot.pose.distance_mm(put.pose) < 0.8 * reach_mm(robot, put):
                 self._move_to_a_free_cell(other)
 
     def _move_to_a_free_cell(self, name):
