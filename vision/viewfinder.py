@@ -22,18 +22,6 @@ from vision.recognition import Recognition
 from vision.search import Search
 from vision.sightings import Image, Snapshot
 from vision.survey import Survey
-from vision.webcams import list_cameras
-
-__all__ = [
-    "Advice",
-    "LayoutError",
-    "Look",
-    "Muddle",
-    "Spotted",
-    "Viewfinder",
-    "list_cameras",
-    "mat_from_sheets",
-]
 
 _LOOK_EVERY_S = 0.3
 _THOROUGH_EVERY_S = 3.0  # while there is no mat: it takes up to 300 ms at 1080p

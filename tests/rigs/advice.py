@@ -10,7 +10,8 @@ import numpy as np
 from calibration.mat import Mat
 from simulators.optics import Renderer, Viewpoint
 from tests.rigs.scenes import robot
-from vision.viewfinder import Advice, Viewfinder
+from vision.advice import Advice
+from vision.viewfinder import Viewfinder
 
 MAT = Mat.printed(4, 3, 250)
 ROBOTS = [robot(1, MAT.centre(0, 0, 30)), robot(2, MAT.centre(3, 2, 200))]

@@ -7,12 +7,13 @@ import pytest
 
 from calibration.label import label_of
 from calibration.mat import Mat
+from calibration.sheets import LayoutError, Muddle
 from calibration.tags import Crown
 from simulators.optics import ChildFigure, Renderer, Viewpoint
 from tests.rigs.advice import CASES, MAT, ROBOTS, picture, settled, tally
 from tests.rigs.sheets import CELL_MM, COLUMNS, CORNERS, ROWS, errors_mm, laid_by_hand
-from vision.advice import Steady
-from vision.viewfinder import Advice, LayoutError, Muddle, Viewfinder, mat_from_sheets
+from vision.advice import Advice, Steady
+from vision.viewfinder import Viewfinder, mat_from_sheets
 
 VIEW = replace(Viewpoint.tidy(MAT), size_px=(720, 540), noise=2).framing(MAT, 0.95)
 

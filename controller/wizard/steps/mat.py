@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from calibration.mat import Mat
+from calibration.sheets import LayoutError
 from controller.files.errors import FileError
 from controller.files.table_file import load_table
 from controller.games.errors import RuleError, not_offered
@@ -16,7 +17,7 @@ from controller.wizard.bench import Bench, Use
 from controller.wizard.card_reach import CardReach, card_reach
 from controller.wizard.steps.camera import advice_json
 from controller.wizard.steps.step import Step
-from vision.viewfinder import LayoutError, Look, mat_from_sheets
+from vision.viewfinder import Look, mat_from_sheets
 
 _USUAL_MAT, _USUAL_FLOOR = Mat(6, 6, 250.0, 0.0, ()), Mat(10, 10, 300.0, 0.0, ())
 
