@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+import cv2
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
@@ -29,24 +30,21 @@ def draw_label(
     if not text:
         return
     plate = _plate(text, max(round(size_px), 8), tuple(colour), int(min(widest_px, width)))
-    plate = plate[:height, :width]
-    rows, columns = plate.shape[:2]
+    paint, clear = (layer[:height, :width] for layer in plate)
+    rows, columns = paint.shape[:2]
     left = int(min(max(centre[0] - columns / 2, 0), width - columns))
     top = int(min(max(centre[1] - rows / 2, 0), height - rows))
-    under, alpha = (
-        picture[top : top + rows, left : left + columns],
-        plate[..., 3:] / np.float32(255),
-    )
-    under[:] = plate[..., :3] * alpha + under * (1 - alpha)
+    under = picture[top : top + rows, left : left + columns]
+    under[:] = cv2.add(paint, cv2.multiply(under, clear, scale=1 / 255))
 
 
 @lru_cache(maxsize=128)
-def _plate(text: str, size_px: int, colour: BGR, widest_px: int) -> Image:
-    """Drawn at twice the size, for smooth corners. It holds BGR and alpha."""
+def _plate(text: str, size_px: int, colour: BGR, widest_px: int) -> tuple[Image, Image]:
+    """What it adds to each colour of a pixel, and how much of each it lets through, of 255."""
     file = min(_installed_fonts(), key=lambda file: sum(_lacks(file, c) for c in set(text)))
     needed_px = _font(file, size_px).getlength(text) + size_px
     size_px = max(round(size_px * min(max(widest_px / needed_px, 0.6), 1.0)), 1)
-    font = _font(file, 2 * size_px)
+    font = _font(file, 2 * size_px)  # it is drawn at twice the size, for smooth corners
     while len(text) > 2 and font.getlength(text) / 2 + size_px > 1.05 * widest_px:
         text = text[:-2] + "…"
     width, height = round(font.getlength(text) / 2) + size_px, round(1.5 * size_px)
@@ -55,7 +53,8 @@ def _plate(text: str, size_px: int, colour: BGR, widest_px: int) -> Image:
     pen.rounded_rectangle((0, 0, 2 * width - 1, 2 * height - 1), 0.9 * size_px, (*colour, 240))
     pale = 0.11 * colour[0] + 0.59 * colour[1] + 0.3 * colour[2] > 150
     pen.text((width, height), text, (30, 30, 30) if pale else (255, 255, 255), font, "mm")
-    return np.asarray(plate.reduce(2))
+    layers = np.asarray(plate.reduce(2).convert("RGBa"))
+    return layers[..., :3].copy(), np.dstack([255 - layers[..., 3]] * 3)
 
 
 @cache

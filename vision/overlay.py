@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -13,8 +14,6 @@ from calibration.mat import Mat
 from calibration.pose import Pose
 from vision.lettering import BGR, draw_label
 from vision.sightings import Image, Snapshot
-
-__all__ = ["BGR", "Mark", "draw_overlay"]
 
 _GRID_BGR = (150, 110, 30)
 _WHITE_BGR = (255, 255, 255)
@@ -161,8 +160,7 @@ class _Floor:
 
     def _pixels(self, points_mm: ArrayLike) -> NDArray[np.int32]:
         flat = np.asarray(points_mm, dtype=float)
-        pixels = self._model.project(np.concatenate([flat, np.zeros_like(flat[..., :1])], axis=-1))
-        return np.asarray(np.clip(pixels, -30_000, 30_000) * (1 << _SHIFT), dtype=np.int32)
+        return _projected(self._model, flat.tobytes()).reshape(flat.shape)
 
     def _edged(self, lines: Sequence[NDArray[np.int32]], colour: BGR, closed: bool = False) -> None:
         """With a white edge, to show on any mat."""
@@ -182,3 +180,10 @@ class _Floor:
             solid = under.copy()
             cv2.fillConvexPoly(solid, polygon - (corner << _SHIFT), colour, cv2.LINE_AA, _SHIFT)
             under[:] = cv2.addWeighted(under, 0.5, solid, 0.5, 0)
+
+
+@lru_cache(maxsize=1024)  # projecting takes longer than drawing, and most things stay put
+def _projected(model: CameraModel, points_mm: bytes) -> NDArray[np.int32]:
+    flat = np.frombuffer(points_mm).reshape(-1, 2)
+    pixels = model.project(np.column_stack([flat, np.zeros(len(flat))]))
+    return np.asarray(np.clip(pixels, -30_000, 30_000) * (1 << _SHIFT), dtype=np.int32)
