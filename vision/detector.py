@@ -27,8 +27,12 @@ class Detection:
     @cached_property
     def circle_px(self) -> tuple[float, float, float]:
         """Its centre's x and y, and a radius within which no other tag's centre can lie."""
-        x, y = self.corners.mean(axis=0).tolist()
-        return x, y, 0.4 * side_px(self.corners)
+        return *centre_px(self.corners), 0.4 * side_px(self.corners)
+
+
+def centre_px(corners: Points) -> tuple[float, float]:
+    xs, ys = corners.T.tolist()  # several times quicker than an array's mean
+    return sum(xs) / 4, sum(ys) / 4
 
 
 class Box(NamedTuple):

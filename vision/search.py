@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Points, side_px
-from vision.detector import Box, Detection, Detector, to_grey
+from vision.detector import Box, Detection, Detector, centre_px, to_grey
 from vision.sightings import Image
 
 # Each frame's allowance, worth about 20 ms apiece on one core (measured).
@@ -117,15 +117,14 @@ class Search:
         small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink)
         decoded, ids, rejected = self._squares.detectMarkers(small)
 
-        def outline(square: cv2.typing.MatLike) -> Points:
-            return np.asarray((np.reshape(square, (4, 2)) + 0.5) * shrink + (0, top))
+        def outlines(squares: Sequence[cv2.typing.MatLike]) -> Points:
+            return np.asarray((np.reshape(squares, (-1, 4, 2)) + 0.5) * shrink + (0, top))
 
-        read = [Detection(int(ids[at].item()), outline(it)) for at, it in enumerate(decoded)]
+        read = [Detection(int(ids[at].item()), it) for at, it in enumerate(outlines(decoded))]
         wanted = [each.corners for each in read if only is None or each.tag in only]
 
         smallest, largest = self.sides_px
-        squares = [outline(it) for it in rejected]
-        doubtful = [it for it in squares if 0.6 * smallest < side_px(it) < 1.5 * largest]
+        doubtful = [it for it in outlines(rejected) if 0.6 * smallest < side_px(it) < 1.5 * largest]
         most_again = _MOST_SQUARES if only is None else _MOST_SQUARES_AGAIN
         found: list[Detection] = []
         for corners in wanted + self._due(image, doubtful, [*known, *read], most_again):
@@ -144,14 +143,10 @@ class Search:
             box = Box.around(corners, 0)
             return float(image[box.top : box.bottom : 2, box.left : box.right : 2].std())
 
-        new = sorted(
-            (it for it in squares if _spot(it) not in self._tried and not _among(it, known)),
-            key=lambda it: -contrast(it),
-        )
-        old = sorted(
-            (it for it in squares if _spot(it) in self._tried),
-            key=lambda it: self._tried[_spot(it)],
-        )
+        tried = [(self._tried.get(_spot(it), 0), it) for it in squares]  # sweeps count from 1
+        new = [it for sweep, it in tried if not sweep and not _among(it, known)]
+        new.sort(key=contrast, reverse=True)
+        old = (it for sweep, it in sorted(tried, key=lambda each: each[0]) if sweep)
         again = itertools.islice((it for it in old if not _among(it, known)), most_again)
         due = [*new, *again][:_MOST_SQUARES]
         self._tried |= {_spot(each): self._sweeps for each in due}
@@ -186,16 +181,11 @@ def _longest_px(corners: Points) -> float:
 
 
 def _spot(corners: Points) -> tuple[int, int]:
-    x, y = _centre(corners)
+    x, y = centre_px(corners)
     return int(x // _SPOT_PX), int(y // _SPOT_PX)
 
 
-def _centre(corners: Points) -> tuple[float, float]:
-    xs, ys = corners.T.tolist()
-    return sum(xs) / 4, sum(ys) / 4
-
-
 def _among(corners: Points, detections: Sequence[Detection]) -> bool:
-    centre = _centre(corners)
+    centre = centre_px(corners)
     circles = (each.circle_px for each in detections)
     return any(math.dist(centre, (x, y)) < radius for x, y, radius in circles)

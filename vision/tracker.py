@@ -11,7 +11,7 @@ from calibration.mat import Mat
 from calibration.parallax import Parallax
 from calibration.pose import Pose
 from calibration.tags import FlatTag, Marker
-from vision.detector import Detection, mirror
+from vision.detector import Detection, centre_px, mirror
 from vision.freeze import DARK, is_dark
 from vision.scenery import Scenery
 from vision.search import Search
@@ -255,7 +255,7 @@ class Tracker:
         if not followed:
             return {}
         fit_errors_mm = fit.sigma_mm(
-            np.array([corners.mean(axis=0) for _, corners in followed.values()]),
+            np.array([centre_px(corners) for _, corners in followed.values()]),
             np.array([self._trails[name].tag.height_mm for name in followed]),
         )
         camera_x, camera_y, camera_z = fit.model.position_mm

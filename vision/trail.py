@@ -9,6 +9,7 @@ from calibration.camera import CameraModel, Points, side_px, tag_corners_mm
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag
+from vision.detector import centre_px
 
 _SPARES_KEPT = 8
 _DOUBLED_FRAMES = 150  # spares are only come across in sweeps
@@ -31,7 +32,7 @@ class Trail:
         self._sizes_mm: deque[float] = deque(maxlen=_SIZES_KEPT)
         self._mat = mat
         self._corners: Points | None = None
-        self._step_px: Points | float = 0.0
+        self._step_px: tuple[float, float] | float = 0.0
         self._pose: Pose | None = None
         self._was_on_mat = False
         self._spares: deque[Pose] = deque(maxlen=_SPARES_KEPT)
@@ -67,8 +68,8 @@ class Trail:
         self._spares.extend(other for other, _, _ in candidates if other is not pose)
         self._step_px = 0.0
         if self._corners is not None and not self.misses:
-            step_px = (corners - self._corners).mean(axis=0)
-            if abs(step_px).max() < side_px(corners):
+            step_px = centre_px(corners - self._corners)
+            if max(map(abs, step_px)) < side_px(corners):
                 self._step_px = step_px
         self._note_leap(pose)
         self._sizes_mm.append(size_mm)

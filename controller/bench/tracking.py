@@ -47,6 +47,7 @@ def measure(*, quick: bool) -> Iterator[Figure]:
 
 def compare(light: Light, baseline_every: int) -> tuple[Figure, Figure]:
     """Both see the same frames, by turns, so that a busy computer slows both alike."""
+    cv2.setNumThreads(1)  # as a live camera has it
     tracker, detector = Tracker(_MAT, _TAGS), Detector()
     ours_s, theirs_s = [], []
     ours_seen: list[bool] = []
