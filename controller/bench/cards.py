@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.cards import ARROW, LAYOUTS, Spot, card
 from controller.bench.stream import streaming
+from simulators.optics.artwork import PAPER, tag_pattern
 from vision.sightings import Image
 
 _LAYOUT = LAYOUTS["arrows"]
@@ -32,13 +33,12 @@ def panel_picture(arrows: int, seed: int) -> Image:
 
 
 def _draw(image: Image, spot: Spot) -> None:
-    family = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_APRILTAG_36h11)
     side_px = round(spot.size_mm * _PX_PER_MM)
-    bits = cv2.aruco.generateImageMarker(family, spot.tag, 8)[::-1, ::-1]  # OpenCV's is upside down
+    bits = np.where(tag_pattern(spot.tag)[1:-1, 1:-1] == PAPER, _PAPER, _INK).astype(np.uint8)
     tag = cv2.resize(bits, (side_px, side_px), interpolation=cv2.INTER_AREA)
     left = round((_SIZE_PX[0] - side_px) / 2 + spot.x_mm * _PX_PER_MM)
     top = round((_SIZE_PX[1] - side_px) / 2 - spot.y_mm * _PX_PER_MM)
-    image[top : top + side_px, left : left + side_px] = _INK + tag * ((_PAPER - _INK) / 255)
+    image[top : top + side_px, left : left + side_px] = tag
 
 
 class PanelCamera:

@@ -123,7 +123,7 @@ class Booklet:
             self.canvas.setFillGray(0)  # black toner alone, where a mixture might blur
             self._path(outlines(tag), closed=True, fill=True, stroke=False)
 
-    def cut_marks(self, box: Box, length_mm: float = 3.0) -> None:
+    def cut_marks(self, box: Box, length_mm: float) -> None:
         """Short lines that continue each edge beyond its corners."""
         for x_mm, across in (box.x_mm, -1), (box.right_mm, 1):
             for y_mm, up in (box.y_mm, -1), (box.top_mm, 1):

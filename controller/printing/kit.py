@@ -54,7 +54,7 @@ def matching_table(order: Order) -> Table:
 
 
 def estimate(order: Order) -> dict[str, Any]:
-    """As JSON, with words as `phrase_json` gives them. docs/printing.md lists the keys."""
+    """As JSON, with words as `phrase_json` gives them. docs/commands.md lists the keys."""
     table, mat, pdfs = order.table, order.table.mat, documents(order)
     whole = _whole(order)
     cameras = {name: camera_needs(table, whole, size) for name, size in PICTURES_PX.items()}

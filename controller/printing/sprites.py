@@ -8,7 +8,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from xml.etree import ElementTree
 
 from reportlab.graphics.svgpath import SvgPath
@@ -16,7 +15,9 @@ from reportlab.lib.colors import Color, HexColor, white
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
-INK = "#2b2350"
+from controller.printing.booklet import INK
+from controller.printing.language import STATIC
+
 COLOURS: Mapping[str, str] = {
     "red": "#e5484d", "blue": "#3b82f6", "green": "#2fae60", "gold": "#f0b400",
     "purple": "#a259d9", "orange": "#f58220", "pink": "#f472b6", "yellow": "#f2d90a",
@@ -33,36 +34,23 @@ _SVG = "{http://www.w3.org/2000/svg}"
 
 
 def draw(
-    canvas: Canvas,
-    name: str,
-    x: float,
-    y: float,
-    size: float,
-    *,
-    turn_deg: float = 0,
-    tint: str = INK,
-    low_ink: bool = False,
+    canvas: Canvas, name: str, x: float, y: float, size: float, *, tint: str, low_ink: bool
 ) -> None:
-    """Draw it `size` wide about the middle `x`, `y`, turned anticlockwise.
+    """Draw it `size` wide about the middle `x`, `y`.
 
-    `tint`, a key of COLOURS or "#rrggbb", is for the parts that take their owner's colour.
+    `tint` is for the parts that take their owner's colour.
     `low_ink` leaves outlined shapes white, as in a colouring book.
     """
     sheet, _, symbol = name.partition("#")
     canvas.saveState()
     canvas.translate(x, y)
-    canvas.rotate(turn_deg)
     canvas.scale(size / _UNITS, -size / _UNITS)
     canvas.translate(-_UNITS / 2, -_UNITS / 2)
     canvas.setLineCap(1)
     canvas.setLineJoin(1)
     canvas.setDash()
-    _paint(canvas, sheet, _symbols(sheet)[symbol], _Style(COLOURS.get(tint, tint), low_ink))
+    _paint(canvas, sheet, _symbols(sheet)[symbol], _Style(tint, low_ink))
     canvas.restoreState()
-
-
-def names(sheet: str) -> list[str]:
-    return [f"{sheet}#{symbol}" for symbol in _symbols(sheet)]
 
 
 def feature_picture(kind: str, detail: str | None = None, game_name: str = "") -> str:
@@ -78,10 +66,8 @@ def feature_picture(kind: str, detail: str | None = None, game_name: str = "") -
     return f"animals#{detail}" if kind == "animal" else f"things#{kind}"
 
 
-def block_picture(game_name: str, block: str) -> str:
-    """The face of a block or a sensor; in Easy Coding, of an arrow or a number."""
-    if game_name == "easy-coding":
-        return f"blocks#{'number' if block.isdecimal() else 'arrow'}-{block}"
+def block_picture(block: str) -> str:
+    """The face of a block or a sensor."""
     return f"blocks#{block.replace(' ', '-')}"
 
 
@@ -118,8 +104,7 @@ class _Style:
 
 @cache
 def _symbols(sheet: str) -> dict[str, ElementTree.Element]:
-    art = files("controller") / "web" / "static" / "art" / f"{sheet}.svg"
-    root = ElementTree.fromstring(art.read_text(encoding="utf-8"))
+    root = ElementTree.fromstring((STATIC / "art" / f"{sheet}.svg").read_text(encoding="utf-8"))
     return {symbol.attrib["id"]: symbol for symbol in root.iter(f"{_SVG}symbol")}
 
 

@@ -30,9 +30,7 @@ MOVES = {"f": "forward", "b": "backward", "l": "left", "r": "right", "n": "nothi
 # Our choices: large enough to be seen from a chair, and small enough for a metre of floor.
 _DRIVE_MM, _TURN_DEG = 80, 60
 _DRIVE_MM_S, _TURN_DEG_S = 120, 120  # for wheels that hold a speed
-_PLAIN_EFFORT = (
-    0.55  # for those that do not: mBot owners report starting at up to 0.4, more to spin
-)
+_PLAIN_EFFORT = 0.55  # for those that do not: mBots are reported to need 0.4, and more to spin
 _RENEW_S = 0.1
 _LOOK_S = 1.0  # for eyes to go from the screen to the robot, and for it to come to rest
 _UNDER_WAY_S = 0.5

@@ -21,7 +21,7 @@ _ARROW_GROUND, _NUMBER_GROUND = "#5fd4c4", "#ffd966"
 
 def block(palette: Palette, game: str, name: str, kind: str = "block") -> Piece:
     def paint(booklet: Booklet) -> None:
-        palette.picture(booklet, sprites.block_picture(game, name), 0, 15.2, 36)
+        palette.picture(booklet, sprites.block_picture(name), 0, 15.2, 36)
         booklet.fit(NAMES[name], Box(-20.5, -10.2, 41, 7.8), 5, bold=True)
         palette.badge(booklet, 16.4, -28.4, 7.5)
 
@@ -63,7 +63,7 @@ def sign(palette: Palette, kind: str, name: str, side: str | None = None) -> Pie
             NAMES[name if kind == "animal" else kind], Box(-42, -5.6, 84, 8.6), 8, bold=True
         )
         for x_mm in (-36, 36) if side else ():
-            palette.picture(booklet, f"things#band-{side}", x_mm, 50, 13)
+            palette.picture(booklet, sprites.feature_picture("band", side), x_mm, 50, 13)
 
     return _card(palette, card("easy-coding", kind, name), paint)
 

@@ -169,11 +169,12 @@ def test_a_card_is_read_at_arms_length_by_a_720p_camera():
 
 @pytest.mark.parametrize("sheet", ["animals", "blocks", "icons", "robots", "things"])
 def test_all_the_art_can_be_printed_and_low_ink_uses_less(sheet):
-    names, booklet = sprites.names(sheet), Booklet(Paper.A4, "en", "art")
+    names = [f"{sheet}#{symbol}" for symbol in sprites._symbols(sheet)]
+    booklet, red = Booklet(Paper.A4, "en", "art"), sprites.COLOURS["red"]
     for low_ink in False, True:
         booklet.page(Paper.A4.page()._replace(width_mm=20 * len(names), height_mm=20))
         for index, name in enumerate(names):
-            sprites.draw(booklet.canvas, name, 20 * index + 10, 10, 18, tint="red", low_ink=low_ink)
+            sprites.draw(booklet.canvas, name, 20 * index + 10, 10, 18, tint=red, low_ink=low_ink)
     full, low = (
         np.array([(255 - it).mean() for it in np.split(page, len(names), axis=1)])
         for page in printed(booklet.finish())
