@@ -13,12 +13,13 @@ from controller.cli.keyboard import Keyboard
 from controller.cli.output import say, say_json, tell
 from controller.games.errors import listed, quoted
 from controller.match.finding.blinking import blink_steadily
+from controller.match.finding.lamp_watch import LampWatch
 from controller.match.finding.survey import UNHEARD, survey
 from controller.match.finding.suspects import Sign, Suspect, is_it, suspects
 from controller.match.real_room import RealRoom
 from controller.match.room import Found, Room, Source
 from controller.motion.faults import NeedsPerson
-from controller.wizard.identify import LampWatch, identify
+from controller.wizard.identify import identify
 from drivers.errors import RobotError
 from drivers.lamp import Lamp
 from drivers.registry import MODELS

@@ -14,6 +14,7 @@ from controller.games.errors import unknown
 from controller.games.grid import Facing, Place, Size
 from controller.games.notation import find_name
 from controller.games.phrase import Phrase
+from controller.match.seat_colours import share_out
 from controller.motion.space import touching_mm
 from drivers.base import Colour, Profile
 from drivers.registry import MODELS
@@ -128,11 +129,6 @@ def printed_cell_mm(least_mm: float) -> int:
     return next((size for size in CELLS_MM if size >= least_mm), CELLS_MM[-1])
 
 
-def smallest_cell_mm(profile: Profile) -> int:
-    """For several robots of this model. The print kit chooses it."""
-    return printed_cell_mm(roomy_mm(profile.turning_circle_mm))
-
-
 def crowding(cell_mm: float, robots: Iterable[Profile]) -> Phrase | None:
     """Why these robots cannot all play on such cells, if they cannot."""
     robots = list(robots)
@@ -148,12 +144,8 @@ def crowding(cell_mm: float, robots: Iterable[Profile]) -> Phrase | None:
 
 def colour_names(table: Table) -> dict[str, str]:
     """A robot named after a colour has that colour; the others share out the rest."""
-    taken = {name.casefold() for name in table.robots}
-    spare = cycle([colour for colour in COLOURS if colour not in taken] or COLOURS)
-    return {
-        name: name.casefold() if name.casefold() in COLOURS else colour
-        for name, colour in zip(table.robots, spare, strict=False)
-    }
+    own = {name: name.casefold() for name in table.robots if name.casefold() in COLOURS}
+    return share_out(table.robots, own)
 
 
 def colours_of(table: Table) -> dict[str, Colour]:

@@ -17,5 +17,10 @@ def seat_colours(
         for player, robot in cast.items()
         if robots.count(robot) == 1 and robot_colours.get(robot) in COLOUR_NAMES
     }
+    return share_out(players, own)
+
+
+def share_out(names: Iterable[str], own: Mapping[str, str]) -> dict[str, str]:
+    """A colour for each name: its `own`, or the next that nobody has."""
     spare = cycle([it for it in COLOUR_NAMES if it not in own.values()] or COLOUR_NAMES)
-    return {player: own.get(player) or next(spare) for player in players}
+    return {name: own.get(name) or next(spare) for name in names}
