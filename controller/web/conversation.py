@@ -123,9 +123,12 @@ class Conversation:
     def _refuse(self, id: object, error: Exception) -> None:
         refusal = error_json(error)
         if refusal["code"] is Code.FAULT:
-            self._console.stop()
-            save_fault_report(error)
+            self._own_up(error)
         self._reply(id, error=refusal)
+
+    def _own_up(self, fault: Exception) -> None:
+        self._console.stop()
+        save_fault_report(fault)
 
     def _reply(self, id: object, **outcome: object) -> None:
         self._client.replies.append(json.dumps({"type": "reply", "id": id, **outcome}))
@@ -136,7 +139,11 @@ class Conversation:
         while True:
             await client.has_news.wait()
             client.has_news.clear()
-            replies, state = len(client.replies), self._states.of(client)
+            try:
+                replies, state = len(client.replies), self._states.of(client)
+            except Exception as fault:  # this line closes, and may be the one with the STOP button
+                self._own_up(fault)
+                raise
             if news := [f'"{key}":{it}' for key, it in state.items() if sent.get(key) != it]:
                 sent.update(state)
                 await self._socket.send_text(f'{{"type":"state",{",".join(news)}}}')

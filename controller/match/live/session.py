@@ -103,9 +103,15 @@ class Session:
         return self.performance.is_behind or self.performance.tableau.programmes[seat] is not None
 
     async def run(self) -> None:
-        """Until it is cancelled."""
-        async with self.venue.running():
-            await run_all([self._keep_time(), self._keep_directing()])
+        """Until it is cancelled. A venue that breaks down is opened afresh at `go_on`."""
+        while True:
+            try:
+                async with self.venue.running():
+                    await run_all([self._keep_time(), self._keep_directing()])
+            except Exception as fault:
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise  # it broke down while closing, and nobody will say go on
+                await self._own_up(fault)
 
     def wake(self) -> None:
         """Call it after changing the controls."""
@@ -259,8 +265,7 @@ class Session:
 
     async def _keep_directing(self) -> None:
         while True:
-            while self.fault:
-                await self._next_news()
+            await self._until_mended()
             self._director = asyncio.create_task(self._direct())
             try:
                 await asyncio.wait([self._director])
@@ -269,8 +274,16 @@ class Session:
             if not self._director.cancelled():
                 fault = self._director.exception()
                 assert isinstance(fault, Exception)
-                self.halt(fault)
-                save_fault_report(fault)
+                await self._own_up(fault)
+
+    async def _own_up(self, fault: Exception) -> None:
+        self.halt(fault)
+        save_fault_report(fault)
+        await self._until_mended()
+
+    async def _until_mended(self) -> None:
+        while self.fault:
+            await self._next_news()
 
     async def _direct(self) -> None:
         await self.performance.take_places()

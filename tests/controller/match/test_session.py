@@ -345,6 +345,32 @@ async def test_a_full_disk_stops_the_game_where_it_was_saved(playing, monkeypatc
         assert as_saved(session) == session.game
 
 
+class Brittle(Screen):
+    """It cannot be opened the first time, and never closes cleanly."""
+
+    openings = 0
+
+    @asynccontextmanager
+    async def running(self):
+        self.openings += 1
+        if self.openings == 1:
+            raise OSError(errno.EMFILE, "Too many open files")
+        try:
+            yield
+        finally:
+            raise ZeroDivisionError
+
+
+@virtual
+async def test_a_venue_that_will_not_open_is_told_of_and_tried_again(playing):
+    async with asyncio.timeout(600), playing(POLYGON, Brittle()) as session:
+        await asyncio.sleep(100)
+        assert "Too many open files" in str(session.fault) and session.controls.stopped
+        session.go_on(session.controls.release)
+        await play_round(session, Ada="forward", Ben="")
+        assert shown(session)["places"]["Ada"] == "A2 north"
+
+
 @virtual
 async def test_the_summary_tells_each_player_their_own_game(playing):
     async with playing(POLYGON) as session:

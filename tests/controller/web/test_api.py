@@ -215,6 +215,15 @@ def test_a_fault_of_ours_stops_the_robots_and_shows_no_traceback(console, monkey
     assert "ZeroDivisionError" in (tmp_path / "home/last-fault.txt").read_text("utf-8")
 
 
+def test_a_state_that_cannot_be_told_stops_the_robots_too(console, monkeypatch, tmp_path):
+    console.start(POLYGON)
+    monkeypatch.setattr("controller.web.state._seats", lambda *_: 1 / 0)
+    with pytest.raises(ConnectionClosed):
+        console.teacher.send("pause")
+    assert console.inside.session.controls.stopped
+    assert "ZeroDivisionError" in (tmp_path / "home/last-fault.txt").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
