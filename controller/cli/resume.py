@@ -57,6 +57,7 @@ def _finish_run(path: Path, table_name: str | None, as_json: bool) -> None:
         else:
             table = run_table.table_named(table_name, game_file)
             note = replace(note, **run_table.table_as_noted(table_name, table))
+        game_file = replace(game_file, robots=saved.robots_among(table.robots))
         record = _beside(Path(note.record)) if note.record and table_name is None else None
 
         def noted() -> Journal:

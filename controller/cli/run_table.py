@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from controller.match.journal import Journal
 from controller.match.links import calibrations
 from controller.match.match import Consult, Match
 from controller.match.rig import Rig
+from controller.match.saved_game import CAST
 from controller.motion.faults import NeedsPerson, put_request
 from controller.motion.schedule import Pace
 
@@ -130,6 +132,8 @@ def play_on_table(
                 stack.enter_context(Recorder(record, rig, not virtual_time)) if record else None
             )
             journal = open_journal and until_printed.enter_context(open_journal())
+            if journal:
+                rig.spares.on_change = partial(_note_cast, journal, rig)
             async with rig.running(keyboard.yes_or_no if keyboard.present else None):
                 await _brief_the_room(rig, keyboard, as_json)
                 styles = {p: "rgb({},{},{})".format(*rig.colours[n]) for p, n in cast.items()}
@@ -161,6 +165,11 @@ def play_on_table(
         if journal:
             with suppress(FileError):  # resuming it would only print the result again
                 journal.note_over()
+
+
+def _note_cast(journal: Journal, rig: Rig) -> None:
+    with suppress(FileError):  # the next step tries again, and says why
+        journal.note(**{CAST: rig.spares.cast})
 
 
 def _way_on(journal: Journal | None) -> str:

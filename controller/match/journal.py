@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -47,7 +48,8 @@ class Journal:
             journal = cls(*_new_file(folder, f"{started:%Y-%m-%d-%H%M%S}-{setup['game']}"), notes)
         take_lock(journal._file)
         when = started.isoformat(timespec="seconds")
-        header = {"format": FORMAT, "version": VERSION, "started": when, "setup": setup}
+        kind = {"format": FORMAT, "version": VERSION, "floorbots": version("floorbots")}
+        header = kind | {"started": when, "setup": setup}
         try:
             journal._write(header | ({"notes": notes} if notes else {}))
         except FileError:

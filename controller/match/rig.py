@@ -18,7 +18,6 @@ from controller.match.finding.switchboard import Confirm
 from controller.match.links import connect, free, real_driver, room_of, switchboard
 from controller.match.lookout import Lookout
 from controller.match.practice_room import SimulatedRoom
-from controller.match.room import Room
 from controller.match.simulation import Simulation
 from controller.match.spares import Spares, swap_request
 from controller.motion.blind_pilot import BlindPilot, StandIn
@@ -40,8 +39,7 @@ log = logging.getLogger(__name__)
 class Rig:
     """Build it on the event loop, then use it inside `async with rig.running()`.
 
-    `rendered=False` spares a simulated table its pixels. `room` holds all that is not simulated;
-    by default it is the one that the table names.
+    `rendered=False` spares a simulated table its pixels.
     """
 
     def __init__(
@@ -54,7 +52,6 @@ class Rig:
         simulation: Simulation | None = None,
         *,
         rendered: bool = True,
-        room: Room | None = None,
     ) -> None:
         self.table = table
         self.cast = cast
@@ -62,13 +59,14 @@ class Rig:
         self.guard = Guard(table.mat, game.obstacles)
         self.tolerance = Tolerance.on(table.mat, profiles(table, cast))
         self._store = store
-        self._spares = Spares(table, cast)
+        self.spares = Spares(table, cast)
         self._homes = homes(game, cast)
         playing = {name: table.robots[name] for name in cast.values()}
         if simulation is None and any(entry.simulated for entry in playing.values()):
             simulation = Simulation(table.mat)
         self.simulation = simulation
-        self.room = room or room_of(table)
+        self.room = room_of(table)
+        """It holds all that is not simulated."""
         self.lookout = Lookout(table, playing.keys(), self.room, simulation, rendered=rendered)
         self.switchboard = switchboard(table, self.room, self.lookout.watching_lamps)
         for name, entry in table.robots.items():
@@ -165,7 +163,7 @@ class Rig:
         real = self.drivers[name]
         self._remember(name)
         self.guard.dismiss(name)
-        self.switchboard.dismiss(self._spares.in_table_file(name))
+        self.switchboard.dismiss(self.spares.in_table_file(name))
         self.tracks.pop(name, None)
         entry = self._entries[name] = replace(self._entries[name], simulated=True)
         simulation = self.simulation = self.simulation or Simulation(self.table.mat)
@@ -180,17 +178,17 @@ class Rig:
         await run_all([free([real]), connect(name, driver)])
 
     def spare_for(self, name: str) -> Spare | None:
-        if self.robots[name].simulated or (spare := self._spares.next) is None:
+        if self.robots[name].simulated or (spare := self.spares.next) is None:
             return None
         return Spare(spare, swap_request(name, spare), partial(self._relieve, name, spare))
 
     async def _relieve(self, name: str, spare: str) -> None:
         """If the spare cannot be reached, its first job will say so."""
-        old, old_name = self.drivers[name], self._spares.in_table_file(name)
+        old, old_name = self.drivers[name], self.spares.in_table_file(name)
         self._remember(name)
         self.guard.dismiss(name)
         self.switchboard.dismiss(old_name)
-        self._spares.send_on(spare, name)
+        self.spares.send_on(spare, name)
         if name in self.tracks:
             mount, retired = self.tracks[name].mount, Phrase("the old {robot}", robot=old_name)
             self.lookout.rename({spare: name, old_name: retired})

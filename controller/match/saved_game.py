@@ -1,6 +1,7 @@
 """Reading a journal back, and playing its steps again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from codecs import BOM_UTF8
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,8 @@ OVER = "over"
 """The note that a game was not interrupted."""
 RUN = "run"
 """The note that makes a game one of `floorbots run`, and not of the console."""
+CAST = "cast"
+"""The note of each player's robot, once a spare has taken over from one."""
 
 _DAMAGED = Phrase(
     "This line of the saved game is damaged. Delete it and those after it to keep the rest."
@@ -97,6 +100,12 @@ class SavedGame:
             raise FileError(self.path, self.notes[name].line, _DAMAGED) from None
         return note
 
+    def robots_among(self, names: Collection[str]) -> Mapping[str, str | None]:
+        """Whose robot is which on a table with these. A spare plays on, under its own name."""
+        cast = self.note(CAST, dict[str, str]) or {}
+        fits = cast.keys() == self.plan.robots.keys() and all(it in names for it in cast.values())
+        return cast if fits else self.plan.robots
+
     def played(self) -> Iterator[Step]:
         """Raises FileError where today's rules do not give the events that were stored."""
         game = self.game
@@ -116,7 +125,7 @@ def read_journal(path: Path) -> SavedGame:
         lines = path.read_bytes().removesuffix(b"\n").split(b"\n")
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
-    setup, first_notes = _read_header(path, lines[0])
+    setup, first_notes = _read_header(path, lines[0].removeprefix(BOM_UTF8))  # from Notepad
     plan = read_game(Document.of(setup, path, line=1))
     steps: list[StoredStep] = []
     notes = {name: Note(it, 1) for name, it in first_notes.items()}

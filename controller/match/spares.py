@@ -1,6 +1,6 @@
 """The robots of a table that are not playing, and could take over from one that fails."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from controller.files.table_file import Table
 from controller.files.table_robots import RobotEntry
@@ -13,6 +13,7 @@ class Spares:
     """A spare takes on the name and colour of the robot that it relieves."""
 
     def __init__(self, table: Table, cast: Mapping[str, str]) -> None:
+        self.on_change: Callable[[], None] = lambda: None
         circles_mm = [it.turning_circle_mm for it in profiles(table, cast)]
         self._waiting = [
             name
@@ -24,7 +25,15 @@ class Spares:
             and (entry.port or entry.address)
             and _fits(entry, circles_mm, table.mat.cell_mm)
         ]
+        self._cast = cast
         self._playing_as: dict[str, str] = {}
+
+    @property
+    def cast(self) -> dict[str, str] | None:
+        """Each player's robot by its name in the table file, once a spare has gone on."""
+        if not self._playing_as:
+            return None
+        return {player: self.in_table_file(name) for player, name in self._cast.items()}
 
     @property
     def next(self) -> str | None:
@@ -37,6 +46,7 @@ class Spares:
     def send_on(self, spare: str, name: str) -> None:
         self._waiting.remove(spare)
         self._playing_as[name] = spare
+        self.on_change()
 
 
 def swap_request(robot: str, spare: str) -> Phrase:

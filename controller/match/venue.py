@@ -50,6 +50,8 @@ class Report:
     robots: Sequence[Mapping[str, Any]] = ()
     call: Mapping[str, Any] | None = None
     trouble: Mapping[str, Any] | None = None
+    cast: Mapping[str, str] | None = None
+    """For the journal alone: who has which robot, once a spare has gone on."""
 
 
 @dataclass

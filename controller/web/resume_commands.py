@@ -40,7 +40,8 @@ async def continue_game(console: Console, path: Path, table: str | None) -> None
         on_failure.enter_context(journal)
         game = await asyncio.to_thread(Interrupted.read, saved)
         table = table or await _own_table(console, game.console)
-        as_it_stands = replace(saved.plan, game=game.bookmark.game)
+        robots = saved.robots_among(console.tables.robots(table))
+        as_it_stands = replace(saved.plan, game=game.bookmark.game, robots=robots)
         venue = await asyncio.to_thread(console.tables.venue, table, as_it_stands)
         if (game.console or console).settings.entry == "camera":
             await console.cards.load()

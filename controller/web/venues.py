@@ -92,6 +92,10 @@ class Tables:
             raise RuleError(reason, "table")
         return self._files[name]
 
+    def robots(self, name: str) -> list[str]:
+        """None stand on a built-in table until there is a game."""
+        return list(self._files[name].robots) if name in self._files else []
+
     def watched(self, name: str) -> "Table | None":
         """That table, if real cameras watch it."""
         self._check(name)

@@ -8,7 +8,7 @@ from pydantic import NonNegativeInt
 
 from controller.games.engine import Game, NextTurn, Programme
 from controller.match.live.session import Phase, Session
-from controller.match.saved_game import OVER, SavedGame, Step
+from controller.match.saved_game import CAST, OVER, SavedGame, Step
 
 _Drafts = dict[tuple[int, str], tuple[str, ...]]
 
@@ -21,6 +21,7 @@ def notes_of(session: Session) -> dict[str, Any]:
         "paused": session.controls.paused,
         "game_s": session.game_clock.noted_s,
         "programming_s": session.timer.noted_s,
+        **({CAST: cast} if (cast := session.venue.report.cast) else {}),
         OVER: session.phase is Phase.FINISHED or None,
         **{_draft_note(round, it): desks.written.get((round, it)) for it in session.people},
     }
@@ -74,11 +75,11 @@ def _draft_note(round: int, seat: str) -> str:
 
 
 def _drafts(saved: SavedGame, steps: Sequence[Step]) -> _Drafts:
-    """Where none was noted, what was handed in."""
+    """Where none was noted, what a person handed in."""
     drafts: _Drafts = {}
     game = saved.game
     for step in steps:
-        if isinstance(step.input, Programme):
+        if isinstance(step.input, Programme) and step.input.player not in saved.plan.computers:
             drafts[game.round, step.input.player] = step.input.blocks
         game = step.after
     for round in range(1, game.round + 1):

@@ -12,7 +12,6 @@ from controller.games.engine import Game
 from controller.match.links import calibrations, connect
 from controller.match.match import act_out
 from controller.match.rig import Rig
-from controller.match.room import Room
 from controller.match.simulation import Simulation
 from controller.match.table_venue.caller import Caller
 from controller.match.table_venue.helpdesk import Helpdesk
@@ -43,7 +42,6 @@ class Crew:
         game: Game,
         tempo: Tempo,
         on_report: Callable[[Report], None],
-        room: Room,
     ) -> None:
         self.snapshot: Snapshot | None = None
         """The first camera's newest. Any thread may read it."""
@@ -61,11 +59,12 @@ class Crew:
             store, simulation = None, Simulation(table.mat, picture_wanted=self._picture_wanted)
         else:
             store, simulation = calibrations(table.practice_room), None
-        self.rig = rig = Rig(table, cast, game, self, store, simulation, rendered=False, room=room)
+        self.rig = rig = Rig(table, cast, game, self, store, simulation, rendered=False)
         self.caller = Caller(self._report)
         self.helpdesk = Helpdesk(rig, game.size, self._report)
         self._roll = Roll(rig)
         rig.lookout.on_snapshot = self._see
+        rig.spares.on_change = self._report
         for walker in rig.stage.walkers.values():
             walker.on_wait = partial(self._show, simulated=walker.simulated)
         tempo.business = self._business
@@ -185,6 +184,7 @@ class Crew:
             robots=self._roll.robots(),
             call=self.caller.call,
             trouble=self.helpdesk.trouble,
+            cast=rig.spares.cast,
         )
         if report != self._reported:
             self._reported = report

@@ -11,8 +11,7 @@ from controller.files.table_robots import PERSON
 from controller.games.engine import Game
 from controller.games.errors import not_offered
 from controller.match.cast import colour_names
-from controller.match.links import room_of
-from controller.match.room import Room, Source
+from controller.match.room import Source
 from controller.match.simulation import paced_loop
 from controller.match.table_venue.backstage import Backstage
 from controller.match.table_venue.crew import Crew
@@ -32,13 +31,7 @@ class _Encoded(NamedTuple):
 class TableVenue(Venue):
     _backstage: Backstage
 
-    def __init__(
-        self,
-        table: Table,
-        cast: Mapping[str, str],
-        game: Game,
-        new_room: Callable[[Table], Room] = room_of,
-    ) -> None:
+    def __init__(self, table: Table, cast: Mapping[str, str], game: Game) -> None:
         entries = {player: table.robots[name] for player, name in cast.items()}
         colours = colour_names(table)
         super().__init__(
@@ -52,7 +45,6 @@ class TableVenue(Venue):
         )
         self._table = table
         self._game = game
-        self._new_room = new_room
         self._all_simulated = all(entry.simulated for entry in entries.values())
         self._tempo = Tempo(speed=1.0)
         self._stopped = False
@@ -131,8 +123,7 @@ class TableVenue(Venue):
 
     async def _hire(self) -> Crew:
         on_report = self._backstage.to_front(self._hear)
-        room = self._new_room(self._table)
-        return Crew(self._table, self.cast, self._game, self._tempo, on_report, room)
+        return Crew(self._table, self.cast, self._game, self._tempo, on_report)
 
     def _hear(self, report: Report) -> None:
         changed, self.report = report != self.report, report

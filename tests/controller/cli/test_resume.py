@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 
 from calibration.pose import Pose
+from controller.cli.keyboard import Keyboard
 from controller.files.table_file import load_table
 from controller.match import simulation
 from controller.match.archive import games_folder
 from controller.match.journal import Journal
+from controller.match.rig import Rig
 from controller.match.saved_game import read_journal
 from simulators.clock import run_in_virtual_time
 from tests.rigs.command import floorbots, write_yaml
@@ -133,6 +135,35 @@ def test_real_robots_drive_back_from_wherever_they_are(capfd, monkeypatch, tmp_p
         pose = room.world.robots[name].pose
         assert pose.distance_mm(wanted) < 25 and abs(pose.turn_deg(wanted)) < 8
     assert read_journal(path).notes["run"].value["table"] == str(real)
+
+
+def test_a_spare_that_took_over_plays_on(capfd, monkeypatch, tmp_path, game, table, result):
+    robots = {name: {"model": "root", "address": name} for name in (*ROBOTS, "gold")}
+    real = write_yaml(tmp_path / "real.yaml", cameras=[{"source": 0}], robots=robots)
+    shelf = Pose(-2000, 0, 0)
+    standing = {"red": Pose(125, 125, 90), "blue": Pose(875, 125, 90), "gold": shelf}
+    room = PretendRoom(monkeypatch, load_table(real), standing)
+    monkeypatch.setattr(simulation, "run", lambda job, virtual_time: run_in_virtual_time(job))
+
+    async def exchange_and_leave(keyboard, trouble):
+        await trouble.spare.take_over()
+        raise trouble
+
+    def run_flat(rig):
+        room.world.robots["red"].link.silent = True
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Rig, "warn", run_flat)
+        patch.setattr(Keyboard, "ask", exchange_and_leave)
+        assert floorbots(capfd, "run", game, "--table", real).status == 3
+    copy = shutil.copy(next(games_folder().iterdir()), tmp_path / "copy.jsonl")
+    room = PretendRoom(
+        monkeypatch, load_table(real), standing | {"red": shelf, "gold": standing["red"]}
+    )
+    status, out, _ = floorbots(capfd, "resume")
+    assert status == 0 and "Ada has gold, Ben has blue." in out
+    assert room.world.robots["gold"].pose.distance_mm(Pose(375, 375, 0)) < 25
+    assert floorbots(capfd, "resume", copy, "--table", table, "--json").json == result
 
 
 def test_a_game_is_shown_again_here_or_on_a_table_and_exported(capfd, game, table, result):

@@ -2,7 +2,9 @@ import errno
 import json
 import os
 import random
+from codecs import BOM_UTF8
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -121,7 +123,16 @@ def test_version_1_is_still_what_is_written(tmp_path, path):
         for step in saved.steps:
             game, events = game.step(step.input)
             journal.append(step.input, events)
-    assert journal.path.read_bytes() == path.read_bytes()
+    release = f'"floorbots": "{version("floorbots")}", "started"'.encode()
+    assert journal.path.read_bytes() == path.read_bytes().replace(b'"started"', release, 1)
+
+
+def test_a_journal_that_was_mended_in_notepad_still_opens_and_grows(tmp_path):
+    *kept, _ = VERSION_1.read_bytes().splitlines()
+    path, steps = write(tmp_path, BOM_UTF8 + b"\r\n".join(kept)), read_journal(VERSION_1).steps
+    with Journal.reopen(path)[0] as journal:
+        journal.append(NextTurn(), ())
+    assert read_journal(path).steps[:-1] == steps[:-1]
 
 
 def test_stored_events_are_given_back_even_if_the_rules_now_say_otherwise(tmp_path):

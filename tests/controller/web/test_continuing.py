@@ -96,6 +96,29 @@ def test_a_turn_that_was_cut_short_is_played_again_from_its_start(monkeypatch, t
         assert places == {"Ada": "A2 east", "Ben": "D1 west"}
 
 
+def test_a_spare_that_took_over_plays_on_under_its_own_name(monkeypatch, tmp_path):
+    robots = {name: {"model": "root", "address": name} for name in (*ROOTS, "gold")}
+    table = load_table(write_yaml(tmp_path / "t.yaml", cameras=[{"source": 0}], robots=robots))
+    shelf, start = Pose(-2000, 0, 0), Pose(125, 125, 90)
+    standing = {"red": start, "blue": Pose(875, 125, 90), "gold": shelf}
+    with running_console(table) as console, monkeypatch.context() as patch:
+        room = PretendRoom(patch, table, standing)
+        console.start(POLYGON, table="file")
+        console.teacher.until(lambda state: state["table"]["ready"])
+        room.world.robots["red"].link.silent = True
+        console.hand_in(Ada=["forward"], Ben=[])
+        console.teacher.until(lambda state: state["table"]["trouble"])
+        console.teacher.send("remedy", choice="spare")
+        wait_for(lambda: console.inside.session.venue.report.cast)
+    for _ in range(2):
+        with running_console() as console, monkeypatch.context() as patch:
+            room = PretendRoom(patch, table, standing | {"red": shelf, "gold": start})
+            console.teacher.send("resume")
+            state = console.teacher.until(lambda state: state["table"]["ready"])
+            assert [seat["robot"] for seat in state["seats"]] == ["gold", "blue"]
+            wait_for(lambda it=room: is_near(it.world.robots["gold"].pose, Pose(125, 375, 90)))
+
+
 def is_near(pose, wanted):
     return pose.distance_mm(wanted) < 25 and abs(pose.turn_deg(wanted)) < 8
 
