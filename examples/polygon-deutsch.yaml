@@ -1,13 +1,13 @@
 # Level 1 auf Deutsch: Ada und Ben pflücken Blumen und pflanzen sie auf ihrem Startfeld ein.
-# Die Blöcke dürfen deutsch heißen. Schlüssel wie "players" und Richtungen bleiben englisch.
+# Blöcke und Richtungen dürfen deutsch heißen. Schlüssel wie "players" bleiben englisch.
 game: polygon
 level: 1
 board: meadow
 players:
   - name: Ada
-    start: A1 north
+    start: A1 Norden
   - name: Ben
-    start: F6 south
+    start: F6 Süden
 rounds:
   - Ada: vorwärts, vorwärts, links drehen, einsammeln
     Ben: vorwärts, vorwärts, einsammeln, links

@@ -25,11 +25,16 @@ VERSION = 1
 _Parsed = TypeVar("_Parsed")
 _VERSION_NUMBER = TypeAdapter(int)
 _POINTED_THOUSANDS = re.compile(r"-?[1-9]\.[0-9]{3}(\s*mm)?")
+_NO_COLON = (
+    "stands by itself between braces. Put a space after each colon, "
+    "square brackets round a list, and no comma inside any other value."
+)
+_A_LIST = "a list: [first, second], or a line for each entry that begins with '- '"
 _WANTED = {
     "bool": "true or false",
     "string": "a word or a line of text",
-    "list": "a list, such as [first, second]",
-    "tuple": "a list, such as [first, second]",
+    "list": _A_LIST,
+    "tuple": _A_LIST,
     "dict": "entries of the form 'name: value'",
 }
 _NUMBER_CURES = {
@@ -91,6 +96,8 @@ class Document:
 
     def fail(self, *keys: Key, cause: str) -> NoReturn:
         part = self.at(*keys)
+        if part.node.lacks_colon:
+            cause = f"{quoted(str(part.where[-1]))} {_NO_COLON}"
         raise FileError(self.path, part.node.line, cause, part.where) from None
 
     @contextmanager

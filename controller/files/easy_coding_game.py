@@ -1,7 +1,7 @@
 """The keys of an Easy Coding game file."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
 
@@ -57,6 +57,8 @@ class _Player(PlayerSection):
 
 
 class _Game(GameSection):
+    inner: ClassVar = {"rules": _Rules, "board": _Board, "missions": _Mission, "players": _Player}
+
     level: Annotated[Level, one_of(tuple(Level), "a level of Easy Coding")] = Level.BASIC
     rules: _Rules = _Rules()
     board: Any = None

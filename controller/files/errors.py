@@ -37,15 +37,18 @@ def unreadable(path: Path, error: OSError | ValueError) -> FileError:
 
 
 def file_hint(missing: Path) -> str:
+    guess = file_like(missing)
+    return f"Did you mean {quoted(guess)}?" if guess else "Check its name and folder."
+
+
+def file_like(missing: Path) -> str | None:
     """Windows hides endings, so they are often left off or doubled, and count only in a tie."""
     try:
         names = [it.name for it in missing.parent.iterdir() if it.is_file()]
     except (OSError, ValueError):
         names = []
     alike = [it for it in names if get_close_matches(_bare(missing.name), [_bare(it)], 1, _A_SLIP)]
-    if guesses := get_close_matches(missing.name, alike, 1, 0):
-        return f"Did you mean {quoted(guesses[0])}?"
-    return "Check its name and folder."
+    return next(iter(get_close_matches(missing.name, alike, 1, 0)), None)
 
 
 def _bare(name: str) -> str:

@@ -107,10 +107,13 @@ def read_game(document: Document) -> GameFile:
 
 def _rehearse(file: GameFile, game: Game, this: Round, part: Document) -> Game:
     """Play one round, and blame the line of whatever the rules refuse or have no use for."""
-    number, turn, unused = game.round, 1, dict(this.outcomes)
+    number, unused = game.round, dict(this.outcomes)
+    turn = 0  # until the programmes: placing a mission is not a turn
     to_come = sorted(this.interruptions, key=lambda it: it[0])
     while game.round == number and (input := file.next_input(game)):
-        if not isinstance(awaiting := game.awaiting, AwaitingProgrammes):
+        if isinstance(awaiting := game.awaiting, AwaitingProgrammes):
+            turn = 1
+        elif turn:
             if to_come and to_come[0][0] == turn:
                 this.pinned.append((game, input := to_come.pop(0)[1]))
             else:

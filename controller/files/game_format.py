@@ -1,14 +1,16 @@
 """What the files of all games share, and what each game's own reader hands back."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from controller.files.document import Document
+from controller.files.errors import FileError, file_like
 from controller.files.quantities import MINUTES, NUMBER, in_minutes
-from controller.files.schema import Name, Section, Versioned, from_text, one_of
+from controller.files.schema import OR_NONE, Name, Section, Versioned, from_text, one_of
 from controller.games.computer import Strategy, Strength
 from controller.games.engine import Game, Input
 from controller.games.errors import quoted, unknown
@@ -21,9 +23,10 @@ MOST_ROUNDS = 1000
 
 LESSON_MINUTES = (15, 30, 45)
 
-_OR_NONE = BeforeValidator(lambda value: None if folded(str(value)) == "none" else value)
+_OWN_KEYS = "the board's own keys, as in 'board: {size: 6x6}'"
 
-MinutesOrNone = Annotated[Annotated[float, Field(gt=0), MINUTES] | None, _OR_NONE]
+MinutesOrNone = Annotated[Annotated[float, Field(gt=0), MINUTES] | None, OR_NONE]
+_Strength = Annotated[Strength, one_of(tuple(Strength), "a computer's strength")]
 
 
 def _parse_preset(text: str) -> int:
@@ -34,14 +37,14 @@ def _parse_preset(text: str) -> int:
 class GameSection(Versioned):
     game: str
     seed: Annotated[int, NUMBER] = 0
-    preset: Annotated[int, from_text(_parse_preset, "30")] | None = None
+    preset: Annotated[Annotated[int, from_text(_parse_preset, "30")] | None, OR_NONE] = None
     """A lesson's minutes. It fills in the board and house rules that the file leaves out."""
     rounds: tuple[Any, ...] = ()
     """Each is judged only when the game gets to it."""
 
 
 class RulesSection(Section):
-    max_rounds: Annotated[Annotated[int, Field(ge=1)] | None, _OR_NONE] = None
+    max_rounds: Annotated[Annotated[int, Field(ge=1)] | None, OR_NONE] = None
     minutes: MinutesOrNone = None
 
     def chosen(self, preset: Preset[Any] | None) -> dict[str, Any]:
@@ -53,7 +56,7 @@ class RulesSection(Section):
 class PlayerSection(Section):
     name: Name
     robot: Name | None = None
-    computer: Annotated[Strength, one_of(tuple(Strength), "a computer's strength")] | None = None
+    computer: Annotated[_Strength | None, OR_NONE] = None
 
 
 OutcomeReader = Callable[[str, Game], Input]
@@ -114,16 +117,18 @@ def board_keys(part: Document, built_in: Collection[str] = ()) -> Document:
     name = part.value
     if not isinstance(name, str):
         return part
-    path = part.path.parent / name
-    try:
-        found = path.is_file()
-    except OSError:
-        found = False
-    if not found and built_in and not any(sign in name for sign in "./\\"):
-        part.fail(cause=unknown(name, "a built-in board or a file", built_in))
-    if not found:
-        part.fail(
-            cause=f"There is no board file {quoted(name)}. Give its path from this file, "
-            "or the board's own keys, as in 'board: {size: 12x12}'."
-        )
-    return Document.read(path)
+    if "\n" in name:
+        part.fail(cause=f"Only Polygon's boards can be drawn. Give {_OWN_KEYS}.")
+    # Windows takes either slash, so a file that was written there opens everywhere.
+    path = part.path.parent / name.replace("\\", "/")
+    with suppress(OSError):
+        if path.is_file():
+            return Document.read(path)
+    lost = f"There is no board file {quoted(name)}."
+    if (guess := file_like(path)) and guess != part.path.name:
+        cause = f"{lost} Did you mean {quoted(guess)}?"
+    elif built_in and not any(sign in name for sign in "./\\"):
+        cause = f"{unknown(name, 'a built-in board or a file', built_in)} Or give {_OWN_KEYS}."
+    else:
+        cause = f"{lost} Give its path from this file, or {_OWN_KEYS}."
+    raise FileError(part.path, part.node.line, cause, part.where)

@@ -83,7 +83,7 @@ def read_round(part: Document, opening: Opening) -> Round:
                     source.fail(cause=f"{player} is given twice here. Remove one of the two.")
                 this.outcomes[player] = _Outcome(source, opening.outcomes[keyword])
         else:
-            player = _player(key, players, entry)
+            player = _player(key, players, entry, "corrections", *opening.outcomes)
             if player in this.programmes:
                 entry.fail(cause=f"{player} has two programmes in this round. Remove one.")
             with entry.blamed():
@@ -117,8 +117,9 @@ def _read_corrections(
             yield turn, EndNow(), source.at("end")
 
 
-def _player(written: str, players: Sequence[str], source: Document) -> str:
+def _player(written: str, players: Sequence[str], source: Document, *keywords: str) -> str:
+    """The `keywords` could stand here too, and are offered for a slip."""
     player = find_name(written.strip(), players)
     if player is None:
-        source.fail(cause=unknown(written, "a player", players))
+        source.fail(cause=unknown(written, "a player", players, keywords))
     return player

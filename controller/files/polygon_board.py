@@ -28,7 +28,7 @@ _Waste = Annotated[Item, one_of(WASTE, "a kind of bin")]
 _Pile = Annotated[tuple[Annotated[Item, one_of(tuple(Item), "an item")], ...], COMMAS]
 
 
-class _BoardSection(Versioned):
+class BoardSection(Versioned):
     size: SizeText | None = None
     obstacles: Cells = ()
     chargers: Cells = ()
@@ -39,7 +39,7 @@ class _BoardSection(Versioned):
     map: str | None = None
 
 
-_BOARD = TypeAdapter(_BoardSection)
+_BOARD = TypeAdapter(BoardSection)
 
 
 def read_board(part: Document, level: int, usual: str) -> Board:

@@ -1,6 +1,6 @@
 """The keys of a Polygon game file."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
 
@@ -12,8 +12,8 @@ from controller.files.game_format import (
     RulesSection,
     opening_of,
 )
-from controller.files.polygon_board import read_board
-from controller.files.schema import COMMAS, PlaceText, Section, named_in, unique_keys
+from controller.files.polygon_board import BoardSection, read_board
+from controller.files.schema import COMMAS, OR_NONE, PlaceText, Section, named_in, unique_keys
 from controller.games.grid import Place
 from controller.games.notation import as_json
 from controller.games.polygon.boards import LEVELS_OWN
@@ -50,10 +50,12 @@ class _Event(Section):
 
 
 class _Player(PlayerSection):
+    inner: ClassVar = {"event": _Event}
+
     start: PlaceText | None = None
     alpha: _Blocks | None = None
     beta: _Blocks | None = None
-    event: _Event | None = None
+    event: Annotated[_Event | None, OR_NONE] = None
 
     def seated(self, start: Place, level: int, rules: HouseRules) -> Player:
         reaction = Reaction(self.event.when, self.event.do) if self.event else None
@@ -62,6 +64,8 @@ class _Player(PlayerSection):
 
 
 class _Game(GameSection):
+    inner: ClassVar = {"rules": _Rules, "board": BoardSection, "players": _Player}
+
     level: Annotated[int, Field(ge=1, le=3)] = 1
     rules: _Rules = _Rules()
     board: Any = None

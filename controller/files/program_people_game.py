@@ -1,6 +1,6 @@
 """The keys of a Program People game file."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
 
@@ -64,6 +64,8 @@ class _Player(PlayerSection):
 
 
 class _Game(GameSection):
+    inner: ClassVar = {"rules": _Rules, "board": _Board, "players": _Player}
+
     rules: _Rules = _Rules()
     board: Any = None
     players: tuple[_Player, ...]

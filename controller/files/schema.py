@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, model_validator
 from pydantic_core import PydanticCustomError
 
 from controller.games.errors import RuleError, listed, quoted, within
 from controller.games.grid import Cell, Place, Size
-from controller.games.notation import parse_cell, parse_place, parse_size, parse_word
+from controller.games.notation import folded, parse_cell, parse_place, parse_size, parse_word
 from controller.games.phrase import Phrase
 from controller.games.vocabulary import Vocabulary
 
@@ -25,14 +25,28 @@ class Section(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
+    inner: ClassVar[Mapping[str, type["Section"]]] = {}
+    """The sections within this one, so that a key of theirs which has strayed can be sent home."""
+
     @model_validator(mode="before")
     @classmethod
     def _tidy_keys(cls, entries: object) -> object:
         if not isinstance(entries, dict):
             keys = listed(cls.model_fields, "or")
             raise PydanticCustomError("section", "Needs {keys}", {"keys": keys})
-        known = _rekeyed(entries, lambda key: parse_word(key, cls.model_fields, "a key here"))
+        known = _rekeyed(entries, cls._parse_key)
         return {key: value for key, value in known.items() if value is not None}
+
+    @classmethod
+    def _parse_key(cls, written: str) -> str:
+        try:
+            return parse_word(written, cls.model_fields, "a key here")
+        except RuleError:
+            for home, section in cls.inner.items():
+                if folded(written) in map(folded, section.model_fields):
+                    cause = f"{quoted(written)} belongs under '{home}:'. Indent it below that."
+                    raise RuleError(cause) from None
+            raise
 
 
 class Versioned(Section):
@@ -89,6 +103,10 @@ def _split(separator: str, value: object) -> object:
     return words if words[-1] else words[:-1]
 
 
+def _unless_none(instead: object, value: object) -> object:
+    return instead if isinstance(value, str) and folded(value) == "none" else value
+
+
 def _parse_name(text: str) -> str:
     name = text.strip()
     if not 1 <= len(name) <= LONGEST_NAME:
@@ -106,12 +124,16 @@ def _parse_name(text: str) -> str:
     return name
 
 
+OR_NONE = BeforeValidator(partial(_unless_none, None))
+"""The word `none` may stand for no value."""
+OR_EMPTY = BeforeValidator(partial(_unless_none, []))
+"""The word `none` may stand for an empty list."""
 COMMAS = BeforeValidator(partial(_split, "[,;]"))
 """A list may also be written as one line with commas or semicolons."""
 
 Name = Annotated[str, from_text(_parse_name, "Ada")]
 Names = Annotated[tuple[Name, ...], BeforeValidator(partial(_split, ","))]
 CellText = Annotated[Cell, from_text(parse_cell, "B3")]
-Cells = Annotated[tuple[CellText, ...], BeforeValidator(partial(_split, _BETWEEN_CELLS))]
+Cells = Annotated[tuple[CellText, ...], BeforeValidator(partial(_split, _BETWEEN_CELLS)), OR_EMPTY]
 PlaceText = Annotated[Place, from_text(parse_place, "A1 north")]
 SizeText = Annotated[Size, from_text(parse_size, "6x6")]

@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, ClassVar, NoReturn
 
-from pydantic import BeforeValidator, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from calibration.mat import Anchor, Mat
 from controller.files.document import Document
 from controller.files.quantities import DEGREES, MILLIMETRES
 from controller.files.schema import (
+    OR_EMPTY,
     CellText,
     Name,
     Section,
@@ -19,13 +20,13 @@ from controller.files.schema import (
     Versioned,
     unique_keys,
 )
-from controller.files.table_robots import AnyRobot, Entry, TagId, TagMm, read_entries
+from controller.files.table_robots import AnyRobot, Entry, RobotSection, TagId, TagMm, read_entries
 from controller.games.errors import Key, quoted
 from controller.games.grid import Size
-from controller.games.notation import folded
 
 # Wide enough for any real set-up, and narrow enough to catch a length given in metres.
 _PositionMm = Annotated[float, Field(ge=-100_000, le=100_000), MILLIMETRES]
+_BARE_ADDRESS = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}[:/].*")
 
 
 @dataclass(frozen=True)
@@ -86,15 +87,13 @@ class _Camera(Section):
     source: str
 
 
-def _no_cameras(value: object) -> object:
-    return [] if folded(str(value)) == "none" else value
-
-
 class _Table(Versioned):
+    inner: ClassVar = {"mat": _Mat, "cameras": _Camera, "robots": RobotSection}
+
     simulated: bool = False
     practice_room: Annotated[int, Field(ge=0, le=2**32)] | None = None
     mat: _Mat | None = None
-    cameras: Annotated[tuple[_Camera, ...] | None, BeforeValidator(_no_cameras)] = None
+    cameras: Annotated[tuple[_Camera, ...] | None, OR_EMPTY] = None
     hold_cards_up: bool = False
     robots: Annotated[dict[Name, AnyRobot], unique_keys(str.strip)] = Field(default_factory=dict)
 
@@ -144,4 +143,6 @@ def _source(text: str, part: Document) -> int | str:
         return int(text)
     if re.fullmatch(r"[-+0-9.]*", text) or not text.isprintable():
         part.fail(cause=f"{quoted(text)} is not a camera. Give an index from 0, a video or a URL.")
+    if _BARE_ADDRESS.fullmatch(text):
+        part.fail(cause=f"{quoted(text)} is only part of a URL. Put http:// or rtsp:// before it.")
     return text if "://" in text else str(part.path.parent / text)

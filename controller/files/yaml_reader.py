@@ -4,7 +4,9 @@ PyYAML only parses here. Left to build values, it would turn `12:34:56:12:34:56`
 `010` into 8 and a player called `No` into false, and let a repeated key replace the first.
 """
 
-from collections.abc import Iterator, Mapping
+import logging
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn
@@ -15,25 +17,29 @@ from controller.files.errors import FileError, unreadable
 from controller.files.yaml_scanner import decoded, events, first_tab_line, layouts
 from controller.games.errors import Key, quoted
 
-# Roomy for the longest game that a file may hold, and small enough to refuse within seconds.
+log = logging.getLogger(__name__)
+
+# Roomy for the longest game that a file may hold, and small enough to refuse quickly.
 MOST_BYTES = 500_000
 MOST_DEPTH = 20
 MOST_VALUES = 100_000
 """An alias counts as all that it stands for, and a long text as one for each 100 characters."""
 
 _NOTHING = ("", "~", "null")
+_NUMBER_AS_COMMENT = re.compile(r"[^#:]*:[^#]*\s(#[0-9]+)\s*")
 _CURES = {
-    "block scalar": "Put '|' after the colon, and start the text on the next line.",
+    "block scalar": "Put '|' after the colon, and indent the text further on the lines below.",
+    "an alias": "Begin a list's entries with '- ', and a map with 'map: |'.",
     "simple key": "Check the indentation and the colons, which each need a space after them.",
     "escape": "Put a Windows path in single quotes, or write it with / instead of \\.",
     "mapping values": (
         "Check the indentation, and that each colon here and on the line above has a space after "
-        "it. Put quotes round any text that holds a colon."
+        "it. Put quotes round any text that holds a colon, and '#' before a heading or a note."
     ),
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Node:
     value: object
     """Text, None, or a list or dict of these."""
@@ -46,6 +52,8 @@ class Node:
     """Text after a `|`, which keeps the file's lines."""
     is_joined: bool = False
     """Text below its key with neither `|` nor quotes, whose lines YAML has run together."""
+    lacks_colon: bool = False
+    """Of an entry in braces that is only a key, as `north` is in `{start: A1, north}`."""
 
 
 class _LimitError(FileError):
@@ -71,7 +79,19 @@ def read_yaml(path: Path) -> Node:
     if len(readings) > 1:
         cause = "Tabs and spaces both indent this file, so it can be read in two ways."
         raise FileError(path, first_tab_line(text), f"{cause} Use spaces instead of tabs.")
+    _warn_of_hashes(path, text)
     return next(iter(readings.values()))
+
+
+def _warn_of_hashes(path: Path, text: str) -> None:
+    """`tag: #3` gives no tag at all, and `name: Team #1` only half a name."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if found := _NUMBER_AS_COMMENT.fullmatch(line):
+            log.warning(
+                "%s, line %d: %s is read as a comment. If it is not one, leave out the # "
+                "or put the whole value in quotes.",
+                *(path, number, quoted(found[1])),
+            )
 
 
 def _read_text(path: Path) -> str:
@@ -83,6 +103,9 @@ def _read_text(path: Path) -> str:
     if len(data) > MOST_BYTES:
         cause = f"It is larger than {MOST_BYTES // 1000} kB. Is this the right file?"
         raise FileError(path, None, cause)
+    if data.startswith(rb"{\rtf"):
+        cause = "This is rich text. Save it as plain text (in TextEdit: Format, Make Plain Text)."
+        raise FileError(path, 1, cause)
     try:
         return decoded(data)
     except yaml.reader.ReaderError as error:
@@ -93,7 +116,7 @@ def _read_text(path: Path) -> str:
 
 def _parse(path: Path, layout: str) -> Node:
     try:
-        return _Builder(path, events(layout)).document()
+        return _Builder(path, layout).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(path, error) from None
     except yaml.reader.ReaderError as error:
@@ -115,9 +138,10 @@ def _syntax_error(path: Path, error: yaml.MarkedYAMLError) -> FileError:
 
 
 class _Builder:
-    def __init__(self, path: Path, events: Iterator[yaml.Event]) -> None:
+    def __init__(self, path: Path, layout: str) -> None:
         self._path = path
-        self._events = events
+        self._layout = layout
+        self._events = events(layout)
         self._anchors: dict[str, Node] = {}
         self._line = 1
         self._weight = 0
@@ -198,9 +222,9 @@ class _Builder:
             if key.value in children:
                 self._fail(
                     f"{quoted(key.value)} is already given on line {children[key.value].line}. "
-                    "Remove one of the two."
+                    "Remove one of the two, or begin each entry of a list with a dash and a space."
                 )
-            child = self._value(key, depth)
+            child = self._value(event, depth)
             unquoted = isinstance(event, yaml.ScalarEvent) and event.implicit[0]
             if key.value == "<<" and unquoted and isinstance(child.value, dict):
                 inherited |= child.children
@@ -209,11 +233,16 @@ class _Builder:
         children = inherited | children
         return _collection({key: child.value for key, child in children.items()}, line, children)
 
-    def _value(self, key: Node, depth: int) -> Node:
+    def _value(self, key: yaml.Event, depth: int) -> Node:
         event = self._next()
         node = self._node(event, depth)
-        if isinstance(event, yaml.ScalarEvent) and event.style in (None, ">") and event.end_mark:
-            return replace(node, is_joined=event.end_mark.line + 1 > key.line)
+        if not (isinstance(event, yaml.ScalarEvent) and event.end_mark and key.end_mark):
+            return node
+        if node.value is None:
+            between = self._layout[key.end_mark.index : event.end_mark.index]
+            return replace(node, lacks_colon=":" not in between)
+        if event.end_mark.line > key.end_mark.line and event.style in (None, "", ">"):
+            return replace(node, is_joined=True)
         return node
 
     def _check_depth(self, depth: int) -> None:

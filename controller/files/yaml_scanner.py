@@ -5,6 +5,7 @@ Only the layout is forgiven: every line keeps its number, and every text its cha
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import yaml
 
@@ -16,6 +17,7 @@ _AS_DASH = str.maketrans(dict.fromkeys(_BULLETS, "-"))
 _INDENT = re.compile(rf"^(?:[ {_SPACES}]|[-{_BULLETS}](?=\s))+", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _TAB_WIDTHS = (4, 2, 8)
+_LONG_TEXT = 20_000  # characters, of which PyYAML's own parser reads up to a sixth of a second
 _WIDEST_GAP = 40  # characters between a colon and its value
 
 _DOUBLE, _SINGLE = "\u201c\u201d\u201e\u00ab\u00bb", "\u2018\u2019\u201a"
@@ -29,6 +31,7 @@ _QUOTED_IN_BRACKETS = re.compile(rf"{_QUOTED}(?={_VALUE_ENDS}|[,:\]}}]))")
 _WITH_COMMA = re.compile(
     r"[-+\u2013\u2212]?[0-9][0-9 .']*(?:,[0-9][0-9.]*)+[^\n\0,:#\[\]{}]{0,20}(?=[\n#,}])"
 )
+_NEEDS_FORGIVING = re.compile(rf"[{_SPACES}{_DOUBLE}{_SINGLE}]|[0-9 .'],[0-9]")
 
 
 class _Decoder(yaml.reader.Reader):
@@ -59,7 +62,20 @@ def first_tab_line(text: str) -> int:
 
 
 def events(layout: str) -> Iterator[yaml.Event]:
+    """libyaml is far quicker, but forgives nothing and words its errors in its own way."""
+    if len(layout) > _LONG_TEXT and yaml.__with_libyaml__ and not _NEEDS_FORGIVING.search(layout):
+        return _quickly(layout)
     return yaml.parse(layout, _Scanner)
+
+
+def _quickly(layout: str) -> Iterator[yaml.Event]:
+    given = 0
+    try:
+        for event in yaml.parse(layout, yaml.CSafeLoader):
+            yield event
+            given += 1
+    except yaml.YAMLError:
+        yield from islice(yaml.parse(layout, _Scanner), given, None)
 
 
 class _Scanner(yaml.SafeLoader):

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
 
-from controller.games.errors import RuleError, unknown
+from controller.games.errors import RuleError, quoted, unknown
 from controller.games.notation import folded
+from controller.games.phrase import Phrase
 
 _Word = TypeVar("_Word", bound=str)
 
@@ -67,9 +68,13 @@ class Vocabulary(Generic[_Word]):
 
     def parse(self, text: str) -> _Word:
         word = self._meanings.get(_plain(text))
-        if word is None:
-            raise RuleError(unknown(text, self._what, map(str, self.words), self._aliases))
-        return word
+        if word is not None:
+            return word
+        if sum(it in self._meanings for it in re.findall(r"[^\s;]+", _plain(text))) > 1:
+            raise RuleError(
+                Phrase("{text} is more than one. Put commas between them.", text=quoted(text))
+            )
+        raise RuleError(unknown(text, self._what, map(str, self.words), self._aliases))
 
 
 def followed_by(ending: str, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -52,7 +52,8 @@ def parse_map(text: str) -> Board:
                 elif sign != ".":
                     raise RuleError(
                         f"{quoted(word)} cannot be drawn on {cell}. Use . # + * ^ > v <, a spot's "
-                        "number, waste such as paper or one bin such as [paper].",
+                        "number, waste such as paper or one bin such as [paper], "
+                        "and put a space between cells.",
                         index,
                     )
     return Board(

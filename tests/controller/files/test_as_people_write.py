@@ -92,6 +92,9 @@ def test_however_a_file_is_typed_it_gives_the_same(tmp_path, sample, way):
         *[("easy-coding", "right 5", it) for it in ("right x5", "5x right", "5 mal rechts")],
         *[("easy-coding", "right 5", it) for it in ("\u2192 5", "5 right", "right \u00d7 5")],
         ("program-people", "forward 2, right, forward, p", "forward2, right, forward 1, p"),
+        ("polygon", "seed: 7", "seed: 7\npreset: none"),
+        ("polygon", "H6 west", "H6 west, computer: None, event: none"),
+        ("polygon", "chargers: [A3]", "chargers: [A3]\n  spots: none"),
         ("table", "  - source: 0", "\t-\tsource: 0"),
         ("table", "x_mm: -70", f"x_mm: {DASH}7,0 cm"),
         ("table", "size_mm: 90", "size_mm: 0,09 m, heading_deg: 90\N{DEGREE SIGN}"),
@@ -172,6 +175,28 @@ def test_a_round_finds_a_name_whose_accent_and_apostrophe_were_typed_otherwise(t
         ("table", "tag: 2", "tag: 2,5", 11, "cannot be '2,5'. Write a whole number"),
         ("polygon", "A1 north", "A1 O", 13, "not a facing"),
         ("easy-coding", "right 5, up", "turn right", 12, "Did you mean 'right'"),
+        ("polygon", "rules: {max_rounds: 10}", "Max rounds: 10", 4, "belongs under 'rules:'"),
+        ("polygon", "  items", "items", 10, "'items' belongs under 'board:'"),
+        ("polygon", "robot: red", "do: collect", 14, "'do' belongs under 'event:'"),
+        ("easy-coding", "level: challenge", "goal: F5", 3, "under 'missions:'"),
+        ("program-people", "seed: 44", "members: Al", 3, "under 'players:'"),
+        ("table", "cameras:\n  - source: 0", "source: 0", 7, "under 'cameras:'"),
+        ("polygon", "H6 west", "H6, west", 17, "'west' stands by itself between braces"),
+        ("polygon", "[collect]", "collect, left", 16, "square brackets round a list"),
+        ("polygon", "H6 west", "H6 west, west: ", 17, "'west' is not a key here"),
+        ("table", "model: root", "model:root", 11, "a space after each colon"),
+        ("polygon", "laser\n", "laser\n    Ada: left\n", 21, "with a dash and a space"),
+        ("polygon", "  - {name: Ben", "  * {name: Ben", 17, "entries with '- '"),
+        ("polygon", "forward, left, laser", "forward and left", 20, "Put commas between"),
+        ("easy-coding", "up 2, right 5", "up 2 right 5", 12, "Put commas between"),
+        ("polygon", "Ben: forward", "correction: forward", 20, "Did you mean 'corrections'"),
+        ("program-people", "throws:", "throw:", 21, "Did you mean 'throws'"),
+        ("polygon", "game: polygon", "Our game\ngame: polygon", 2, "'#' before a heading"),
+        ("polygon", "game: polygon", "{\\rtf1\\ansi game: polygon", 1, "Make Plain Text"),
+        ("easy-coding", "level: challenge", "board: 5x5", 3, "'board: {size: 6x6}'"),
+        ("easy-coding", "level: challenge", "board: |\n  . .\n  . #", 3, "Only Polygon's"),
+        ("table", "source: 0", "source: 127.0.0.1:8080/video", 8, "Put http://"),
+        ("board", "^ . .", "^.. . .", 4, "a space between cells"),
         ("board", "map: |\n  #", "map:\n  .", 2, "Write 'map: |'"),
         ("board", "map: |", "map:", 2, "Write 'map: |'"),
         ("board", "map: |", "map: >", 2, "Write 'map: |'"),
@@ -191,6 +216,26 @@ def test_a_point_that_may_mark_thousands_is_decimal_but_not_silently(tmp_path, c
     assert table.mat.anchors[0].x_mm == 1.57
     [warning] = caplog.messages
     assert re.search(r"file\.yaml, line 6: .* If you mean '1570'", warning)
+
+
+def test_a_number_after_a_hash_is_a_comment_but_not_silently(tmp_path, caplog):
+    load_table(write(tmp_path, "robots:\n  'Bot #1':\n    model: root  #1 of 2\n    # tag: #3"))
+    assert not caplog.messages
+    table = load_table(write(tmp_path, "robots:\n  red:\n    model: root\n    tag: #3"))
+    assert table.robots["red"].tag.tag == 1
+    [warning] = caplog.messages
+    assert "line 4: '#3' is read as a comment" in warning
+
+
+def test_a_boards_path_may_have_backslashes_and_a_slip_in_it_gets_a_guess(tmp_path):
+    def on(board):
+        return played(write(tmp_path, f"game: polygon\nplayers: [name: Ada]\nboard: {board}"))
+
+    (tmp_path / "boards").mkdir()
+    write(tmp_path / "boards", BOARD, "Garden.yaml")
+    assert on(r".\boards\Garden.yaml") == on("boards/Garden.yaml")
+    assert "Did you mean 'Garden.yaml'" in refusal(on, "boards/garden").cause
+    assert "file.yaml" not in refusal(on, "file").cause
 
 
 @pytest.mark.parametrize("value", ["1", ""])

@@ -6,7 +6,7 @@ import pytest
 from controller.files.document import Document
 from controller.files.game_file import load_game, read_opening
 from controller.games.easy_coding.board import STANDARD
-from tests.controller.files.writing import EXAMPLES, changed, last_state, refusal, write
+from tests.controller.files.writing import EXAMPLES, changed, last_state, refusal, steps, write
 from tests.controller.games.easy_coding.missions import board, outcome
 
 GAME = """\
@@ -97,6 +97,19 @@ def test_a_whole_class_may_play(tmp_path):
 def test_the_game_places_for_players_who_are_not_there(tmp_path):
     text = BARE + "rules: {placed_by_players: true}\nrounds: [Ada: up, Ada: up]"
     assert last_state(load(tmp_path, text)).round == 3
+
+
+def test_placing_a_mission_is_not_a_turn_for_a_correction_to_come_before(tmp_path):
+    text = """\
+rules: {placed_by_players: true}
+rounds:
+  - corrections: [{player: Ada, score: 1}, {player: Ada, score: 2, before_turn: 1}]
+    Ada: up
+"""
+    inputs = [input.to_json()["type"] for input, _, _ in steps(load(tmp_path, BARE + text))]
+    assert inputs == [
+        "place-mission", "score-correction", "programme", "score-correction", "next-turn",
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize(

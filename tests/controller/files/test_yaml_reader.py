@@ -3,7 +3,10 @@ import json
 import pytest
 
 from controller.files.yaml_reader import MOST_BYTES, read_yaml
-from tests.controller.files.writing import refusal, write
+from tests.controller.files.writing import GAME, TABLE, refusal, write
+
+LONG_COMMENT = "\n#" + "x" * 30_000
+"""Makes a file long enough for libyaml, and changes nothing else."""
 
 
 def test_scalars_stay_text(tmp_path):
@@ -33,6 +36,25 @@ def test_aliases_and_merges_are_followed(tmp_path):
 
 def test_a_quoted_merge_key_is_a_name(tmp_path):
     assert read_yaml(write(tmp_path, '"<<": {m: 1}')).value == {"<<": {"m": "1"}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(GAME, TABLE, "a: {b: 62,5}", "a: \u201cb\u201d", "a:\u00a0b", 'a: "\\ud83e\\udd16"'),
+        *("ä: {b: c, d, e: }", "a:\n  b\n  c\nd: |\n  e\nf: >\n  g\nh:\ni: &x [1]\nj: *x"),
+    ],
+)
+def test_a_long_file_is_read_just_as_a_short_one(tmp_path, text):
+    assert read_yaml(write(tmp_path, text + LONG_COMMENT)) == read_yaml(
+        write(tmp_path, text + "\n")
+    )
+
+
+@pytest.mark.parametrize("text", ["a: 1\nb 2\nc: 3", "a: 1\nb: \x07", 'a: 1\nb: "C:\\Users"'])
+def test_a_long_file_is_refused_in_the_same_words(tmp_path, text):
+    long, short = (str(refusal(read_yaml, write(tmp_path, text + it))) for it in (LONG_COMMENT, ""))
+    assert long == short
 
 
 def aliases(form):
