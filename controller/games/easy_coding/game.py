@@ -73,6 +73,8 @@ class EasyCoding(RefereedGame):
     turn: AwaitingTurn | None = None
     runs: Mapping[str, Run] = field(default_factory=dict)
     """This round's, as far as each has got."""
+    last_slots: Mapping[str, int] = field(default_factory=dict)
+    """Of the card that each of them has got to."""
     showing: Mapping[str, Place] = field(default_factory=dict)
     """The one player on the board, or nobody."""
     attempts: Mapping[str, Attempt] = field(default_factory=dict)
@@ -162,7 +164,7 @@ class EasyCoding(RefereedGame):
         for name, shown in view["players"].items():
             shown["ready"] = name in self.programmes
             shown["success"] = self._has_arrived(name)
-            shown["failed_slot"] = self._last_slot(name) if shown["success"] is False else None
+            shown["failed_slot"] = self.last_slots.get(name) if shown["success"] is False else None
             if screens_down or name == seat:
                 shown["programme"] = (
                     list(written(self.programmes[name])) if shown["ready"] else None
@@ -210,15 +212,6 @@ class EasyCoding(RefereedGame):
         over = self.players[: self.players.index(self.turn.player)] if self.turn else self.runs
         return self.runs[name].mishap(self.mission.goal) is None if name in over else None
 
-    def _last_slot(self, name: str) -> int | None:
-        """Of the card that ended the run."""
-        run = Run.begin(self.mission)
-        for slot, card in enumerate(self.programmes[name], start=1):
-            run, _ = run.follow(self.setup.board, card)
-            if run.stopped_by:
-                return slot
-        return len(self.programmes[name]) or None
-
     def _take_other(self, input: Input) -> _Step:
         if isinstance(input, PlaceMission):
             mission = Mission(input.start, input.goal, input.via)
@@ -247,7 +240,8 @@ class EasyCoding(RefereedGame):
             MissionBegan(self.deal.animal, **vars(self.mission)),
             *(LaidNothing(name) for name, cards in programmes.items() if not cards),
         )
-        game = replace(self, runs=dict.fromkeys(self.players, Run.begin(self.mission)))
+        runs = dict.fromkeys(self.players, Run.begin(self.mission))
+        game = replace(self, runs=runs, last_slots={})
         return game._next_run(self.players, *before, *events)
 
     def _next_run(self, waiting: Sequence[str], *before: Event) -> _Step:
@@ -261,7 +255,8 @@ class EasyCoding(RefereedGame):
         name, slot = self.turn.player, self.turn.slot
         turn = Turn(self.setup, self.mission, name, self.runs[name], self.showing)
         turn.play(self.programmes[name], slot)
-        game = replace(self, runs={**self.runs, name: turn.run}, showing=turn.showing)
+        runs, last_slots = {**self.runs, name: turn.run}, {**self.last_slots, name: slot}
+        game = replace(self, runs=runs, last_slots=last_slots, showing=turn.showing)
         if turn.ends_the_run:
             return game._next_run(self.players[self.players.index(name) + 1 :], *turn.events)
         return replace(game, turn=AwaitingTurn(name, slot + 1)), tuple(turn.events)

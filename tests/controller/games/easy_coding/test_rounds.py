@@ -144,6 +144,13 @@ def test_a_run_goes_on_from_a_corrected_place():
     assert outcome(game.step(NextTurn())[0]) == ("B5", True, 2)
 
 
+def test_the_card_shown_as_failing_is_the_one_that_failed_after_a_correction():
+    game, _ = hand_in(straight(players=2), "up, left, up", WRONG)
+    game, _ = game.step(NextTurn())[0].step(PlaceCorrection("Ada", parse_place("A3 north")))
+    game, _ = game.step(NextTurn())
+    assert game.view(None)["players"]["Ada"]["failed_slot"] == 2
+
+
 def test_moving_a_robot_whose_run_is_over_does_not_change_the_run():
     game, _ = hand_in(straight(players=2), WRONG, WRONG)
     game, _ = game.step(NextTurn())

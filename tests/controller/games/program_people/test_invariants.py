@@ -3,9 +3,7 @@
 import json
 import random
 from collections import Counter
-
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from functools import cache
 
 from controller.games.computer import Strength, computer_programme, unattended_input
 from controller.games.engine import AwaitingOutcome, PlaceCorrection, ScoreCorrection
@@ -69,25 +67,26 @@ def act(places, event, game):
     places[name] = arrives
 
 
-any_game = given(st.integers(0, 2**32))
-seeded_runs = settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@cache
+def histories():
+    return [list(unruly_steps(seed)) for seed in range(25)]
 
 
-@seeded_runs
-@any_game
-def test_events_reproduce_the_places_and_never_enter_an_occupied_tile(seed):
-    steps = unruly_steps(seed)
-    places = dict(next(steps)[0].places)
-    for game, events in steps:
-        for event in events:
-            act(places, event, game)
-        assert places == game.places
+def every_step():
+    return (step for steps in histories() for step in steps)
 
 
-@seeded_runs
-@any_game
-def test_cards_are_conserved_and_hands_stay_full(seed):
-    for game, _ in unruly_steps(seed):
+def test_events_reproduce_the_places_and_never_enter_an_occupied_tile():
+    for (first, _), *steps in histories():
+        places = dict(first.places)
+        for game, events in steps:
+            for event in events:
+                act(places, event, game)
+            assert places == game.places
+
+
+def test_cards_are_conserved_and_hands_stay_full():
+    for game, _ in every_step():
         hands = [team.hand for team in game.teams.values()]
         assert Counter(sum(hands, game.deck.pile + game.deck.discards)) == Counter(
             game.setup.rules.deck
@@ -95,10 +94,8 @@ def test_cards_are_conserved_and_hands_stay_full(seed):
         assert {len(hand) for hand in hands} == {0 if game.setup.rules.free_cards else 9}
 
 
-@seeded_runs
-@any_game
-def test_one_token_a_team_a_platform_and_every_cube_can_be_fetched(seed):
-    for game, _ in unruly_steps(seed):
+def test_one_token_a_team_a_platform_and_every_cube_can_be_fetched():
+    for game, _ in every_step():
         for team in game.teams.values():
             assert len(team.tokens) == len(set(team.tokens) & set(game.setup.floor.platforms))
             assert team.cube not in game.obstacles
@@ -107,10 +104,9 @@ def test_one_token_a_team_a_platform_and_every_cube_can_be_fetched(seed):
 
 def test_these_games_bring_up_every_event_and_each_can_be_said_and_stored():
     seen = set()
-    for seed in range(12):
-        for _, events in unruly_steps(seed):
-            for event in events:
-                assert event.sentence() and json.dumps(event.to_json())
-                seen.add(type(event))
+    for _, events in every_step():
+        for event in events:
+            assert event.sentence() and json.dumps(event.to_json())
+            seen.add(type(event))
     kinds = [kind for kind in vars(own_events).values() if isinstance(kind, type)]
     assert seen >= {kind for kind in kinds if kind.__module__ == own_events.__name__}
