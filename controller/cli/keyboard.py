@@ -24,11 +24,11 @@ class Keyboard:
         self._closed = threading.Event()
 
     def announce(self, call: Call) -> None:
-        hint = (
-            " Press Enter if that is so."
-            if self.present and call.occasion is Occasion.UNSEEN
-            else ""
-        )
+        hint = ""
+        if self.present and call.hitch:
+            hint = " Press Enter to go on all the same."
+        elif self.present and call.occasion is Occasion.UNSEEN:
+            hint = " Press Enter if that is so."
         self._say(f"    >> {call.sentence()}{hint}")
 
     async def vouch(self) -> None:

@@ -82,8 +82,15 @@ class Call:
     """How to get there; None if they are told the place itself."""
     facing_matters: bool = True
     is_toy: bool = False
+    hitch: str | None = None
+    """What is, or may be, wrong with the camera."""
 
     def sentence(self) -> Phrase:
+        if self.hitch is None:
+            return self._request()
+        return Phrase("{request} {hitch}", request=self._request(), hitch=self.hitch)
+
+    def _request(self) -> Phrase:
         who = self.who
         if self.place is None:
             if self.is_toy:

@@ -30,6 +30,7 @@ _LOOK_S = 0.25
 # by, since every bystander is judged again after every move.
 _STEP_ODDS = 0.5
 _BYSTANDER_ODDS = 6.0
+_PERHAPS_FROZEN = Phrase("If that is done, the camera's picture is frozen.")
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,8 @@ class Walker:
         self, track: Track, place: Place, origin: Place | None, not_before_s: float
     ) -> None:
         began_s = called_s = max(self._clock(), not_before_s)
-        said_unseen = False
+        said_unseen: set[str | None] = set()
+        reminded = False
         while self._facilitator.present or self._clock() - began_s < _UNATTENDED_S:
             await track.next(_LOOK_S)
             waited_s = self._clock() - called_s
@@ -139,17 +141,23 @@ class Walker:
             if self._same(self._seen(place, _ARRIVED_S, _STEP_ODDS), place):
                 return
             if waited_s > _HIDDEN_S and not track.since(self._clock() - _HIDDEN_S):
-                if not said_unseen:
-                    self.on_wait(self._call(Occasion.UNSEEN, place))
-                said_unseen = True
+                hitch = trouble.words if (trouble := track.camera_trouble()) else None
+                if hitch not in said_unseen:
+                    self.on_wait(self._call(Occasion.UNSEEN, place, hitch=hitch))
+                said_unseen.add(hitch)
             elif waited_s > _MISTAKEN_S and (stands := self._settled_wrongly(place)):
                 # Someone who has not set off, or is still on the way in, has made no mistake.
                 waiting = origin is None or self._same(stands, origin)
                 if not waiting or waited_s > _THINKING_S:
-                    occasion = Occasion.REMINDER if stands == origin else Occasion.CORRECTION
-                    self.on_wait(self._call(occasion, place, origin := stands))
-                    called_s = self._clock()
-        raise NeedsPerson(
+                    if stands != origin:
+                        call = self._call(Occasion.CORRECTION, place, stands)
+                    elif reminded:  # with no steps, which a child who has moved would take again
+                        call = self._call(Occasion.REMINDER, place, hitch=_PERHAPS_FROZEN)
+                    else:
+                        call = self._call(Occasion.REMINDER, place, stands)
+                    self.on_wait(call)
+                    origin, reminded, called_s = stands, stands == origin, self._clock()
+        raise track.camera_trouble() or NeedsPerson(
             Phrase(
                 "The camera has not seen {who} arrive on {cell}.",
                 who=self._role.who,
@@ -173,11 +181,17 @@ class Walker:
             return False
         return one == other if self._role.facing_matters else one.cell == other.cell
 
-    def _call(self, occasion: Occasion, place: Place | None, origin: Place | None = None) -> Call:
+    def _call(
+        self,
+        occasion: Occasion,
+        place: Place | None,
+        origin: Place | None = None,
+        hitch: str | None = None,
+    ) -> Call:
         role, steps = self._role, None
         if origin and place and role.facing_matters and not role.is_toy:
             steps = Steps.between(origin, place)
-        call = Call(occasion, role.who, place, steps, role.facing_matters, role.is_toy)
+        call = Call(occasion, role.who, place, steps, role.facing_matters, role.is_toy, hitch)
         self._last_call = call
         self._facilitator.announce(call)
         return call

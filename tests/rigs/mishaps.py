@@ -37,10 +37,10 @@ class Adult:
     present = True
 
     def __init__(self):
-        self.obey = None
+        self.obey = self.overhear = None
 
     def announce(self, call):
-        pass
+        asyncio.get_running_loop().call_later(_TAKES_S, self.overhear, call)
 
     async def ask(self, trouble):
         await asyncio.sleep(_TAKES_S)
@@ -64,7 +64,7 @@ class Mishaps:
         self._ended_s = self._moved_s = -math.inf
         self.closed = False
         """Whether the game is over, so that no more faults should begin."""
-        adult.obey = self._obey
+        adult.obey, adult.overhear = self._obey, self._overhear
 
     async def inflict(self, kind, rng, *victim):
         """Returns once the fault is over, and every robot has been seen to since."""
@@ -128,6 +128,15 @@ class Mishaps:
             and not stage.arranging
             and all(self._rig.table.mat.inside_mm(it.pose) > 0 for it in robots.values())
         )
+
+    def _overhear(self, call):
+        """What a child is told may hold a cure for the camera."""
+        request = Request(call.sentence())
+        for it in self.all:
+            if not it.mended and it.fault.is_cured_by(request):
+                it.asked.append(request.words)
+                it.mended = True
+                it.fault.mend()
 
     def _obey(self, trouble):
         if not self.all:

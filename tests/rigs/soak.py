@@ -18,6 +18,8 @@ from random import Random
 from controller.games.computer import Strength, computer_programme, unattended_input
 from controller.match.journal import Journal
 from controller.match.match import Match
+from controller.match.rig import Rig
+from controller.match.simulation import Simulation
 from controller.motion.choreography import choreograph
 from controller.motion.schedule import Pace
 from drivers.registry import MODELS
@@ -25,11 +27,13 @@ from simulators.clock import run_in_virtual_time
 from simulators.emulators.registry import EMULATORS
 from simulators.faults import bodies, cameras, links
 from tests.rigs.autoplay import opening_of
+from tests.rigs.floors import TILE_MM
 from tests.rigs.mishaps import RESET_BUGGY, STOCK_MBOT, Adult, Mishaps
 from tests.rigs.tables import NAMES, build_rig, simulated_table, smallest_cell_mm
 
 FAULTS = (*bodies.FAULTS, *links.FAULTS, *cameras.FAULTS)
 GAMES = ("polygon", "easy-coding", "program-people")
+WALKERS = ("person", "toy")
 USUAL_CELL_MM = 250
 LONGEST_S = 1800
 LEAST_MENDED = 0.95
@@ -61,15 +65,18 @@ class Verdict:
     cpu_s: float = 0.0
 
 
-def play(seed, faults=FAULTS):
+def play(seed, faults=FAULTS, *, walkers=False):
     """Game, first model and pace go round with the seed, so any 66 in a row have every blend."""
     rng, began_s = Random(f"soak {seed}"), time.process_time()
-    name, makes = GAMES[seed % len(GAMES)], list(EMULATORS)
+    name, makes = GAMES[seed % len(GAMES)], list(WALKERS if walkers else EMULATORS)
     models = [makes[seed % len(makes)]] * rng.choice((2, 2, 3, 4))
-    if rng.random() < 0.5:
-        models[1:] = rng.choices(makes, k=len(models) - 1)
-    smallest_mm = max(smallest_cell_mm(MODELS[it].profile) for it in models)
-    cell_mm = rng.choice((smallest_mm, max(smallest_mm, USUAL_CELL_MM)))
+    if walkers:
+        cell_mm = TILE_MM
+    else:
+        if rng.random() < 0.5:
+            models[1:] = rng.choices(makes, k=len(models) - 1)
+        smallest_mm = max(smallest_cell_mm(MODELS[it].profile) for it in models)
+        cell_mm = rng.choice((smallest_mm, max(smallest_mm, USUAL_CELL_MM)))
     verdict = Verdict(seed, name, models, list(Pace)[seed % 2].value, cell_mm)
     try:
         run_in_virtual_time(_play(verdict, _opening(name, len(models), seed, rng), faults, rng))
@@ -106,16 +113,16 @@ async def _play(verdict, opening, faults, rng):
 
     on_paper, match = (Match(opening.game, script, lambda game, events: None) for _ in range(2))
     on_paper.play_by_the_rules()
-    size, apron_mm = str(opening.game.size), _apron_mm(verdict)
-    table = simulated_table(verdict.models, size=size, cell_mm=verdict.cell_mm, apron_mm=apron_mm)
     adult = Adult()
-    rig = build_rig(table, opening.game, verdict.seed, room=adult)
+    rig = _rig(verdict, opening.game, adult)
     mishaps, done = Mishaps(rig, adult), []
 
     def judge(action):
         done.append(action)
         mishaps.note_move()
-        if not mishaps.is_disturbed(action.mover) and _cell(rig, action.mover) != action.to:
+        if action.mover not in rig.robots or mishaps.is_disturbed(action.mover):
+            return
+        if _cell(rig, action.mover) != action.to:
             verdict.failures.append(f"{action.mover} was taken to be on {action.to}, and was not")
 
     async def meddle():
@@ -145,9 +152,19 @@ async def _play(verdict, opening, faults, rng):
     verdict.failures += _flaws_at_the_end(rig, opening.game, match, on_paper, done)
 
 
-def _apron_mm(verdict):
-    """Robots that wait their turn need somewhere to park."""
-    return verdict.cell_mm if verdict.game == "easy-coding" and len(verdict.models) > 3 else 0
+def _rig(verdict, game, adult):
+    models, mat = verdict.models, {"size": str(game.size), "cell_mm": verdict.cell_mm}
+    if models[0] in WALKERS:
+        toys = [{"model": "toy", "tag": tag} for tag, _ in enumerate(models, 1)]
+        table = simulated_table(toys if models[0] == "toy" else models, **mat)
+        cast, floor = (
+            dict(zip(game.players, NAMES, strict=False)),
+            Simulation(table.mat, verdict.seed),
+        )
+        return Rig(table, cast, game, adult, None, floor, rendered=False)
+    needs_parking = verdict.game == "easy-coding" and len(models) > 3
+    table = simulated_table(models, apron_mm=verdict.cell_mm if needs_parking else 0, **mat)
+    return build_rig(table, game, verdict.seed, room=adult)
 
 
 def _cell(rig, name):
@@ -157,14 +174,15 @@ def _cell(rig, name):
 def _flaws_at_the_end(rig, start, match, on_paper, done):
     if not match.game.finished or match.game.result() != on_paper.game.result():
         yield "not the rules' result"
-    scenes = choreograph(on_paper.events, start.places, rig.cast)
-    for name, robot in rig.simulation.world.robots.items():
+    scenes = choreograph(on_paper.events, start.places, rig.cast, rig.stage.walkers.keys())
+    for name in rig.table.robots:
         due = [it for scene in scenes for it in scene.actions if it.mover == name]
         if [it for it in done if it.mover == name] != due:
             yield f"{name} lost or repeated a move"
+    for name, robot in rig.simulation.world.robots.items():
         if rig.table.mat.inside_mm(robot.pose) < 0:
             yield f"{name} ended off the mat"
-    for player, place in match.game.places.items():
+    for player, place in match.game.places.items() if rig.robots else ():
         pose = rig.simulation.world.robots[rig.cast[player]].pose
         if not rig.tolerance.times(1.5).allows(pose, rig.stage.pose_of(place)):
             yield f"{rig.cast[player]} did not end on {place}"
@@ -213,11 +231,12 @@ def main():
     parser.add_argument("end", type=int, nargs="?", default=1000, help="the seed to stop before")
     parser.add_argument("--log", type=Path, help="add verdicts here, and skip seeds that it has")
     parser.add_argument("--fault", action="append", choices=[it.name for it in FAULTS])
+    parser.add_argument("--walkers", action="store_true", help="children and toys, not robots")
     options = parser.parse_args()
     faults = [it for it in FAULTS if not options.fault or it.name in options.fault]
     verdicts, seeds = _read(options.log), range(options.first, options.end)
     for seed in (it for it in seeds if it not in verdicts):
-        it = verdicts[seed] = play(seed, faults)
+        it = verdicts[seed] = play(seed, faults, walkers=options.walkers)
         outcome = "; ".join(it.failures) or "ok"
         print(seed, it.game, "+".join(it.models), it.pace, f"{it.cpu_s} s:", outcome, flush=True)
         for name, needs_hands, sentences in it.faults:

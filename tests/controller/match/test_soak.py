@@ -8,8 +8,8 @@ from simulators.faults.bodies import Kept, Stalled
 from tests.rigs import soak
 
 
-def passes(seeds):
-    verdicts = [soak.play(seed) for seed in seeds]
+def passes(seeds, *, walkers=False):
+    verdicts = [soak.play(seed, walkers=walkers) for seed in seeds]
     lines, passed = soak.report(verdicts)
     assert passed, "\n".join(lines)
     assert all(it.faults and it.moves for it in verdicts)
@@ -22,6 +22,11 @@ def test_each_game_survives_random_faults():
 @pytest.mark.long
 def test_each_game_survives_them_on_every_model():
     passes(range(3, 36))
+
+
+@pytest.mark.long
+def test_each_game_survives_them_with_children_and_with_toys():
+    passes(range(12), walkers=True)
 
 
 @pytest.mark.long

@@ -11,7 +11,7 @@ from controller.motion.track import Track
 from controller.motion.walker import Role, Walker
 from tests.rigs.tables import Room, place
 from tests.rigs.virtual import now_s, virtual
-from vision.sightings import Sighting, Snapshot
+from vision.sightings import Problem, Reason, Sighting, Snapshot
 
 FLOOR = Mat(10, 10, 305, 0, ())
 
@@ -22,6 +22,7 @@ class Lesson(Room):
     def __init__(self, *, present=True, camera=True):
         super().__init__()
         self.present, self.where, self.key = present, "C3 east", asyncio.Event()
+        self.problem = None
         self._track = Track("red") if camera else None
         self.ada = Walker(Role("Ada", False, True), FLOOR, self._track, self, simulated=False)
         if camera:
@@ -32,7 +33,7 @@ class Lesson(Room):
         if self.where:
             cell, facing = place(self.where)
             seen["red"] = Sighting(FLOOR.centre(*cell, facing.heading_deg), now_s(), 0, 20)
-        self._track.see(Snapshot(now_s(), seen))
+        self._track.see(Snapshot(now_s(), seen, self.problem))
         asyncio.get_running_loop().call_later(0.1, self._film)
 
     async def vouch(self):
@@ -115,6 +116,32 @@ async def test_a_child_who_does_nothing_is_reminded():
     await lesson.command("C3 north")
     await lesson.stand("C3 east", 10)
     assert lesson.said == ["Ada: turn to your left.", "Still to do: Ada: turn to your left."]
+
+
+@virtual
+async def test_steps_are_repeated_only_once_since_the_picture_may_be_stuck():
+    lesson = Lesson()
+    await lesson.command("E3 east")
+    await lesson.stand("C3 east", 26)
+    stand = "Ada: stand on E3, facing east. If that is done, the camera's picture is frozen."
+    assert lesson.said[1:] == [
+        f"Still to do: {it}" for it in ("Ada: go 2 tiles forward.", stand, stand)
+    ]
+
+
+@pytest.mark.parametrize("present", [True, False])
+@virtual
+async def test_the_cameras_own_fault_is_named_with_its_cure(present):
+    lesson = Lesson(present=present)
+    walking = await lesson.command("D3 east")
+    await lesson.stand(None, 10)
+    lesson.problem = Problem(Reason.DARK, "The picture is dark.")
+    await lesson.stand(None, 200)
+    unseen = "The camera cannot see Ada, who should be on D3, facing east."
+    cure = "The camera's picture is dark. Switch the lights on, and uncover its lens."
+    assert lesson.said[1:] == [unseen, f"{unseen} {cure}"]
+    assert walking.done() != present
+    assert present or walking.exception().words == cure
 
 
 @virtual
