@@ -195,8 +195,8 @@ class Game(ABC):
         """The state with all that this player may not know taken out, the generator included."""
 
     @abstractmethod
-    def view(self, seat: str | None) -> dict[str, Any]:
-        """As JSON, all that this player may know, or with None all that everyone may."""
+    def view(self) -> dict[str, Any]:
+        """As JSON, the `result` and what else everyone may know, beside `places` and `features`."""
 
     @abstractmethod
     def result(self) -> dict[str, Any]:

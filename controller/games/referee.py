@@ -31,7 +31,7 @@ from controller.games.events import (
     ScoreCorrected,
 )
 from controller.games.grid import Cell, Place
-from controller.games.notation import as_json, type_name
+from controller.games.notation import type_name
 from controller.games.phrase import Phrase
 
 Events = tuple[Event, ...]
@@ -223,9 +223,4 @@ class RefereedGame(Game):
         return replace(self, winners=winners), (*before, GameEnded(winners, why))
 
     def _common_view(self) -> dict[str, Any]:
-        return {
-            "round": self.round,
-            "size": str(self.size),
-            "features": as_json(self.features()),
-            "awaiting": as_json(self.awaiting),
-        }
+        return {"round": self.round, "size": str(self.size)}

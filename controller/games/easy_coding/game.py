@@ -158,17 +158,13 @@ class EasyCoding(RefereedGame):
         setup = replace(self.setup, seed=0, missions=self.setup.missions[: self.round])
         return replace(self, chance=Chance(0), setup=setup, programmes=programmes)
 
-    def view(self, seat: str | None) -> dict[str, Any]:
+    def view(self) -> dict[str, Any]:
         view = self.result()
-        screens_down = not self._unready
         for name, shown in view["players"].items():
-            shown["ready"] = name in self.programmes
             shown["success"] = self._has_arrived(name)
             shown["failed_slot"] = self.last_slots.get(name) if shown["success"] is False else None
-            if screens_down or name == seat:
-                shown["programme"] = (
-                    list(written(self.programmes[name])) if shown["ready"] else None
-                )
+            if not self._unready:
+                shown["programme"] = list(written(self.programmes[name]))
         return view | {
             "level": self.setup.level.value,
             "rules": as_json(self.setup.rules),
@@ -176,7 +172,6 @@ class EasyCoding(RefereedGame):
             "drawer": self.drawer,
             **as_json(self.deal),
             "mission": None if self._placing else as_json(self.mission),
-            "places": as_json(self.places),
         }
 
     def result(self) -> dict[str, Any]:

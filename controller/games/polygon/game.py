@@ -129,17 +129,14 @@ class Polygon(RefereedGame):
         setup = replace(self.setup, seed=0, players=players)
         return replace(self, chance=Chance(0), setup=setup, programmes=programmes)
 
-    def view(self, seat: str | None) -> dict[str, Any]:
+    def view(self) -> dict[str, Any]:
         view = self.result()
         for player in self.setup.players:
             name, shown = player.name, view["players"][player.name]
-            shown["ready"] = name in self.programmes
-            if self._shows_programme(name, seat):
+            if self._shows_programme(name):
                 shown["programme"] = as_json(self.programmes.get(name))
-            if self._shows_functions(name, seat):
-                shown |= as_json(player) | {"stock": self.setup.stock(player)}
-            # For the warning that a player gets while writing.
-            shown["slots_that_run"] = self.slots_that_run(name)
+            if self._shows_functions(name):
+                shown |= as_json(player)
         return view | {
             "level": self.setup.level,
             "rules": as_json(self.setup.rules),
@@ -175,10 +172,10 @@ class Polygon(RefereedGame):
     def _score(self, name: str) -> int:
         return self.robots[name].score
 
-    def _shows_programme(self, name: str, seat: str | None) -> bool:
+    def _shows_programme(self, name: str, seat: str | None = None) -> bool:
         return name == seat or not self._unready
 
-    def _shows_functions(self, name: str, seat: str | None) -> bool:
+    def _shows_functions(self, name: str, seat: str | None = None) -> bool:
         return self.round > 1 or self._shows_programme(name, seat)
 
     def slots_that_run(self, name: str) -> int:

@@ -2,9 +2,6 @@
 
 from controller.games.preset import Preset
 
-ROUND_MINUTES = 3
-"""A guess: two minutes to write the programmes and one to watch four robots run them."""
-
 PRESETS = {
     (1, 15): Preset("meadow", target=2, minutes=14),
     (1, 30): Preset("meadow", target=3, minutes=29),

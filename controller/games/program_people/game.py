@@ -125,20 +125,16 @@ class ProgramPeople(RefereedGame):
         }
         return replace(self, teams=teams, deck=Deck(), chance=Chance(0))
 
-    def view(self, seat: str | None) -> dict[str, Any]:
+    def view(self) -> dict[str, Any]:
         view = self.result()
         for player in self.setup.players:
             name, team = player.name, self.teams[player.name]
             view["players"][name] |= as_json(player) | {
                 "robot": player.robot_in(self.round),
                 "next_robot": player.robot_in(self.round + 1),
-                "tokens": as_json(team.tokens),
                 "in_repair": team.in_repair,
-                "ready": name in self.programmes,
                 "programme": as_json(self.programmes.get(name)),
             }
-            if name == seat:
-                view["players"][name]["hand"] = as_json(team.hand)
         return view | {
             "rules": as_json(replace(self.setup.rules, target=self.setup.target)),
             **self._common_view(),

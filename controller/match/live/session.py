@@ -64,7 +64,7 @@ class Session:
         self.controls = Controls(venue)
         self.performance = Performance(self.name, self.history, venue, self.controls, on_change)
         self.game_clock = Countdown(plan.game.minutes)
-        self.timer = Countdown(plan.game.view(None)["rules"].get("programming_minutes"))
+        self.timer = Countdown(plan.game.view()["rules"].get("programming_minutes"))
         self.timer_is_strict = False
         """Whether the round begins when it runs out. Not while one adult enters every card."""
         self.fault: Exception | None = None

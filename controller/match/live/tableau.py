@@ -14,13 +14,13 @@ from controller.games.notation import as_json
 from controller.games.polygon.pieces import BAYS
 from controller.match.live.running import Running
 
-_GAME_KEYS_LEFT_OUT = ("awaiting", "items", "features", "players")
-_PLAYER_KEYS_LEFT_OUT = ("cell", "facing", "cost", "ready", "stock", "slots_that_run", "tokens")
+_GAME_KEYS_LEFT_OUT = ("items", "players")
+_PLAYER_KEYS_LEFT_OUT = ("cell", "facing", "cost")
 
 
 class Tableau:
     def __init__(self, name: str, game: Game) -> None:
-        view = game.view(None)
+        view = game.view()
         self.places = dict(game.places)
         self.running: Running | None = None
         self._players = {

@@ -64,7 +64,7 @@ def mangled_values(text, dice):
 
 
 def play(path):
-    json.dumps(last_state(load_game(path)).view(None), ensure_ascii=False).encode()
+    json.dumps(last_state(load_game(path)).view(), ensure_ascii=False).encode()
 
 
 @pytest.mark.parametrize("tries", [60, pytest.param(1000, marks=pytest.mark.long)])

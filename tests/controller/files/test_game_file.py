@@ -80,7 +80,7 @@ def test_every_house_rule_reaches_the_game(load):
         "rotate_start": True, "shared_stock": False, "edge_is_obstacle": True,
     }  # fmt: skip
     game = load(f"{SMALL}rules: {json.dumps(rules | {'stock': {'Unload': 3}})}").game
-    shown = game.view(None)["rules"]
+    shown = game.view()["rules"]
     stock = shown.pop("stock")
     assert (shown, stock["unload"], stock["collect"], game.minutes) == (rules, 3, 2, 0.5)
     assert load(SMALL + "rules: {max_rounds: None, minutes: null}").game == load(SMALL).game

@@ -86,7 +86,7 @@ def test_a_version_1_journal_with_an_undo_keeps_only_what_stands():
 
 
 def test_a_version_1_journal_keeps_the_mission_that_was_laid_in_cards():
-    view = replayed(read_journal(JOURNALS["cards"])).view(None)
+    view = replayed(read_journal(JOURNALS["cards"])).view()
     assert (view["animal"], view["start_colour"]) == ("duckling", "red")
 
 

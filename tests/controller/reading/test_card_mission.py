@@ -32,7 +32,7 @@ STONE = sign("via", "via", "C3")
 def test_the_cards_that_were_drawn_become_the_mission_and_spares_do_not():
     laid = reading(LAMB, START, STONE, sign("animal", "calf", "H2")).mission
     game, _ = GAME.step(read_input(laid.to_json()))
-    assert game.view(None)["mission"] == {"start": "F4", "goal": "A3", "via": ["C3"]}
+    assert game.view()["mission"] == {"start": "F4", "goal": "A3", "via": ["C3"]}
     assert (game.deal.animal, game.deal.start_colour) == ("lamb", "red")
     with pytest.raises(RuleError, match="already on the board"):
         game.step(laid)

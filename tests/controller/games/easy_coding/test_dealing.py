@@ -94,7 +94,7 @@ def test_players_place_the_missions_in_rotation():
 
 def test_there_is_no_mission_until_it_is_placed_and_then_it_stays():
     game = easy_coding(placed_by_players=True)
-    assert (kinds(game), game.view(None)["mission"]) == ({"obstacle", "band"}, None)
+    assert (kinds(game), game.view()["mission"]) == ({"obstacle", "band"}, None)
     with pytest.raises(RuleError, match="Let Ada place it first"):
         game.step(Programme("Ada", ()))
     start, goal = BANDS[game.deal.start_colour][0], BANDS[ANIMALS[game.deal.animal]][3]

@@ -82,7 +82,7 @@ def test_the_events_retell_the_places_and_everything_is_json(game, data):
             assert event.sentence()
         assert places == game.places
         assert all(place.cell in open_cells for place in places.values())
-        shown = [game.view(None), game.view("Ada"), input.to_json(), *(e.to_json() for e in events)]
+        shown = [game.view(), input.to_json(), *(e.to_json() for e in events)]
         assert json.loads(json.dumps(shown)) == shown
 
 

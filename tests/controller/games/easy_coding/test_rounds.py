@@ -122,9 +122,9 @@ def test_a_programme_may_be_replaced_until_all_are_ready():
 def test_programmes_are_secret_until_all_are_ready():
     one, other = (straight(players=2).step(Programme("Ada", (it,)))[0] for it in (SHORT, WRONG))
     assert one.as_seen_by("Ben") == other.as_seen_by("Ben")
-    assert (one.view("Ben"), one.view(None)) == (other.view("Ben"), other.view(None))
-    assert one.view("Ada")["players"]["Ada"]["programme"] == [SHORT]
-    assert one.step(Programme("Ben", ()))[0].view(None)["players"]["Ada"]["programme"] == [SHORT]
+    assert one.view() == other.view()
+    assert one.as_seen_by("Ada").programmes == one.programmes
+    assert one.step(Programme("Ben", ()))[0].view()["players"]["Ada"]["programme"] == [SHORT]
 
 
 def test_a_seat_sees_neither_the_seed_nor_later_missions():
@@ -148,7 +148,7 @@ def test_the_card_shown_as_failing_is_the_one_that_failed_after_a_correction():
     game, _ = hand_in(straight(players=2), "up, left, up", WRONG)
     game, _ = game.step(NextTurn())[0].step(PlaceCorrection("Ada", parse_place("A3 north")))
     game, _ = game.step(NextTurn())
-    assert game.view(None)["players"]["Ada"]["failed_slot"] == 2
+    assert game.view()["players"]["Ada"]["failed_slot"] == 2
 
 
 def test_moving_a_robot_whose_run_is_over_does_not_change_the_run():

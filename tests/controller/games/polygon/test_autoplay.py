@@ -8,11 +8,12 @@ import pytest
 
 from controller.games.computer import Strength
 from controller.games.polygon.boards import BOARDS
-from controller.games.polygon.presets import PRESETS, ROUND_MINUTES
+from controller.games.polygon.presets import PRESETS
 from controller.games.polygon.text_map import parse_map
 from tests.controller.games.playing import NAMES
 from tests.rigs.autoplay import duel, opening_of, play_out
 
+ROUND_MINUTES = 3  # a guess: two to write the programmes, and one to watch four robots run them
 PLANNERS = (Strength.WEAK, Strength.STRONG)
 ORDERS = list(permutations(range(4)))
 

@@ -63,9 +63,8 @@ def test_a_player_sees_their_own_secrets_and_all_once_the_screens_are_down():
     assert (seen.programmes, seen.setup.players[1]) == (game.programmes, game.setup.players[1])
     assert seen.setup.players[0].alpha is None
     running = game.step(Programme("Ada", ("left",)))[0]
-    for later in (game, running):
-        for name in later.players:
-            assert later.as_seen_by(name).view(name) == later.view(name)
+    seen = running.as_seen_by("Ada")
+    assert (seen.programmes, seen.setup.players) == (running.programmes, running.setup.players)
 
 
 def test_in_later_rounds_functions_are_known_but_programmes_are_not():

@@ -97,10 +97,8 @@ def test_unloading_an_empty_bay_does_nothing():
     + [(block, 2) for block in ("collect", "unload", "laser", "alpha", "beta")],
 )
 def test_the_stock_of_each_block(block, count):
-    assert (
-        polygon("pap [pap]", "A1 east", level=3).view("Ada")["players"]["Ada"]["stock"][block]
-        == count
-    )
+    setup = polygon("pap [pap]", "A1 east", level=3).setup
+    assert setup.stock(setup.player("Ada"))[block] == count
 
 
 def test_a_programme_beyond_the_stock_is_refused():

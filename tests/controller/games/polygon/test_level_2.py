@@ -91,8 +91,9 @@ def test_ruling_recharging_on_the_way_does_not_bring_back_the_last_blocks():
 
 
 def test_ruling_a_player_with_no_energy_is_warned_while_writing():
-    view = yard(". .", "A1 east", "B1 east", energy=0).view("Ada")
-    assert [player["slots_that_run"] for player in view["players"].values()] == [2, 4]
+    game = yard(". .", "A1 east", "B1 east", energy=0)
+    ada, ben = (game.draft(name, ["wait"] * 3).extras["energy"] for name in game.players)
+    assert ("only the first two" in ada["warning"]["text"], ben["warning"]) == (True, None)
 
 
 def test_ruling_energy_is_judged_before_paying_so_at_1_all_four_run():

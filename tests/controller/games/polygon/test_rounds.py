@@ -181,15 +181,14 @@ def test_programmes_and_functions_are_secret_until_everyone_is_ready():
 
     (game, events), (other, other_events) = handed_in("left", "laser"), handed_in("wait", "alpha")
     assert events == other_events
-    assert (game.view("Ben"), game.view(None)) == (other.view("Ben"), other.view(None))
-    assert game.view("Ada")["players"]["Ada"]["programme"] == ["laser"]
-    ada = game.step(Programme("Ben", ()))[0].view("Ben")["players"]["Ada"]
+    assert game.view() == other.view()
+    ada = game.step(Programme("Ben", ()))[0].view()["players"]["Ada"]
     assert (ada["programme"], ada["alpha"]) == (["laser"], ["left"])
 
 
 def test_the_next_rounds_programme_is_secret_again():
     game, _ = after(trio(), "left").step(Programme("Ada", ("right",)))
-    assert "programme" not in game.view("Ben")["players"]["Ada"]
+    assert "programme" not in game.view()["players"]["Ada"]
 
 
 def test_the_result_has_the_promised_shape():

@@ -250,11 +250,10 @@ def test_the_floor_is_drawn_from_features():
 def test_a_seat_sees_its_own_hand_and_every_programme_that_is_laid():
     game = dealt()
     game, _ = game.step(Programme("Ben", words(first_five(game, "Ben"))))
-    ada, ben = json.loads(json.dumps(game.view("Ada")))["players"].values()
-    assert (ada["hand"], "hand" in ben) == (list(game.teams["Ada"].hand), False)
-    assert ben["programme"] == list(game.teams["Ben"].hand[:5])
-    assert all("hand" not in team for team in game.view(None)["players"].values())
-    assert game.as_seen_by("Ada").view("Ada") == game.view("Ada")
+    seen = game.as_seen_by("Ada")
+    assert [team.hand for team in seen.teams.values()] == [game.teams["Ada"].hand, ()]
+    assert seen.view() == game.as_seen_by("Ben").view() == json.loads(json.dumps(game.view()))
+    assert seen.view()["players"]["Ben"]["programme"] == list(game.teams["Ben"].hand[:5])
 
 
 def test_the_status_lists_the_hand():
