@@ -11,6 +11,7 @@ from pathlib import Path
 from calibration.crown import crown_size_mm
 from calibration.label import APRONS_CELLS, CELLS_MM
 from calibration.mat import Mat
+from calibration.sheets import SIZES_MM
 from calibration.tags import CROWN_IDS, ROBOT_IDS
 from controller.files.document import Document
 from controller.files.game_file import GameFile
@@ -21,6 +22,7 @@ from controller.games.notation import find_name
 from controller.games.phrase import Phrase
 from controller.match.cast import COLOURS, built_in_table, cast_robots, printed_cell_mm, roomy_mm
 from controller.motion.space import touching_mm
+from controller.printing.booklet import TAG_WITH_MARGIN
 from controller.printing.paper import Paper
 from drivers.registry import MODELS
 
@@ -98,7 +100,9 @@ class Order:
         if self.layout:
             return self.layout
         if self.existing:
-            return Layout.ANCHORS if self.existing.mat.tiled else Layout.TILES
+            mat = self.existing.mat  # its loose sheets may lie just outside the grid
+            loose = mat.tiled or any(anchor.tag in SIZES_MM for anchor in mat.anchors)
+            return Layout.ANCHORS if loose else Layout.TILES
         game = self.game.game
         large = game.played_on_foot and max(game.size) >= _LARGE_FLOOR
         return Layout.ANCHORS if large or PERSON in self.models else Layout.TILES
@@ -158,7 +162,8 @@ class Order:
             return None
         # The largest whose white margin stays inside the turning circle.
         profile = MODELS[model].profile
-        return max(profile.tag_mm, 5 * math.floor(profile.turning_circle_mm / 2**0.5 / 1.25 / 5))
+        largest_mm = profile.turning_circle_mm / math.sqrt(2) / TAG_WITH_MARGIN
+        return max(profile.tag_mm, 5 * math.floor(largest_mm / 5))
 
     def _check_cell(self, cell_mm: float) -> None:
         if self.chosen_layout is Layout.ANCHORS:

@@ -83,9 +83,9 @@ def _draw_card(booklet: Booklet, mat: Mat, anchor: Anchor, card: Box) -> None:
             "Tag {tag}: {x_mm} mm right of and {y_mm} mm above the corner of A1, "
             "turned left by {turn} degrees",
             tag=anchor.tag,
-            x_mm=f"{anchor.x_mm:g}",
-            y_mm=f"{anchor.y_mm:g}",
-            turn=f"{0 if upright else (anchor.heading_deg - 90) % 360:g}",
+            x_mm=round(anchor.x_mm),
+            y_mm=round(anchor.y_mm),
+            turn=0 if upright else round(anchor.heading_deg - 90) % 360,
         )
     booklet.fit(
         name, Box(card.x_mm + 4, card.y_mm + 1, card.width_mm - 8, _STRIP_MM - 2), 7, bold=True

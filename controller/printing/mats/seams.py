@@ -6,6 +6,7 @@ Tags cannot move, so the seams do: rows and columns of pages need not be equally
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from controller.printing.paper import MARGIN_MM, RULER_MM, Box, Paper
@@ -40,7 +41,7 @@ class Tiling:
     def rows(self) -> int:
         return len(self.ys_mm) - 1
 
-    @property
+    @cached_property
     def pieces(self) -> list[Box]:
         """On the mat, in reading order."""
         return [

@@ -10,6 +10,7 @@ import pytest
 from calibration.label import CELLS_MM, label_of, mat_labelled
 from calibration.mat import Mat
 from controller.files.game_file import load_game
+from controller.files.table_file import load_table
 from controller.games.errors import RuleError
 from controller.printing.kit import documents, estimate, mat_documents
 from controller.printing.mats.picture import MatPicture, Theme, square_of
@@ -179,6 +180,18 @@ def test_cells_and_layout_follow_from_the_robots():
     assert order("polygon-1", models=("mbot", "root")).table.mat.cell_mm == 220
     assert estimate(order("program-people"))["layout"] == "anchors"
     assert order("program-people-mat").chosen_layout is Layout.TILES
+
+
+def test_a_table_of_loose_sheets_gets_sheets_though_one_lies_outside_its_grid(tmp_path):
+    places_mm = {120: (152.342, 150), 121: (1650, 150), 122: (-150, 1650)}
+    anchors = [
+        {"tag": it, "x_mm": x, "y_mm": y, "size_mm": 160} for it, (x, y) in places_mm.items()
+    ]
+    mat = {"size": "6x6", "cell_mm": 300, "anchors": anchors}
+    table = load_table(write_yaml(tmp_path / "t.yaml", mat=mat, robots={"red": {"model": "root"}}))
+    first = mat_documents(order("easy-coding-basic", existing=table))[0]
+    assert (first.file_name, first.pages) == ("floor-tags.pdf", 1 + 3)
+    assert "Tag 120: 152 mm right of" in words_on(first.render(), 1)
 
 
 def test_warnings(tmp_path):
