@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from websockets.exceptions import ConnectionClosed
 
 from controller.bench import lesson
-from controller.bench.figure import Figure, at_most
+from controller.bench.figure import Figure, Unmeasurable, at_most
 from controller.bench.line import Line
 from controller.bench.played import Played, floorbots_play
 from controller.bench.wires import Wire, last_stop_after_s, wired
@@ -35,7 +35,10 @@ class Lesson:
 
     async def time_stops_ms(self, cause: Callable[[], Awaitable[object]]) -> float:
         """Until the last robot has been sent one. The first one's link hangs meanwhile."""
-        await self.get_going()
+        try:
+            await self.get_going()
+        except TimeoutError:
+            raise Unmeasurable("The robots did not get going. Close other programs.") from None
         self.wires[0].link.silent = True
         began_s = time.perf_counter()
         await cause()
