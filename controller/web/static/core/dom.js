@@ -20,7 +20,10 @@ export function h(selector, props, ...children) {
   return { tag, key: props.key, props: { ...props, key: null, class: named || null }, children };
 }
 
-/** Make `parent`'s children match the descriptions, keeping focus, scrolling and transitions. */
+/**
+ * Make `parent`'s children match the descriptions, keeping focus, scrolling and transitions. An
+ * element that was appended in some other way, such as a dialog's STOP, is left where it is.
+ */
 export function render(parent, ...children) {
   const wanted = children.flat(Infinity).filter((it) => it != null && it !== false && it !== "");
   const spare = grouped(parent.childNodes);
@@ -65,12 +68,16 @@ export class Component extends HTMLElement {
   }
 }
 
-const kindOf = (node) => node.described?.kind ?? "text";
+const kindOf = (node) => (node instanceof Element ? node.described?.kind : "text");
 const kindFor = (child) => (child.tag ? `${child.tag} ${child.key ?? ""}` : "text");
 
 function grouped(nodes) {
   const groups = new Map();
-  for (const node of nodes) groups.set(kindOf(node), [...(groups.get(kindOf(node)) ?? []), node]);
+  for (const node of nodes) {
+    const kind = kindOf(node);
+    if (groups.has(kind)) groups.get(kind).push(node);
+    else if (kind) groups.set(kind, [node]);
+  }
   return groups;
 }
 

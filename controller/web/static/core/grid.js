@@ -18,3 +18,9 @@ export function parseSize(size) {
   const [columns, rows] = size.split("x").map(Number);
   return { columns, rows };
 }
+
+export function cellsOf(size) {
+  const { columns, rows } = parseSize(size);
+  const cell = (_, index) => cellName(index % columns, Math.floor(index / columns));
+  return Array.from({ length: columns * rows }, cell);
+}

@@ -11,6 +11,7 @@ export const LANGUAGES = {
 };
 
 let catalogue = {};
+let wanted = null;
 
 export const language = () => document.documentElement.lang;
 
@@ -34,11 +35,15 @@ export function listed(names) {
 export async function chooseLanguage(code) {
   if (code) remember("language", code);
   const wishes = [recall("language"), ...navigator.languages.map((it) => it.slice(0, 2)), "en"];
-  const chosen = wishes.find((it) => it in LANGUAGES);
-  catalogue = chosen === "en" ? {} : await (await fetch(`/static/languages/${chosen}.json`)).json();
+  const chosen = (wanted = wishes.find((it) => it in LANGUAGES));
+  const words = chosen === "en" ? {} : await load(chosen);
+  if (chosen !== wanted) return; // Arrow keys choose each language that they pass.
+  catalogue = words;
   document.documentElement.lang = chosen;
   document.dispatchEvent(new Event("language"));
 }
+
+const load = async (code) => (await fetch(`/static/languages/${code}.json`)).json();
 
 function fill(template, values) {
   const words = catalogue[template] ?? template.split("|").at(-1);

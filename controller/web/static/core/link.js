@@ -8,7 +8,7 @@ const PULSE_MS = 4000; // A tablet that has slept may hold a dead socket that ne
 /** All that the server has said, and `online`. Only this module changes it. */
 export const state = { online: false, refusal: null };
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ code, say, where = [] }) {
     super(say.text);
     Object.assign(this, { code, say, where });

@@ -38,12 +38,22 @@ export async function reporting(work) {
   return outcome;
 }
 
+/** A key that is held down must not answer the next question too, before anybody has looked. */
+export function onEnter(event, answer) {
+  if (event.key !== "Enter") return;
+  if (event.repeat) event.preventDefault();
+  else if (!event.target.closest("button, select, [role=button]")) answer();
+}
+
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+const notice = document.querySelector("#notice");
 let noticeTimer = 0;
 
+/** Nothing outside a modal dialog can be seen well, tapped or heard, so it goes in the top one. */
 export function notify(text) {
-  const notice = document.querySelector("#notice");
+  const host = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  if (notice.parentElement !== host) host.append(notice);
   render(notice, h("p", { onclick: () => render(notice) }, text));
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => render(notice), NOTICE_MS);

@@ -3,7 +3,7 @@
 
 import { say, t } from "../core/language.js";
 import { send, state } from "../core/link.js";
-import { isEasy } from "./cards.js";
+import { isEasy, mySeat } from "./cards.js";
 import { failure } from "./failures.js";
 
 const MISHAPS = new Set([
@@ -23,10 +23,12 @@ const SUCCESSES = new Set(["arrived", "scored", "token-placed"]);
 
 export const complaint = (text) => ({ text, tone: "bad" });
 
+export const objection = (refusal) => complaint(say(refusal.say));
+
 /** Tries the draft, and tells of the first thing that goes wrong. */
 export async function practice() {
   const { start, steps } = await send("preview");
-  const seat = state.seats.find((it) => it.player === state.you?.player);
+  const seat = mySeat();
   const path = { seat, places: [start, ...steps.map((it) => it.place)].filter(Boolean) };
   const wrong = steps.findIndex((it) => MISHAPS.has(it.event.type));
   if (wrong >= 0) {

@@ -6,6 +6,8 @@ import { state } from "../core/link.js";
 import { blockFace, blockName, icon, numberFace } from "../pieces/pieces.js";
 import { keyCap, keyFor, keyShortcut } from "./keys.js";
 
+export const mySeat = () => state.seats?.find((it) => it.player === state.you?.player);
+
 export const isEasy = () => state.game?.name === "easy-coding";
 
 /** Easy Coding's number cards are handled as blocks named "2" to "9". */

@@ -1,14 +1,14 @@
-// <fb-editor mode="own|paper"> edits the programme of `state.you`, and fires `done` once it is
-// handed in. It fills its box, so give that a height.
+// <fb-editor mode="own|paper"> edits the programme of `state.you`.
+// It fills its box, so give that a height.
 
 import { h } from "../core/dom.js";
-import { say, t } from "../core/language.js";
-import { Refusal, send, state } from "../core/link.js";
+import { t } from "../core/language.js";
+import { attempt, send, state } from "../core/link.js";
 import { Live } from "../core/page.js";
 import { speak } from "../core/voice.js";
 import { icon, seatStyle } from "../pieces/pieces.js";
-import { complaint, hint, practice, standingAdvice } from "./advice.js";
-import { faceOf, isEasy, isNumber, revealSlot, tray } from "./cards.js";
+import { complaint, hint, objection, practice, standingAdvice } from "./advice.js";
+import { faceOf, isEasy, isNumber, mySeat, revealSlot, tray } from "./cards.js";
 import { Draft, inserted, without } from "./draft.js";
 import { Drag } from "./drag.js";
 import { keyFor, keyOf } from "./keys.js";
@@ -21,7 +21,7 @@ class Editor extends Live {
     kept: () => state.you?.draft ?? [],
     command: (blocks) => ["draft", { blocks }],
     changed: () => this.update(),
-    refused: (refusal) => this.#tell(complaint(say(refusal.say))),
+    refused: (refusal) => this.#tell(objection(refusal)),
   });
   #drag = new Drag(this, (card, slot) => this.#drop(card, slot));
   #advice = null;
@@ -70,7 +70,7 @@ class Editor extends Live {
   }
 
   view() {
-    const { you, seats } = state;
+    const { you } = state;
     if (!you) return null;
     const blocks = this.#draft.value;
     const advice = this.#advice ?? standingAdvice(blocks);
@@ -78,10 +78,7 @@ class Editor extends Live {
     return [
       h(
         "div.desk",
-        {
-          class: isEasy() && "easy",
-          style: seatStyle(seats.find((it) => it.player === you.player)),
-        },
+        { class: isEasy() && "easy", style: seatStyle(mySeat()) },
         !this.#paper && smallBoard(advice.path),
         h(
           "div.side",
@@ -229,11 +226,8 @@ class Editor extends Live {
     await this.#draft.settled();
     const about = () => JSON.stringify([this.#task, this.#draft.value]);
     const asked = about();
-    const advice = await question().catch((refusal) => {
-      if (refusal instanceof Refusal) return complaint(say(refusal.say));
-      throw refusal;
-    });
-    if (about() === asked) this.#tell(advice);
+    const { result, refusal } = await attempt(question());
+    if (about() === asked) this.#tell(result ?? objection(refusal));
   }
 
   #toggleReady() {
@@ -243,18 +237,13 @@ class Editor extends Live {
 
   async #handIn() {
     if (!this.#open) return;
-    // The last programme starts the round, which may take this editor off the page.
-    const parent = this.parentElement;
     this.#handingIn = true;
     try {
       if (!(await this.#draft.settled())) return;
       if (!this.#paper && !(await meantIt((dialog) => (this.#dialog = dialog)))) return;
-      await send("ready");
+      const { refusal } = await attempt(send("ready"));
+      if (refusal) return this.#tell(objection(refusal));
       this.#advice = null;
-      (this.isConnected ? this : parent).dispatchEvent(new Event("done", { bubbles: true }));
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      this.#tell(complaint(say(refusal.say)));
     } finally {
       this.#handingIn = false;
       this.update();

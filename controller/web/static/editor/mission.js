@@ -2,17 +2,17 @@
 // It fills its box, so give that a height.
 
 import { h } from "../core/dom.js";
-import { cellName, parseSize } from "../core/grid.js";
+import { cellsOf } from "../core/grid.js";
 import { t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { Live, act } from "../core/page.js";
 import { speak } from "../core/voice.js";
 import "../pieces/board.js";
 import { featurePicture, icon } from "../pieces/pieces.js";
+import { withMissionLaid } from "../reading/mission.js";
 import { lostAnimal, speech } from "./panels.js";
 
 const MOST_VIA = { basic: 1, challenge: 4 };
-const PLACED = new Set(["animal", "start", "via"]);
 
 const featureOn = (cell, kind) => state.game.features[cell]?.find((it) => it.kind === kind);
 const bandOf = (cell) => featureOn(cell, "band")?.detail;
@@ -34,9 +34,9 @@ class Mission extends Live {
     const [goal, start, ...via] = this.#cells;
     const { feature, text } = this.#step();
     const data = {
-      game: { ...state.game, places: {}, features: this.#features() },
+      game: withMissionLaid(state.game, { goal, start, via }),
       seats: state.seats,
-      marks: start ? [] : allCells().filter((cell) => this.#fits(cell)),
+      marks: start ? [] : cellsOf(state.game.size).filter((cell) => this.#fits(cell)),
       pick: (cell) => this.#pick(cell),
       pickable: (cell) => this.#fits(cell),
     };
@@ -112,23 +112,6 @@ class Mission extends Live {
     this.#cells = cells;
     this.update();
   }
-
-  #features() {
-    const pieces = [lostAnimal(), { kind: "start" }];
-    const on = (cell) => {
-      const lying = (state.game.features[cell] ?? []).filter((it) => !PLACED.has(it.kind));
-      const index = this.#cells.indexOf(cell);
-      return index < 0 ? lying : [...lying, pieces[index] ?? { kind: "via" }];
-    };
-    return Object.fromEntries(allCells().map((cell) => [cell, on(cell)]));
-  }
-}
-
-function allCells() {
-  const { columns, rows } = parseSize(state.game.size);
-  return Array.from({ length: columns * rows }, (_, at) =>
-    cellName(at % columns, Math.floor(at / columns)),
-  );
 }
 
 customElements.define("fb-mission", Mission);

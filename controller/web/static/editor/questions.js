@@ -1,12 +1,12 @@
 // Gentle questions before a programme is handed in.
 
+import { openPopup } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { speak } from "../core/voice.js";
 import { icon } from "../pieces/pieces.js";
 import { faceOf, isEasy } from "./cards.js";
-import { openPopup } from "./dialog.js";
 import { FUNCTIONS, isEquipped, openWorkshop } from "./workshop.js";
 
 /** Whether the player wants to go on. `opened(dialog)` is told of each dialog. */

@@ -1,12 +1,12 @@
 // Polygon level 3: the two functions and the event, which are built in round 1 and then fixed.
 
+import { openPopup } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { Live } from "../core/page.js";
 import { SENSORS, icon, sensorFace, sensorName } from "../pieces/pieces.js";
 import { faceOf, nameOf, paletteCard, tray } from "./cards.js";
-import { openPopup } from "./dialog.js";
 import { Draft, inserted, without } from "./draft.js";
 import { Drag } from "./drag.js";
 import { keyFor, keyOf } from "./keys.js";
@@ -17,8 +17,7 @@ const PARTS = Object.keys(SLOTS);
 
 export const isEquipped = (you) => PARTS.some((part) => you[part]);
 
-export const openWorkshop = () =>
-  openPopup("workshop", t("Functions and event"), h("fb-workshop"));
+export const openWorkshop = () => openPopup("workshop", t("Functions and event"), h("fb-workshop"));
 
 /** The button that opens the workshop, and shows what has been built. */
 export function workshopDoor(open) {

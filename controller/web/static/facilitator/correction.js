@@ -37,7 +37,7 @@ export class Correction {
       answers && h("div.big-choices", answers),
       h("button", { onclick: this.#finish }, icon("close"), t("Cancel")),
     );
-    const picking = player && { pick: (it) => this.#choose(player, it), pickable: () => true };
+    const picking = player && { pick: (it) => this.#choose(player, it) };
     return { task, board: { ...picking, active: player, marks: cell ? [cell] : [] } };
   }
 

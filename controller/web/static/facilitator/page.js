@@ -3,13 +3,13 @@
 import { h } from "../core/dom.js";
 import { chooseLanguage, say } from "../core/language.js";
 import { connect, state } from "../core/link.js";
-import { Live, act, offlineBanner } from "../core/page.js";
+import { Live, act, offlineBanner, onEnter } from "../core/page.js";
 import "../home/home.js";
 import { goOnEnter } from "../reading/go.js";
 import { cameraTool, voiceNote } from "../show/buttons.js";
 import { fit } from "../show/fit.js";
-import { narrate } from "../show/narrator.js";
-import { keepStopAtHand, stoppedSign } from "../show/stop.js";
+import { faceTheRoom } from "../show/room.js";
+import { stoppedSign } from "../show/stop.js";
 import "../show/view.js";
 import "../wizard/wizard.js";
 import { bar } from "./bar.js";
@@ -35,6 +35,7 @@ class Console extends Live {
   #moment = null;
   #trouble = null;
   #question = null; // What the game asks: a throw, or what to do after a mistake.
+  #asked = null;
   #errand = null; // What the facilitator chose to do: a correction, the replay or the summary.
   #occasion = null;
   #camera = false;
@@ -46,6 +47,9 @@ class Console extends Live {
     this.#occasion = occasion;
     const keep = (job, Job) => (Job ? (job instanceof Job ? job : new Job(this.#redraw)) : null);
     const throwing = match?.outcome?.kind === "throw";
+    const asked = match && `${match.id} ${state.game.round} ${match.outcome?.player}`;
+    if (asked !== this.#asked) this.#question = null;
+    this.#asked = asked;
     this.#trouble = keep(this.#trouble, table?.trouble && Trouble);
     this.#question = keep(this.#question, throwing ? Throw : match?.phase === "review" && Review);
     this.#entry.follow();
@@ -68,11 +72,8 @@ class Console extends Live {
     this.#errand?.onKey?.(event);
     if (event.key === "Escape") this.#begin(null);
     const busy = this.#errand || this.#entry.isOpen || this.#cards?.placing;
-    if (!mayVouch()) return busy || goOnEnter(event);
-    if (event.key !== "Enter") return;
-    // A key that is held down would vouch for children who have not yet moved.
-    if (event.repeat) event.preventDefault();
-    else if (!event.target.closest("button, select, [role=button]")) act("vouch");
+    if (mayVouch()) onEnter(event, () => act("vouch"));
+    else if (!busy) goOnEnter(event);
   }
 
   view() {
@@ -146,7 +147,5 @@ await chooseLanguage();
 customElements.define("fb-console", Console);
 const page = document.querySelector("fb-console");
 addEventListener("keydown", (event) => page.onKey(event));
-globalThis.speechSynthesis?.addEventListener?.("voiceschanged", () => page.update());
-keepStopAtHand();
-narrate({ insists: true });
+faceTheRoom(page, { insists: true });
 connect(() => ({ facilitator: true }));

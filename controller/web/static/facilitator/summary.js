@@ -2,8 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { language, say, t } from "../core/language.js";
-import { Refusal, send, state } from "../core/link.js";
-import { notify } from "../core/page.js";
+import { send, state } from "../core/link.js";
+import { reporting } from "../core/page.js";
 import { gamePoster, gameTitle, icon, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
 import { seatOf } from "../show/scene.js";
 import { card } from "../show/seats.js";
@@ -16,17 +16,11 @@ export class Summary {
 
   constructor(redraw, finish) {
     this.#finish = finish;
-    send("summary").then(
-      (players) => {
-        this.#players = players;
-        redraw();
-      },
-      (refusal) => {
-        if (!(refusal instanceof Refusal)) throw refusal;
-        notify(say(refusal.say));
-        finish();
-      },
-    );
+    reporting(send("summary")).then(({ result }) => {
+      this.#players = result;
+      if (result) redraw();
+      else finish();
+    });
   }
 
   layout() {

@@ -59,6 +59,6 @@ export class Throw {
       ),
       h("button", { onclick: () => this.#choose(undefined) }, icon("left"), t("Back")),
     );
-    return { task, board: { pick: land, pickable: () => true } };
+    return { task, board: { pick: land } };
   }
 }

@@ -1,12 +1,12 @@
 // The first screen's offer to continue a game that was interrupted.
 
+import { askFirst } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { language, listed, say, t } from "../core/language.js";
 import { attempt, send, state } from "../core/link.js";
 import { act, notify } from "../core/page.js";
 import { gameTitle } from "../pieces/pieces.js";
 import { iconButton, textButton } from "../planner/fields.js";
-import { askFirst } from "../wizard/dialogs.js";
 
 const MOST_NAMES = 5;
 let starting = false;

@@ -19,7 +19,7 @@ import { drawCell, drawPeek } from "./features.js";
 import { drawFigure, drawFigureName, drawStray, drawTrail, runOf } from "./figures.js";
 import { CELL, Layout, STEPS, nearestTurnDeg } from "./geometry.js";
 import { drawGround, themeOf } from "./ground.js";
-import { seatOf } from "./sprites.js";
+import { seatOrGrey } from "./sprites.js";
 
 const STEP_MS = 700;
 const GHOST_STEP_MS = 500;
@@ -77,7 +77,7 @@ class Board extends Component {
     const { story, marks, path, stray, plain, active, frozen = [] } = this.data;
     const figures = Object.entries(game.places).map(([player, place]) => ({
       ...this.#pose(player, place),
-      seat: seatOf(player, seats),
+      seat: seatOrGrey(player, seats),
       active: player === active,
       inRepair: game.players?.[player]?.in_repair,
     }));

@@ -6,7 +6,7 @@ import { parsePlace } from "../core/grid.js";
 import { drawFeature, scaled } from "./features.js";
 import { prizeOf } from "./gauges.js";
 import { CELL, STEPS } from "./geometry.js";
-import { seatOf, sprite, tint } from "./sprites.js";
+import { seatOrGrey, sprite, tint } from "./sprites.js";
 
 const SPARKS = 8;
 const LOST_CUBE_CELLS = 5;
@@ -21,7 +21,7 @@ const HOP = { translate: ["0 0", "0 -16px", "0 0", "0 -9px", "0 0"] };
 export function effectOf(event, scene) {
   const place = scene.game.places[event.player];
   const effect = place ? (ON_ROBOT[event.type] ?? ON_CELL[event.type]) : ON_CELL[event.type];
-  const seat = seatOf(event.player, scene.seats);
+  const seat = seatOrGrey(event.player, scene.seats);
   return effect?.(event, { ...scene, ...(place && parsePlace(place)), seat }) ?? {};
 }
 

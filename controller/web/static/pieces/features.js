@@ -1,7 +1,7 @@
 // What lies on a cell, drawn in its square of 100 units. The board and the camera share this.
 
 import { h } from "../core/dom.js";
-import { emblem, seatOf, sprite, tint } from "./sprites.js";
+import { emblem, seatOrGrey, sprite, tint } from "./sprites.js";
 
 const PILE_SHOWN = 3;
 const MISSION = ["via", "start", "animal"];
@@ -18,7 +18,7 @@ const TOKEN_SPOTS = [
 
 export function drawFeature({ kind, detail }, seats, gameName) {
   const owned = (name, where) => {
-    const seat = seatOf(detail, seats);
+    const seat = seatOrGrey(detail, seats);
     return h("g", { style: tint(seat) }, sprite(name), emblem(seat, where));
   };
   switch (kind) {

@@ -2,6 +2,8 @@
 
 import { t } from "../core/language.js";
 
+export const WASTE = ["organic", "paper", "residual", "recycling"];
+
 export const SENSORS = [
   "object-under",
   "obstacle-ahead",

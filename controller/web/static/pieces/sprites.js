@@ -33,7 +33,8 @@ export const seatStyle = (seat) => ({ "--seat": `var(--${seat?.colour}, var(--in
 /** Also turns whatever a sprite draws in `currentColor` into the seat's colour. */
 export const tint = (seat) => ({ ...seatStyle(seat), color: "var(--seat)" });
 
-export const seatOf = (player, seats = []) =>
+/** Whoever has no seat, such as the owner of a token in a picture, is drawn in grey. */
+export const seatOrGrey = (player, seats = []) =>
   seats.find((it) => it.player === player) ?? { player };
 
 export function emblem(seat, where) {

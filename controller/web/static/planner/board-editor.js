@@ -1,6 +1,7 @@
 // The board editor. Its `data` is the plan, and the board is the one remembered as "editing".
 // It fires `leave`, whose detail is the board for the plan, or null to keep the old one.
 
+import { askFirst } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { parseSize } from "../core/grid.js";
 import { say, t } from "../core/language.js";
@@ -58,7 +59,7 @@ class BoardEditor extends Live {
     const flaw = flawOf(plan, board) ?? say(this.#verdict.refusal?.say);
     const doubt = flaw ? null : doubtOf(plan, board, startCells);
     const pick = (cell) => this.#draw(stamped(this.#board, cell, stamp));
-    const data = { ...picture, pick, pickable: () => true, marks: doubt?.cells };
+    const data = { ...picture, pick, marks: doubt?.cells };
     const unfit = { disabled: Boolean(flaw) };
     return h(
       "main.planning",
@@ -100,12 +101,7 @@ class BoardEditor extends Live {
         "footer",
         textButton("check", t("Use this board"), () => this.#use(), { class: "go big", ...unfit }),
       ),
-      this.#saving.refusal?.where[0] === "replace" && this.#replaceDialog(),
     );
-  }
-
-  drawn() {
-    this.querySelector("dialog:not([open])")?.showModal();
   }
 
   /** A game on this board, in which nothing but the board can be refused. */
@@ -180,27 +176,8 @@ class BoardEditor extends Live {
         h("button", unfit, icon("save"), t("Save")),
       ),
       h("p.note", { role: "status" }, result && t("Saved as {path}", { path: result.path })),
-      refusal?.where[0] !== "replace" && problem(refusal),
+      problem(refusal),
     ];
-  }
-
-  #replaceDialog() {
-    const onclose = ({ target }) => {
-      this.#saving = {};
-      this.update();
-      if (target.returnValue === "replace") this.#save(true);
-    };
-    return h(
-      "dialog.card",
-      { "aria-labelledby": "replace", onclose },
-      h("h2", { id: "replace" }, t("Replace the board called {name}?", { name: this.#name })),
-      h(
-        "form.row",
-        { method: "dialog" },
-        h("button", t("Keep the old one")),
-        h("button.stop", { value: "replace" }, t("Replace it")),
-      ),
-    );
   }
 
   #draw(board) {
@@ -224,9 +201,19 @@ class BoardEditor extends Live {
   async #save(replace) {
     const args = { game: this.data.game, name: this.#name, board: this.#board, replace };
     const answer = await attempt(send("save-board", args));
+    if (answer.refusal?.where[0] === "replace") return this.#askToReplace();
     if (answer.result) await attempt(loadCatalogue());
     if (args.board === this.#board) this.#saving = answer;
     this.update();
+  }
+
+  #askToReplace() {
+    askFirst({
+      question: t("Replace the board called {name}?", { name: this.#name }),
+      no: t("Keep the old one"),
+      yes: t("Replace it"),
+      then: () => this.#save(true),
+    });
   }
 
   #use() {

@@ -2,10 +2,10 @@
 //
 // A thing on a cell is a feature, `{kind, detail}`. A start's detail is its facing.
 
-import { FACINGS, cellName, parseCell, parsePlace, parseSize } from "../core/grid.js";
+import { FACINGS, cellName, cellsOf, parseCell, parsePlace, parseSize } from "../core/grid.js";
+import { WASTE } from "../pieces/names.js";
 
 const LISTS = { obstacle: "obstacles", charger: "chargers", spot: "spots", platform: "platforms" };
-export const WASTE = ["organic", "paper", "residual", "recycling"];
 
 export const turnedRight = (facing) => FACINGS[(FACINGS.indexOf(facing) + 1) % FACINGS.length];
 
@@ -121,12 +121,6 @@ export function reach(board, from) {
 export function beside(cell) {
   const { column, row } = parseCell(cell);
   return [1, -1].flatMap((step) => [cellName(column + step, row), cellName(column, row + step)]);
-}
-
-export function cellsOf(size) {
-  const { columns, rows } = parseSize(size);
-  const cell = (_, index) => cellName(index % columns, Math.floor(index / columns));
-  return Array.from({ length: columns * rows }, cell);
 }
 
 /** The facing with the most room ahead. */

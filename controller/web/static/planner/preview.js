@@ -1,10 +1,10 @@
 // The board beside the form: choosing one, and tapping where the players start.
 
 import { h } from "../core/dom.js";
-import { parsePlace } from "../core/grid.js";
+import { cellsOf, parsePlace } from "../core/grid.js";
 import { say, t } from "../core/language.js";
 import "../pieces/board.js";
-import { cellsOf, inwards, turnedRight, withFlowersShuffled } from "./boards.js";
+import { inwards, turnedRight, withFlowersShuffled } from "./boards.js";
 import { boardTitle, catalogue, lessonFor, offerFor } from "./catalogue.js";
 import { menu, textButton } from "./fields.js";
 import { boardOf, freshSeed, nameOf, withBoard } from "./plan.js";

@@ -1,8 +1,9 @@
 // What can be stamped on each game's board, and what is wrong with a board, in the editor's words.
 
 import { listed, t } from "../core/language.js";
+import { WASTE } from "../pieces/names.js";
 import { featureName, featurePicture, icon, robot } from "../pieces/pieces.js";
-import { WASTE, beside, reach, thingsOn } from "./boards.js";
+import { beside, reach, thingsOn } from "./boards.js";
 import { featureOf, standIn } from "./sketch.js";
 
 const MOST_NAMED_CELLS = 6;

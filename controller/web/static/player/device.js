@@ -1,4 +1,4 @@
-// What a player's device does beside drawing: it speaks for its own seat, and stays awake.
+// A player's device speaks for its own seat.
 
 import { say } from "../core/language.js";
 import { state, watch } from "../core/link.js";
@@ -22,11 +22,4 @@ export function narrate() {
       if (event.winners?.includes(player)) speak(verdict(), { after: true });
     }
   });
-}
-
-/** Browsers allow it only on a secure page, and end it whenever the page is hidden. */
-export function stayAwake() {
-  const ask = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
-  document.addEventListener("visibilitychange", ask);
-  ask();
 }

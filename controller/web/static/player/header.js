@@ -1,18 +1,18 @@
 // The top of a player's page: who this is, the score, and who else is ready.
 
+import { openPopup } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { Live, languagePicker } from "../core/page.js";
 import { isMuted, mute } from "../core/voice.js";
-import { openPopup } from "../editor/dialog.js";
+import { mySeat } from "../editor/cards.js";
 import { gameTitle, icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
 import { showRules } from "../rules/rules.js";
+import { clockWords } from "../show/words.js";
 import { leaveSeat } from "./entrance.js";
 
 const HURRY_S = 20;
-
-export const mySeat = () => state.seats?.find((it) => it.player === state.you?.player);
 
 const tool = (name, label, onclick, props) =>
   h("button.tool", { title: label, "aria-label": label, onclick, ...props }, icon(name));
@@ -78,7 +78,7 @@ function timer(picture, label, seconds) {
     "p.clock",
     { role: "timer", "aria-label": label, title: label, class: seconds <= HURRY_S && "hurry" },
     icon(picture),
-    `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
+    clockWords(seconds),
   );
 }
 

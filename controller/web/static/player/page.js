@@ -4,13 +4,13 @@ import { h } from "../core/dom.js";
 import { chooseLanguage, t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { Live, offlineBanner } from "../core/page.js";
-import { revealSlot } from "../editor/cards.js";
+import { mySeat, revealSlot } from "../editor/cards.js";
 import "../editor/editor.js";
 import "../editor/mission.js";
 import { seatStyle } from "../pieces/pieces.js";
-import { narrate, stayAwake } from "./device.js";
+import { narrate } from "./device.js";
 import { enter, needsCode } from "./entrance.js";
-import { gameHeader, mySeat, plainHeader, roundBar } from "./header.js";
+import { gameHeader, plainHeader, roundBar } from "./header.js";
 import { codeScreen, seatScreen, waitingScreen } from "./lobby.js";
 import { finishScreen, sign, watchingScreen } from "./watching.js";
 
@@ -67,5 +67,4 @@ class Player extends Live {
 await chooseLanguage();
 enter();
 narrate();
-stayAwake();
 customElements.define("fb-player", Player);

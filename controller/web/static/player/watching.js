@@ -1,15 +1,14 @@
 // The page while there is nothing to write: the board, one's own programme, and what happens.
 
 import { h } from "../core/dom.js";
-import { listed, say, t } from "../core/language.js";
+import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
-import { isEasy, tray } from "../editor/cards.js";
+import { isEasy, mySeat, tray } from "../editor/cards.js";
 import { failure } from "../editor/failures.js";
 import { gauges, speech } from "../editor/panels.js";
 import "../pieces/board.js";
 import { icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
-import { waitingWords } from "../show/words.js";
-import { mySeat } from "./header.js";
+import { waitingWords, winnerWords } from "../show/words.js";
 
 export function watchingScreen() {
   const { game, seats, story, match, you } = state;
@@ -59,9 +58,7 @@ export function sign() {
 
 export function verdict() {
   const { winners } = state.game;
-  if (winners.includes(state.you?.player)) return t("You win!");
-  if (winners.length > 1) return t("{players} win!", { players: listed(winners) });
-  return winners.length ? t("{player} wins!", { player: winners[0] }) : t("The game is over.");
+  return winners.includes(state.you?.player) ? t("You win!") : winnerWords(winners);
 }
 
 export function finishScreen() {

@@ -3,18 +3,15 @@
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
-import { act } from "../core/page.js";
+import { act, onEnter } from "../core/page.js";
 import { icon } from "../pieces/pieces.js";
 import { awaitsGo, nextWords } from "./words.js";
 
 /** Too early, it shows what is still waited for. */
-export const go = () => act("cards-confirm", { next: state.cards.next });
+const go = () => act("cards-confirm", { next: state.cards.next });
 
 export function goOnEnter(event) {
-  if (event.key !== "Enter" || !awaitsGo(state) || state.me.role !== "facilitator") return;
-  // A key that is held down would lift the screens and run before anybody had looked.
-  if (event.repeat) event.preventDefault();
-  else if (!event.target.closest("button, select, [role=button]")) go();
+  if (awaitsGo(state) && state.me.role === "facilitator") onEnter(event, go);
 }
 
 export function goButton(props) {

@@ -2,10 +2,9 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
+import { WASTE } from "../pieces/names.js";
 import { SENSORS, bays, energyBar, icon, sensorFace, sensorName } from "../pieces/pieces.js";
 import { captioned, column, row } from "./kit.js";
-
-const WASTES = ["organic", "paper", "residual", "recycling"];
 
 export function polygon(level, { board, cards, named, thing, prizes }) {
   const flowers = Number(level) === 1;
@@ -30,7 +29,7 @@ export function polygon(level, { board, cards, named, thing, prizes }) {
           t(
             "Unload waste at the bin with the same picture to earn a coin. Fill your row of coins first to win.",
           ),
-          row(WASTES.map((it) => column(thing("item", it), icon("down"), thing("bin", it)))),
+          row(WASTE.map((it) => column(thing("item", it), icon("down"), thing("bin", it)))),
           prizes(3),
         ],
     [

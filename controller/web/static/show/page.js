@@ -7,16 +7,16 @@ import { Live, languagePicker, offlineBanner } from "../core/page.js";
 import { gamePoster } from "../pieces/pieces.js";
 import { goOnEnter, notices } from "../reading/go.js";
 import { cameraTool, tool, voiceNote } from "./buttons.js";
-import { narrate } from "./narrator.js";
 import { joinPanel } from "./panels.js";
+import { faceTheRoom } from "./room.js";
 import { invitation } from "./scene.js";
-import { keepStopAtHand, stopButton, stoppedSign } from "./stop.js";
+import { stopButton, stoppedSign } from "./stop.js";
 import "./view.js";
 
 const GAMES = ["easy-coding", "polygon", "program-people"];
 
 let asFacilitator = true;
-const hashCode = () => decodeURIComponent(location.hash.slice(1)).replace(/^code=/, "");
+const hashCode = () => location.hash.replace(/^#(code=)?/, "");
 
 class Projector extends Live {
   #camera = false;
@@ -84,7 +84,7 @@ class Projector extends Live {
 function codeForm() {
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = event.target.elements.code.value.trim();
+    location.hash = event.target.elements.code.value.replace(/\s/g, "");
     asFacilitator = false;
     connect();
   };
@@ -112,10 +112,6 @@ await chooseLanguage();
 customElements.define("fb-projector", Projector);
 // The language is chosen in the facilitator's window.
 addEventListener("storage", ({ key }) => key === "floorbots.language" && chooseLanguage());
-globalThis.speechSynthesis?.addEventListener?.("voiceschanged", () =>
-  document.querySelector("fb-projector").update(),
-);
 addEventListener("keydown", goOnEnter);
-keepStopAtHand();
-narrate({ insists: false });
+faceTheRoom(document.querySelector("fb-projector"), { insists: false });
 connect(() => (asFacilitator ? { facilitator: true } : { code: hashCode() }));

@@ -5,7 +5,7 @@ import { say, t } from "../core/language.js";
 import { featurePicture, icon, robot, seatStyle } from "../pieces/pieces.js";
 import { commandPanel, currentCommand } from "./command.js";
 import { humans, invitation, seatOf } from "./scene.js";
-import { animalName, waitingWords, winnerWords } from "./words.js";
+import { animalName, clockWords, waitingWords, winnerWords } from "./words.js";
 
 const CONFETTI = ["red", "blue", "green", "gold", "purple", "orange", "pink"];
 const MOST_PORTRAITS = 6;
@@ -114,7 +114,7 @@ export function programmingClock({ programming_s: left }) {
     "p.clock",
     { role: "timer", class: left <= HURRY_S && "hurry", "aria-label": t("Time to programme") },
     icon("pencil"),
-    minutes(left),
+    clockWords(left),
   );
 }
 
@@ -123,8 +123,6 @@ export function gameClock({ game_s: left }) {
     "p.clock",
     { role: "timer", "aria-label": t("Time left in the game") },
     icon("timer"),
-    minutes(left),
+    clockWords(left),
   );
 }
-
-const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

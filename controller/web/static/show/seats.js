@@ -32,7 +32,6 @@ export function seatList(scene, { size, pick, picked, desk }) {
   const oneLine = crowd || size === "slim";
   const item = (seat) => {
     const { player } = seat;
-    const panel = panelOf(scene, player);
     const active = match.running?.player === player;
     return h(
       "li.seat-card",

@@ -52,3 +52,6 @@ export function winnerWords(winners) {
     ? t("{player} wins!", { player: winners[0] })
     : t("{players} win!", { players: listed(winners) });
 }
+
+export const clockWords = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

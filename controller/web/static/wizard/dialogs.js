@@ -1,29 +1,12 @@
-// The wizard's two dialogs: a question before something is lost, and the check of this computer.
+// The dialog that checks this computer.
 
+import { openPopup } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { attempt, send } from "../core/link.js";
 import { Live } from "../core/page.js";
-import { openPopup } from "../editor/dialog.js";
 import { icon } from "../pieces/pieces.js";
 import { iconButton, textButton } from "../planner/fields.js";
-
-export function askFirst({ question, no, yes, then }) {
-  const agree = () => {
-    dialog.close();
-    then();
-  };
-  const dialog = openPopup(
-    "asking",
-    question,
-    h("h2", question),
-    h(
-      "div.row",
-      h("button", { autofocus: true, onclick: () => dialog.close() }, no),
-      h("button.go", { onclick: agree }, yes),
-    ),
-  );
-}
 
 export function checkButton() {
   const open = () => openPopup("checking", t("Check this computer"), h("fb-checkup"));

@@ -1,5 +1,6 @@
 // Saving the table, and going straight to a game on it.
 
+import { askFirst } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { listed, say, t } from "../core/language.js";
 import { attempt, send, state } from "../core/link.js";
@@ -7,7 +8,6 @@ import { reporting } from "../core/page.js";
 import { quickStart } from "../home/quick.js";
 import { gamePoster, gameTitle, robot } from "../pieces/pieces.js";
 import { catalogue, loadCatalogue } from "../planner/catalogue.js";
-import { askFirst } from "./dialogs.js";
 import { childrenOnFloor, matFromAbove } from "./drawings.js";
 import { cardsVerdict, goodNews, markOf, matWords, seatOf, warning } from "./parts.js";
 import { pictures } from "./picture.js";

@@ -1,5 +1,6 @@
 // The first screen's shelf of saved tables, and the way into the wizard.
 
+import { askFirst } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
@@ -7,7 +8,6 @@ import { act } from "../core/page.js";
 import { icon } from "../pieces/pieces.js";
 import { iconButton, textButton } from "../planner/fields.js";
 import { inSteadyOrder } from "../planner/plan.js";
-import { askFirst } from "./dialogs.js";
 
 export function setUpButton() {
   return textButton("robot", t("Set up your robots"), () => act("wizard-open"), {

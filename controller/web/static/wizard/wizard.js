@@ -1,5 +1,6 @@
 // <fb-wizard>: the frame around the wizard's steps. The server knows which step it is.
 
+import { askFirst } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
@@ -9,7 +10,7 @@ import { iconButton, textButton } from "../planner/fields.js";
 import { stopButton } from "../show/stop.js";
 import { calibratingStep } from "./calibrating.js";
 import { cameraStep } from "./camera.js";
-import { askFirst, checkButton } from "./dialogs.js";
+import { checkButton } from "./dialogs.js";
 import { matStep } from "./mat.js";
 import { opening } from "./opening.js";
 import { warning } from "./parts.js";

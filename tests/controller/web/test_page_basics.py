@@ -1,0 +1,101 @@
+"""What the pages share: notices, dialogs, the language and the screen."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.rigs.classroom import button, from_menu, heading, polygon, program_people
+
+pytestmark = pytest.mark.long
+
+IS_ON_TOP = """(it) => {
+  const { x, y, width, height } = it.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height / 2) === it;
+}"""
+COUNT_WAKE_LOCKS = """
+window.held = 0;
+navigator.wakeLock.request = async () => (held++, { release: async () => held-- });
+"""
+
+
+def test_a_refusal_shows_over_a_dialog_and_after_it(console, open_page):
+    console.start(polygon())
+    page = open_page(console.url)
+    refuse = "async () => (await import('/static/core/page.js')).act('nonsense')"
+    notice = page.locator("#notice p")
+    from_menu(page, "Settings")
+    expect(heading(page, "Settings")).to_be_visible()
+    page.evaluate(refuse)
+    assert notice.evaluate(IS_ON_TOP)
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    page.evaluate(refuse)
+    assert notice.evaluate(IS_ON_TOP)
+
+
+def test_stop_keeps_the_focus_in_the_rules_while_the_game_goes_on(console, open_page):
+    console.start(polygon())
+    page = open_page(console.url)
+    from_menu(page, "Rules")
+    button(page.get_by_role("dialog", name="How to play"), "STOP").focus()
+    console.hand_in(Ada=["forward"])
+    expect(page.locator(".seat-status.good")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Stopped. Nobody moves.")).to_be_attached()
+
+
+def test_the_language_chosen_last_wins_though_an_earlier_one_loads_later(console, open_page):
+    page = open_page(console.url)
+    chosen = page.evaluate(
+        """async () => {
+          const { chooseLanguage, t } = await import("/static/core/language.js");
+          await Promise.all([chooseLanguage("de"), chooseLanguage("en")]);
+          return [document.documentElement.lang, t("Language")];
+        }"""
+    )
+    assert chosen == ["en", "Language"]
+
+
+@pytest.mark.parametrize("path", ["", "board"])
+def test_the_laptops_screen_stays_on_until_the_game_is_over(console, open_page, path):
+    page = open_page("about:blank")
+    page.add_init_script(COUNT_WAKE_LOCKS)
+    page.goto(console.url + path)
+    console.start(polygon())
+    page.wait_for_function("() => held === 1")
+    console.teacher.send("end")
+    page.wait_for_function("() => held === 0")
+
+
+def test_a_half_answered_throw_is_not_carried_into_the_next(console, open_page):
+    """The page is given the two questions with no state between, as after a lost connection."""
+
+    def ask(player):
+        outcome = {"kind": "throw", "player": player, "targets": [], "expected": {}}
+        match = console.teacher.now()["match"] | {"phase": "outcome", "outcome": outcome}
+        sockets[0].send(json.dumps({"type": "state", "match": match}))
+
+    console.start(program_people(programming_minutes="none"))
+    page, sockets = open_page("about:blank"), []
+    page.route_web_socket("**/socket", lambda it: (it.connect_to_server(), sockets.append(it)))
+    page.goto(console.url)
+    expect(button(page, "Menu")).to_be_visible()
+    ask("Comet")
+    button(page, "Nobody").click()
+    expect(heading(page, "Where is the cube now?")).to_be_visible()
+    ask("Nova")
+    expect(heading(page, "Who was hit?")).to_be_visible()
+
+
+def test_a_code_with_a_stray_sign_is_refused_like_any_wrong_one(console, open_page):
+    def from_another_computer(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda it: server.send(it.replace('"facilitator":true', '"token":"x"')))
+
+    page = open_page("about:blank", "projector")
+    page.route_web_socket("**/socket", from_another_computer)
+    page.goto(f"{console.url}board")
+    page.get_by_label("Code").fill("BCD%FG")
+    button(page, "Show the game").click()
+    expect(page.get_by_text("That is not the code.")).to_be_visible()
