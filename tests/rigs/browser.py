@@ -81,6 +81,10 @@ class Pages:
             self.complaints.append(f"{response.status} {response.url}")
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
 def assert_accessible(page):
     found = Axe().run(page).response["violations"]
     serious = [

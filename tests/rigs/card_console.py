@@ -1,12 +1,10 @@
 """A real console whose cards' camera is a stream on loopback, showing whatever a test lays."""
 
-import asyncio
-import threading
 from contextlib import contextmanager
 
 import numpy as np
 
-from tests.rigs.console import PATIENCE_S, running_console
+from tests.rigs.console import on_a_thread, running_console
 from tests.rigs.mjpeg import mjpeg_server
 
 _FRAMES_PER_S = 10
@@ -33,24 +31,9 @@ class ShownCamera:
 
 @contextmanager
 def shown_camera():
-    camera, loop = ShownCamera(), asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, daemon=True)
-    thread.start()
-
-    def call(job):
-        return asyncio.run_coroutine_threadsafe(job, loop).result(PATIENCE_S)
-
-    life = mjpeg_server(camera.frame, _FRAMES_PER_S, 0.0)
-    try:
-        camera.server = call(life.__aenter__())
-        try:
-            yield camera
-        finally:
-            call(life.__aexit__(None, None, None))
-    finally:
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
-        loop.close()
+    camera = ShownCamera()
+    with on_a_thread(mjpeg_server(camera.frame, _FRAMES_PER_S, 0.0)) as (camera.server, _):
+        yield camera
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.rigs.browser import button
+
 
 def polygon(**rules):
     """Ada wins with `forward, collect, backward, unload a`."""
@@ -39,10 +41,6 @@ def program_people(**rules):
             {"name": "Nova", "start": "A6 south", "members": ["Eli", "Fay"]},
         ],
     }
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def heading(page, name):

@@ -94,7 +94,8 @@ class RunningConsole:
 
 
 @contextmanager
-def running_console(table=None, cards_camera=None, port=0):
+def on_a_thread(life):
+    """Enters an async context on a loop of its own. Gives what it gives, and that loop."""
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
@@ -102,13 +103,20 @@ def running_console(table=None, cards_camera=None, port=0):
     def call(job):
         return asyncio.run_coroutine_threadsafe(job, loop).result(PATIENCE_S)
 
-    life = serving(table, port, lan=False, cards_camera=cards_camera)
     try:
-        with ExitStack() as stack:
-            inside = call(life.__aenter__())
-            stack.callback(lambda: call(life.__aexit__(None, None, None)))
-            yield RunningConsole(inside, loop, stack)
+        entered = call(life.__aenter__())
+        try:
+            yield entered, loop
+        finally:
+            call(life.__aexit__(None, None, None))
     finally:
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()
+
+
+@contextmanager
+def running_console(table=None, cards_camera=None, port=0):
+    life = serving(table, port, lan=False, cards_camera=cards_camera)
+    with on_a_thread(life) as (inside, loop), ExitStack() as stack:
+        yield RunningConsole(inside, loop, stack)

@@ -4,9 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from tests.rigs.browser import button
 
 
 def choose(page, name):

@@ -4,14 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.rigs.browser import button
+
 
 def game_of(name, *players, level=None, **more):
     levels = {} if level is None else {"level": level}
     return {"game": name, "seed": 1, "players": [{"name": it} for it in players], **levels, **more}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def sit_down(page, player):

@@ -7,11 +7,14 @@ import pytest
 
 
 def require(program):
-    """Its path. Without it the test skips, except in CI, where it must be installed."""
+    """Its path."""
     path = shutil.which(program)
     if path is None:
-        reason = f"needs the program {program}, which is not installed"
-        if os.environ.get("CI") == "true":
-            pytest.fail(reason)
-        pytest.skip(reason)
+        do_without(f"the program {program}")
     return path
+
+
+def do_without(what):
+    """The test skips, except in CI, where everything must be installed."""
+    refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    refuse(f"needs {what}, which is not installed")

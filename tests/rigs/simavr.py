@@ -7,9 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
-from tests.rigs.programs import require
+from tests.rigs.programs import do_without, require
 
 _ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
 _CORE = _ARDUINO / "cores" / "arduino"
@@ -54,8 +52,7 @@ class Workshop:
 
 def _require_file(path, package):
     if not path.exists():
-        refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        refuse(f"needs Debian's package {package}, which is not installed")
+        do_without(f"Debian's package {package}")
 
 
 class Change(NamedTuple):
