@@ -27,6 +27,9 @@ from drivers.errors import RobotError
 _START = Pose(0.0, 0.0, 0.0)
 _MOST = {"forward": 3000, "backward": 3000, "left": 1080, "right": 1080}  # nobody is watching
 _UNITS = {"forward": "mm", "backward": "mm", "left": "degrees", "right": "degrees"}
+_NEVER_CALIBRATED = (
+    "A simulated robot is like a new one: its moves are rough, and its motors may be swapped."
+)
 _COMMAND = re.compile(r"([^\s\d+-]+)\s*([-+\d][^\s,]*)?(?:\s(mm|degrees)\b)?[\s,]*|\S+\s*")
 
 
@@ -86,7 +89,8 @@ async def _drive(
         await board.settle(keyboard.yes_or_no if keyboard.present else None)
         async with connected({name: driver}):
             if known is None and any(leg for _, leg in legs):
-                tell(f"{name}'s moves are only rough until you run 'floorbots calibrate'.")
+                rough = f"{name}'s moves are only rough until you run 'floorbots calibrate'."
+                tell(_NEVER_CALIBRATED if entry.simulated else rough)
             for words, leg in legs:
                 say(f"{name}: {words}")
                 await (gait.move(leg, _START) if leg else leash.stop())

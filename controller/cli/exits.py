@@ -1,6 +1,7 @@
 """How a command ends: one message, and an exit status that scripts can rely on."""
 
 import asyncio
+import errno
 import gc
 import signal
 import sys
@@ -21,6 +22,7 @@ from controller.motion import emergency
 T = TypeVar("T")
 
 OUR_FAULT, BAD_INPUT, NEEDS_PERSON = 1, 2, 3
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT
 
 
 class Failure(Exception):
@@ -46,6 +48,9 @@ def reporting_errors() -> Iterator[None]:
         tell("Stopped.")
         sys.exit(128 + signal.SIGINT)
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:  # as after `> result.json`
+            tell("The disk is full. Free some space, and try again.")
+            sys.exit(BAD_INPUT)
         report = save_fault_report(error)
         plea = f"Please send us {report}." if report else "Please tell us what you did."
         tell(f"floorbots has a fault of its own ({type(error).__name__}: {error}). {plea}")

@@ -21,6 +21,7 @@ from vision.recording import Recording
 from vision.sightings import CameraError, Image, Snapshot
 
 _FRAMES_PER_S = 15.0
+_GIF_FRAMES_PER_S = 7.5  # a Recording would drop any more, and drawing them is slow
 _TRACK_POINTS = 60
 _TRACK_STEP_MM = 12.0
 _MARKS_BGR = {
@@ -46,8 +47,9 @@ class Recorder:
     """If the recording fails in mid-game, the game goes on."""
 
     def __init__(self, path: Path, rig: Rig, real_time: bool) -> None:
+        self._frames_per_s = _GIF_FRAMES_PER_S if path.suffix.lower() == ".gif" else _FRAMES_PER_S
         try:
-            self._recording = Recording(path, _FRAMES_PER_S)
+            self._recording = Recording(path, self._frames_per_s)
         except CameraError as error:
             raise Failure(BAD_INPUT, str(error)) from None
         self._rig = rig
@@ -87,10 +89,10 @@ class Recorder:
             return
         if self._next_s is None:
             self._next_s = snapshot.time_s
-        repeats = round((snapshot.time_s - self._next_s) * _FRAMES_PER_S) + 1
+        repeats = round((snapshot.time_s - self._next_s) * self._frames_per_s) + 1
         if repeats <= 0:
             return
-        self._next_s += repeats / _FRAMES_PER_S
+        self._next_s += repeats / self._frames_per_s
         add = partial(self._add, self._drawing(snapshot), repeats)
         if self._worker:
             self._job = self._worker.submit(self._attempt, add)

@@ -1,6 +1,7 @@
 """Playing a game: the rules decide, the journal remembers, and only then do robots move."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from pydantic import NonNegativeInt
 
@@ -14,8 +15,10 @@ from controller.match.saved_game import SavedGame, Step
 from controller.match.venue import Passage
 from controller.motion.choreography import choreograph
 from controller.motion.schedule import Pace
-from controller.motion.stage import Stage
 from controller.motion.tasks import first_of
+
+if TYPE_CHECKING:  # it brings OpenCV and SciPy, which a game by the rules alone does not wait for
+    from controller.motion.stage import Stage
 
 Script = Callable[[Game], Input | None]
 """Gives the input that a state awaits, or None to stop."""
@@ -47,7 +50,7 @@ class Match:
 
     async def play_on(
         self,
-        stage: Stage,
+        stage: "Stage",
         cast: Mapping[str, str],
         journal: Journal | None,
         pace: Pace,
@@ -101,7 +104,7 @@ class Match:
             self.clock.minutes = None
 
 
-async def act_out(stage: Stage, cast: Mapping[str, str], passage: Passage) -> None:
+async def act_out(stage: "Stage", cast: Mapping[str, str], passage: Passage) -> None:
     *scenes, last = choreograph(passage.events, passage.places, cast, stage.walkers.keys())
     pace = _possible(passage.pace, stage)
     if passage.after.finished:  # nobody need take over a crown now
@@ -111,7 +114,7 @@ async def act_out(stage: Stage, cast: Mapping[str, str], passage: Passage) -> No
     await stage.perform(last, pace, _cells_ahead(passage.after))
 
 
-def _possible(pace: Pace, stage: Stage) -> Pace:
+def _possible(pace: Pace, stage: "Stage") -> Pace:
     """Children listen to one command at a time."""
     return Pace.TURNS if stage.walkers else pace
 

@@ -11,8 +11,7 @@ KNOWN = DistanceCalibration(1.05, mount=Mount(10, 0, 0))
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("FLOORBOTS_HOME", str(tmp_path / "home"))
+def calibrated_before(nothing_of_the_users):
     calibrations().save("root", 1, KNOWN)
 
 

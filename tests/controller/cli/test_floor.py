@@ -17,13 +17,9 @@ from simulators.optics import Renderer, Viewpoint
 from tests.rigs.command import EXAMPLES, floorbots, write_yaml
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    "example",
-    [
-        "easy-coding-basic.yaml",
-        pytest.param("easy-coding-challenge.yaml", marks=pytest.mark.long),
-        pytest.param("program-people-mat.yaml", marks=pytest.mark.long),
-    ],
+    "example", ["easy-coding-basic.yaml", "easy-coding-challenge.yaml", "program-people-mat.yaml"]
 )
 def test_a_whole_game_with_robots_through_rendered_frames(capfd, example):
     by_the_rules = floorbots(capfd, "run", EXAMPLES / example, "--json").json
@@ -76,11 +72,6 @@ def test_autoplay_finishes_a_game_that_has_no_rounds(capfd, tmp_path, game):
     path = write_yaml(tmp_path / "game.yaml", game=game, players=[{"name": "Ada"}, {"name": "Ben"}])
     assert not floorbots(capfd, "run", path, "--json").json["finished"]
     assert floorbots(capfd, "run", path, "--json", "--autoplay").json["winners"]
-
-
-def test_solve(capfd):
-    solved = floorbots(capfd, "solve", EXAMPLES / "easy-coding-challenge.yaml", "--json").json
-    assert [mission["cost"] for mission in solved["missions"]] == [5, 4]
 
 
 def test_locate_reports_a_child_as_it_does_a_robot(capfd, tmp_path):

@@ -1,5 +1,8 @@
+import errno
 import os
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -156,6 +159,19 @@ def test_no_camera(capfd, tmp_path, kind):
         path = table(tmp_path, robots, cameras=[{"source": source}])
         result = floorbots(capfd, "run", small_game(tmp_path), "--table", path, "--json")
     one_message(result, 3, "camera")
+
+
+def test_a_result_that_the_disk_has_no_room_for_is_no_fault_of_ours(capfd, monkeypatch):
+    def full(value):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("controller.cli.run.say_json", full)
+    one_message(floorbots(capfd, "run", LEVEL_3, "--json"), 2, "The disk is full")
+
+
+def test_the_rules_alone_load_none_of_the_slow_libraries():
+    script = "import sys, controller.cli.replay; print({'numpy', 'cv2'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
 def test_our_own_fault_is_a_sentence_and_a_report(capfd, monkeypatch):

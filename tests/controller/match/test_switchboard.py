@@ -147,7 +147,7 @@ async def test_another_macs_address_is_found_again_among_its_namesakes():
 
 
 @virtual
-async def test_the_new_keys_are_written_and_read_back(tmp_path):
+async def test_usb_identities_and_radio_names_are_written_and_read_back(tmp_path):
     table = saved_table(SEED)
     on_air = next(name for name, it in table.robots.items() if it.address)
     table = with_robots(table, **{on_air: {"radio_name": "Rosie: 2"}})
