@@ -8,6 +8,7 @@ and, as a last resort, one tile after another.
 import itertools
 import math
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -35,7 +36,6 @@ _MOST_ENLARGED_PX = 2_300_000
 
 class Search:
     def __init__(self) -> None:
-        self._detector = Detector()
         settings = cv2.aruco.DetectorParameters()
         settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 13
         settings.adaptiveThreshConstant = 9
@@ -48,6 +48,11 @@ class Search:
         self._tried: dict[tuple[int, int], int] = {}
         self.sides_px = (16.0, 100.0)
         """The smallest and largest tags to expect."""
+
+    @cached_property
+    def _detector(self) -> Detector:
+        """It builds a 37 MB table, and a simulated table may never show it a picture."""
+        return Detector()
 
     def everywhere(self, image: Image, *, tiny: bool = False) -> list[Detection]:
         """The slow, thorough look that a lone photograph deserves. `tiny` is slower still."""
