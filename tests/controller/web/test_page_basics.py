@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.rigs.classroom import button, from_menu, heading, polygon, program_people
+from tests.rigs.classroom import button, from_menu, heading, polygon, program_people, seat
 
 pytestmark = pytest.mark.long
 
@@ -17,6 +17,15 @@ COUNT_WAKE_LOCKS = """
 window.held = 0;
 navigator.wakeLock.request = async () => (held++, { release: async () => held-- });
 """
+
+
+def with_a_tap(open_page, console):
+    """The facilitator's page in a game, and a way to give it a state that the server never sent."""
+    page, sockets = open_page("about:blank"), []
+    page.route_web_socket("**/socket", lambda it: (it.connect_to_server(), sockets.append(it)))
+    page.goto(console.url)
+    expect(button(page, "Menu")).to_be_visible()
+    return page, lambda **state: sockets[0].send(json.dumps({"type": "state", **state}))
 
 
 def test_a_refusal_shows_over_a_dialog_and_after_it(console, open_page):
@@ -74,18 +83,26 @@ def test_a_half_answered_throw_is_not_carried_into_the_next(console, open_page):
     def ask(player):
         outcome = {"kind": "throw", "player": player, "targets": [], "expected": {}}
         match = console.teacher.now()["match"] | {"phase": "outcome", "outcome": outcome}
-        sockets[0].send(json.dumps({"type": "state", "match": match}))
+        tell(match=match)
 
     console.start(program_people(programming_minutes="none"))
-    page, sockets = open_page("about:blank"), []
-    page.route_web_socket("**/socket", lambda it: (it.connect_to_server(), sockets.append(it)))
-    page.goto(console.url)
-    expect(button(page, "Menu")).to_be_visible()
+    page, tell = with_a_tap(open_page, console)
     ask("Comet")
     button(page, "Nobody").click()
     expect(heading(page, "Where is the cube now?")).to_be_visible()
     ask("Nova")
     expect(heading(page, "Who was hit?")).to_be_visible()
+
+
+def test_while_tablets_join_the_seats_show_whose_is_there(console, open_page):
+    console.start(polygon())
+    console.seat("Ada")
+    join = {"url": "http://laptop/join#X", "code": "X", "qr": "/static/art/icon.png"}
+    invited = console.teacher.now()["console"] | {"lan": True, "join": join}
+    page, tell = with_a_tap(open_page, console)
+    tell(console=invited)
+    expect(seat(page, "Ada")).to_contain_text("Connected")
+    expect(seat(page, "Ben")).not_to_contain_text("Connected")
 
 
 def test_a_code_with_a_stray_sign_is_refused_like_any_wrong_one(console, open_page):

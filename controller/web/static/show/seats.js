@@ -19,6 +19,7 @@ import {
 } from "../pieces/pieces.js";
 import { bulk, isByHand, panelInFront, panelOf, paperCards } from "../reading/seat.js";
 import { statusBadge } from "../reading/words.js";
+import { awaitsDevices } from "./panels.js";
 import { isCrowd, lastEntry, seatOf } from "./scene.js";
 
 /**
@@ -158,6 +159,7 @@ function status(scene, seat, short, quiet) {
   if (match.phase === "programming") {
     if (seat.ready) return badge("good", "check", t("Ready"));
     if (seat.joined && !seat.online) return badge("bad", "tablet", t("Not connected"));
+    if (seat.online && awaitsDevices(scene)) return badge("", "tablet", t("Connected"));
     return !quiet && badge("", "pencil", t("Thinking"));
   }
   if (own.in_repair) return badge("bad", "warning", t("In repair"));
