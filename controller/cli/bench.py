@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine, Iterable, Sequence
 from importlib import import_module
+from math import isfinite
 from typing import Any
 
 from controller.bench import PARTS
@@ -36,7 +37,8 @@ def _measure(part: str, *, quick: bool) -> Iterable[Figure]:
 
 
 def _json(part: str, figure: Figure) -> dict[str, Any]:
-    return {
+    """What never happened takes for ever, and JSON has no word for that."""
+    row = {
         "part": part,
         "name": figure.name,
         "unit": figure.unit,
@@ -48,6 +50,7 @@ def _json(part: str, figure: Figure) -> dict[str, Any]:
         "ratio": figure.ratio,
         "met": figure.is_met,
     }
+    return row | {k: None for k, it in row.items() if isinstance(it, float) and not isfinite(it)}
 
 
 def describe(figure: Figure) -> str:

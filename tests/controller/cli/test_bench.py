@@ -52,6 +52,13 @@ def test_json_has_both_bounds_and_only_the_chosen_part(capfd, monkeypatch):
     ]
 
 
+def test_what_never_showed_is_null_in_json(capfd, monkeypatch):
+    figure = Figure("A tap", "ms", math.inf, at_most(100), "a ping", 2)
+    monkeypatch.setattr(console, "measure", lambda quick: [figure])
+    (row,) = floorbots(capfd, "bench", "--only", "console", "--json").json["figures"]
+    assert (row["measured"], row["ratio"], row["met"], row["baseline"]) == (None, None, False, 2)
+
+
 def test_a_part_that_cannot_be_measured_costs_no_other_its_figures(capfd, monkeypatch):
     async def stuck(quick):
         raise Unmeasurable("Close other programs.")

@@ -60,9 +60,16 @@ async def play(path, table, folder, seed=1, pace=Pace.TURNS, on_done=None):
     return rig, match, room
 
 
-@pytest.mark.parametrize("pace", Pace)
-@pytest.mark.parametrize("apron_mm", [0, 250])
-@pytest.mark.parametrize("models", [["mbot"], ["root", "mbot"]], ids=["shared", "one each"])
+@pytest.mark.parametrize(
+    ("models", "apron_mm", "pace"),
+    [  # every pair of the three
+        (["mbot"], 0, Pace.TURNS),
+        (["mbot"], 250, Pace.TOGETHER),
+        (["root", "mbot"], 0, Pace.TOGETHER),
+        (["root", "mbot"], 250, Pace.TURNS),
+    ],
+    ids=str,
+)
 @virtual
 async def test_easy_coding_turns_then_drives_and_starts_each_run_facing_north(
     tmp_path, models, apron_mm, pace

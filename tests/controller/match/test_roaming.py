@@ -52,6 +52,9 @@ def plugged(monkeypatch):
         def set(self, setting, value):
             return False
 
+        def get(self, setting):
+            return 0.0
+
         def read(self):
             time.sleep(0.01)
             return (picture := pictures.get(self._index)) is not None, picture
