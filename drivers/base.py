@@ -108,6 +108,14 @@ class DistanceDriver(Driver):
         """On the spot; positive is left."""
 
 
+class AimingDriver(DistanceDriver):
+    """One that can also aim as it sets off, which saves a move and the wait for its end."""
+
+    @abstractmethod
+    async def drive(self, distance_mm: float, aim_deg: float = 0.0) -> None:
+        """Along a line that points a few degrees to the left of where it faces now."""
+
+
 class WheelDriver(Driver):
     """A robot that only takes wheel efforts."""
 

@@ -15,6 +15,7 @@ from drivers.unacknowledged import REPLY_S, TRIES, UnacknowledgedDriver
 STALE_S = 0.5  # BirdBrain's apps distrust reports for this long
 _NEVER_BEGAN_S = 1.5  # a guess
 _AFTER_STOP_S = 0.1  # three reports; a Dash lets a command overwrite one that it has not reported
+_NEAR_TICKS = 1.5  # a command and a count are both rounded
 _STILL_S = 0.15  # a guess: at the slowest speed, a dozen encoder ticks
 
 
@@ -23,6 +24,7 @@ class _Move:
     least_s: float
     sent_s: float = math.inf
     seen_busy: bool = False
+    ticks_left: tuple[float, float] = (math.inf, math.inf)
 
 
 class ReportingDriver(UnacknowledgedDriver, DistanceDriver):
@@ -39,8 +41,13 @@ class ReportingDriver(UnacknowledgedDriver, DistanceDriver):
     _reports = 0
     _busy = False
 
-    async def _run(self, packet: bytes | None, *, least_s: float, most_s: float) -> None:
-        """`packet` is None if the move rounds to nothing. It is sent once, whatever happens."""
+    async def _run(
+        self, packet: bytes | None, *, least_s: float, most_s: float, ticks: float = math.inf
+    ) -> None:
+        """`packet` is None if the move rounds to nothing. It is sent once, whatever happens.
+
+        If each wheel is to turn by so many `ticks`, they show the end of even a tiny move.
+        """
         self._require_link()
         if self._move is not None:
             self._halt()
@@ -54,6 +61,8 @@ class ReportingDriver(UnacknowledgedDriver, DistanceDriver):
                 return
             self._outbox.put(packet)
             move.sent_s, self._stops_left = now_s(), 0
+            if move.sent_s > self._cut_s + STALE_S:  # or they may be of the move before
+                move.ticks_left = ticks, ticks
             ended = await self._until(lambda: self._move is not move, most_s)
         finally:
             if self._move is move:  # cancelled, or overdue
@@ -73,6 +82,11 @@ class ReportingDriver(UnacknowledgedDriver, DistanceDriver):
             self._turned_s[0] if left_ticks == before[0] else time_s,
             self._turned_s[1] if right_ticks == before[1] else time_s,
         )
+        if move := self._move:
+            move.ticks_left = (
+                move.ticks_left[0] - abs(left_ticks - before[0]),
+                move.ticks_left[1] - abs(right_ticks - before[1]),
+            )
         if self._stops_left and time_s > self._cut_s + STALE_S:
             self._check_stop(failed=self._busy or time_s - max(self._turned_s) < _STILL_S)
 
@@ -85,7 +99,7 @@ class ReportingDriver(UnacknowledgedDriver, DistanceDriver):
             if time_s - max(move.sent_s + STALE_S, min(self._turned_s)) > self._stall_s:
                 self._alarm(Alarm.STALL)
             return
-        if move.seen_busy:
+        if move.seen_busy or max(move.ticks_left) < _NEAR_TICKS:
             doubt_s = 0.0
         else:
             doubt_s = STALE_S if max(self._turned_s) > move.sent_s else _NEVER_BEGAN_S

@@ -13,7 +13,7 @@ from drivers.base import Colour
 COMMANDS, STATUS, WHEELS = 2, 3, 6
 PACKET_BYTES = 21
 
-_FROM_MEASURED_POSE, _EASED = 0x80, 0x20
+_FROM_MEASURED_POSE = 0x80  # and not eased, as morseapi sends it: easing is faster in the middle
 _BACKWARD, _EITHER_WAY = 1, 2
 _MOST_MM, _MOST_CENTIRADIANS, _MOST_MS = 0x1FFF, 0x7FF, 0xFFFF
 _USUAL_TURN_RAMP = 245  # 900 degrees a second each second
@@ -47,14 +47,15 @@ def packet(*commands: bytes) -> bytes:
     return b"".join((bytes((COMMANDS,)), *commands)).ljust(PACKET_BYTES, b"\0")
 
 
-def drive(distance_mm: float, duration_s: float) -> bytes | None:
+def drive(distance_mm: float, duration_s: float, aim_deg: float = 0.0) -> bytes | None:
     """Told nothing else, a Dash might turn round to reach a place behind it."""
-    return _pose(distance_mm, 0, duration_s, _BACKWARD if distance_mm < 0 else _EITHER_WAY)
+    aim, travel = math.radians(aim_deg), _BACKWARD if distance_mm < 0 else _EITHER_WAY
+    return _pose(distance_mm * math.cos(aim), distance_mm * math.sin(aim), aim, duration_s, travel)
 
 
 def rotate(left_deg: float, duration_s: float) -> bytes | None:
     """The maker says that anticlockwise is positive; morseapi says the opposite."""
-    return _pose(0, 100 * math.radians(left_deg), duration_s, _EITHER_WAY)
+    return _pose(0, 0, math.radians(left_deg), duration_s, _EITHER_WAY)
 
 
 def stand_still(braking_cm_s2: int) -> bytes:
@@ -89,20 +90,23 @@ def decode(packet: bytes) -> Status | Wheels | None:
     )
 
 
-def _pose(ahead_mm: float, centiradians: float, duration_s: float, travel: int) -> bytes | None:
+def _pose(
+    ahead_mm: float, left_mm: float, radians: float, duration_s: float, travel: int
+) -> bytes | None:
     """None if it rounds to no move. Values out of range would wrap round to another move."""
-    if not (abs(ahead_mm) <= _MOST_MM and abs(centiradians) <= _MOST_CENTIRADIANS):
+    if not (math.hypot(ahead_mm, left_mm) <= _MOST_MM and abs(100 * radians) <= _MOST_CENTIRADIANS):
         raise ValueError("A Dash goes at most 8191 mm, or turns 1172 degrees, in one move")
-    x, theta = round(ahead_mm) & 0x3FFF, round(centiradians) & 0xFFF
-    if not (x or theta):
+    x, y, theta = round(ahead_mm) & 0x3FFF, round(left_mm) & 0x3FFF, round(100 * radians) & 0xFFF
+    if not (x or y or theta):
         return None
     return struct.pack(
-        ">BBxBHBBB",
+        ">BBBBHBBB",
         0x23,
         x & 0xFF,
+        y & 0xFF,
         theta & 0xFF,
         min(round(1000 * duration_s), _MOST_MS),
         x >> 8 | (theta >> 8 & 3) << 6,
-        theta >> 10 << 6,
-        _FROM_MEASURED_POSE | _EASED | travel,
+        y >> 8 | theta >> 10 << 6,
+        _FROM_MEASURED_POSE | travel,
     )

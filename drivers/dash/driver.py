@@ -4,16 +4,15 @@ The maker's SDK takes both a velocity and a new origin to empty the queue, and n
 that either does. A stop is therefore both.
 """
 
-from drivers.base import Alarm, Colour, Profile
+from drivers.base import AimingDriver, Alarm, Colour, Profile
 from drivers.dash import codec
 from drivers.lamp import LampWords
 from drivers.links.ble import Advert, BlePackets
 from drivers.reporting import ReportingDriver
 from drivers.unacknowledged import DARK, REPLY_S, TRIES
 
-# Our choice. These are means: an eased move is faster in its middle.
-_DRIVE_MM_S, _TURN_DEG_S = 140.0, 145.0
-_EASING_S = 0.2
+_DRIVE_MM_S, _TURN_DEG_S = 170.0, 190.0  # our choice
+_SHORTEST_S = 0.1  # a guess; a move's time counts from its receipt
 _BRAKING_CM_S2 = 200  # the maker's usual 50 would take 0.3 s and over 20 mm
 _MOVE_GRACE_S = 3.0  # a guess
 _ARRIVAL_S = 0.3  # a guess: over twice what a slow link takes one way
@@ -30,7 +29,7 @@ def _light(colour: Colour) -> bytes:
     return codec.packet(codec.light(colour))
 
 
-class Dash(ReportingDriver):
+class Dash(ReportingDriver, AimingDriver):
     profile = Profile(
         model="dash",
         title="Wonder Workshop Dash",
@@ -62,12 +61,12 @@ class Dash(ReportingDriver):
 
     _battery: int | None = None
 
-    async def drive(self, distance_mm: float) -> None:
-        duration_s = _EASING_S + abs(distance_mm) / _DRIVE_MM_S
-        await self._pose(codec.drive(distance_mm, duration_s), duration_s)
+    async def drive(self, distance_mm: float, aim_deg: float = 0.0) -> None:
+        duration_s = max(_SHORTEST_S, abs(distance_mm) / _DRIVE_MM_S)
+        await self._pose(codec.drive(distance_mm, duration_s, aim_deg), duration_s)
 
     async def turn(self, angle_deg: float) -> None:
-        duration_s = _EASING_S + abs(angle_deg) / _TURN_DEG_S
+        duration_s = max(_SHORTEST_S, abs(angle_deg) / _TURN_DEG_S)
         await self._pose(codec.rotate(angle_deg, duration_s), duration_s)
 
     async def beep(self, pitch_hz: int, duration_s: float) -> None:

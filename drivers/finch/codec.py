@@ -12,8 +12,8 @@ from drivers.base import Colour
 
 COMMANDS, REPLIES = 2, 3
 
-_TICKS_PER_MM = 4.97
-_TICKS_PER_DEG = 4.335
+TICKS_PER_MM = 4.97
+TICKS_PER_DEG = 4.335
 _MOST_TICKS = 0xFFFFFF
 _FORWARD = 0x80
 _LAMPS = 5  # the beak, and four in the tail
@@ -54,11 +54,11 @@ def start_reports(*, v2: bool) -> bytes:
 
 
 def drive(distance_mm: float, speed: int) -> bytes | None:
-    return _move(distance_mm * _TICKS_PER_MM, speed, distance_mm > 0, distance_mm > 0)
+    return _move(distance_mm * TICKS_PER_MM, speed, distance_mm > 0, distance_mm > 0)
 
 
 def rotate(left_deg: float, speed: int) -> bytes | None:
-    return _move(left_deg * _TICKS_PER_DEG, speed, left_deg < 0, left_deg > 0)
+    return _move(left_deg * TICKS_PER_DEG, speed, left_deg < 0, left_deg > 0)
 
 
 def light(colour: Colour) -> bytes:

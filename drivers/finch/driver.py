@@ -2,13 +2,16 @@
 
 from drivers.base import Alarm, Colour, Profile
 from drivers.finch import codec
+from drivers.finch.speedometer import Speedometer
 from drivers.lamp import LampWords
+from drivers.links.base import Link
 from drivers.links.ble import Advert, BlePackets
+from drivers.links.timing import now_s
 from drivers.reporting import ReportingDriver
+from drivers.settings import Settings
 from drivers.unacknowledged import DARK, TRIES
 
-# Of 36. The maker gives no mm/s; these are guesses at 150 mm/s and 145 degrees a second.
-_DRIVE_SPEED, _TURN_SPEED = 13, 11
+_DRIVE_MM_S, _TURN_MM_S = 170.0, 145.0  # our choice; the second is 166 degrees a second
 _SLOWEST_PER_S = 30.0  # millimetres or degrees, so that the guess may be five times out
 _MOVE_GRACE_S = 3.0
 _TILTED_REPORTS = 5  # a guess: longer than a jolt
@@ -22,7 +25,7 @@ class Finch(ReportingDriver):
         title="BirdBrain Finch 2",
         turning_circle_mm=175,  # an estimate from a rounded outline of about 130 x 150 mm
         track_mm=100,
-        top_speed_mm_s=150,  # a guess
+        top_speed_mm_s=_DRIVE_MM_S,
         tag_mm=80,
         tag_height_mm=85,  # an estimate
         stops_without_link=True,
@@ -50,18 +53,25 @@ class Finch(ReportingDriver):
     _version = codec.Version(v2=False, in_a_finch=False)
     _battery_level = _tilted_reports = 0
 
+    def __init__(self, link: Link, settings: Settings | None = None) -> None:
+        super().__init__(link, settings)
+        self._speedometer = Speedometer()
+
     async def drive(self, distance_mm: float) -> None:
-        await self._count(codec.drive(distance_mm, _DRIVE_SPEED), distance_mm)
+        packet = codec.drive(distance_mm, self._speedometer.begin(_DRIVE_MM_S))
+        await self._count(packet, distance_mm, codec.TICKS_PER_MM)
 
     async def turn(self, angle_deg: float) -> None:
-        await self._count(codec.rotate(angle_deg, _TURN_SPEED), angle_deg)
+        packet = codec.rotate(angle_deg, self._speedometer.begin(_TURN_MM_S))
+        await self._count(packet, angle_deg, codec.TICKS_PER_DEG)
 
     async def battery_percent(self) -> int:
         self._require_link()
         return _BATTERY_PERCENT[self._battery_level]
 
-    async def _count(self, packet: bytes | None, size: float) -> None:
-        await self._run(packet, least_s=0.0, most_s=_MOVE_GRACE_S + abs(size) / _SLOWEST_PER_S)
+    async def _count(self, packet: bytes | None, size: float, ticks_each: float) -> None:
+        most_s = _MOVE_GRACE_S + abs(size) / _SLOWEST_PER_S
+        await self._run(packet, least_s=0.0, most_s=most_s, ticks=abs(size) * ticks_each)
 
     def _light_packet(self, colour: Colour) -> bytes:
         return codec.light(colour)
@@ -94,6 +104,8 @@ class Finch(ReportingDriver):
                 self._notice({alarm for alarm, shown in signs.items() if shown})
                 self._see_wheels(*report.ticks)
                 self._see_progress(busy=report.busy)
+                if report.busy and self._move is not None and self._move.seen_busy:
+                    self._speedometer.see(now_s(), report.ticks[0] / codec.TICKS_PER_MM)
                 return True
         return False
 
@@ -109,3 +121,7 @@ class Finch(ReportingDriver):
             "switch the Finch on. If it runs a pupil's program, put BirdBrain's Bluetooth file "
             "back on the micro:bit."
         )
+
+    def _forget(self) -> None:
+        super()._forget()
+        self._speedometer = Speedometer()  # the next to answer may be another Finch

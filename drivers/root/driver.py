@@ -116,8 +116,7 @@ class Root(LinkedDriver, DistanceDriver):
         """The reply; a robot that gives none counts as lost."""
         reply = await self._try_asking(question)
         if reply is None:
-            self._halt()
-            self._lose()
+            self._give_up()
             raise self._lost_error()
         return reply
 

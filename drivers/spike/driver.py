@@ -9,7 +9,7 @@ import itertools
 import math
 from contextlib import suppress
 
-from drivers.base import Alarm, Colour, DistanceDriver, Profile
+from drivers.base import AimingDriver, Alarm, Colour, Profile
 from drivers.errors import LinkLost, LinkUnavailable, Reason, RobotError
 from drivers.linked import LinkedDriver
 from drivers.links.base import Link
@@ -30,17 +30,18 @@ _REPEAT_S = 0.25  # a quarter of the silence that stops the program's wheels
 _SILENT_REPEATS = 10  # six of its reports
 _TELEMETRY_MS = 1000
 _MOVE_GRACE_S = 3.0
+_AIM_S = 0.09  # what the program's ramps add to any move
 _FASTEST_DEG_S = 600  # LEGO's slowest motor makes 660
 _SERVICE = "0000fd02-0000-1000-8000-00805f9b34fb"
 
 
-class Spike(LinkedDriver, DistanceDriver):
+class Spike(LinkedDriver, AimingDriver):
     profile = Profile(
         model="spike",
         title="LEGO SPIKE Prime",
         turning_circle_mm=210,  # an estimate for a base of about 140 x 155 mm
         track_mm=112,  # an estimate: 14 studs
-        top_speed_mm_s=150,  # our choice
+        top_speed_mm_s=170,  # our choice
         tag_mm=80,
         tag_height_mm=110,  # an estimate
         stops_without_link=True,
@@ -85,12 +86,12 @@ class Spike(LinkedDriver, DistanceDriver):
         self._battery_percent: int | None = None
         self._keeper: asyncio.Task[None] | None = None
 
-    async def drive(self, distance_mm: float) -> None:
-        await self._move(distance_mm, distance_mm)
+    async def drive(self, distance_mm: float, aim_deg: float = 0.0) -> None:
+        if not aim_deg or await self._aim(aim_deg):
+            await self._move(distance_mm, distance_mm)
 
     async def turn(self, angle_deg: float) -> None:
-        arc_mm = math.radians(angle_deg) * float(self._settings["track_mm"]) / 2
-        await self._move(-arc_mm, arc_mm)
+        await self._move(*self._spin_mm(angle_deg))
 
     async def light(self, colour: Colour) -> None:
         self._require_link()
@@ -109,9 +110,26 @@ class Spike(LinkedDriver, DistanceDriver):
         await self._until(lambda: self._battery_percent is not None, _TRIES * _TELEMETRY_MS / 1000)
         return self._battery_percent
 
-    async def _move(self, left_mm: float, right_mm: float) -> None:
+    def _spin_mm(self, angle_deg: float) -> tuple[float, float]:
+        arc_mm = math.radians(angle_deg) * float(self._settings["track_mm"]) / 2
+        return -arc_mm, arc_mm
+
+    def _order_move(self, left_mm: float, right_mm: float) -> Order:
         self._require_link()
-        order = self._order(Job.MOVE, *(round(mm * self._deg_per_mm) for mm in (left_mm, right_mm)))
+        return self._order(Job.MOVE, *(round(mm * self._deg_per_mm) for mm in (left_mm, right_mm)))
+
+    async def _aim(self, angle_deg: float) -> bool:
+        """Allow a small turn its time, rather than await its report. False if it was stopped."""
+        order = self._order_move(*self._spin_mm(angle_deg))
+        for_s = _AIM_S + abs(order.first) / self._speed_deg_s
+        try:
+            return not await self._until(lambda: self._orders.get(Job.MOVE) != order, for_s)
+        except asyncio.CancelledError:
+            self._halt()
+            raise
+
+    async def _move(self, left_mm: float, right_mm: float) -> None:
+        order = self._order_move(left_mm, right_mm)
         try:
             within_s = _MOVE_GRACE_S + 2 * abs(order.first) / self._speed_deg_s
             await self._until(lambda: self._is_over(order), within_s)

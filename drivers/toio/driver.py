@@ -58,11 +58,9 @@ class Toio(UnacknowledgedDriver, WheelDriver):
 
     def set_wheels(self, left: float, right: float, for_s: float) -> None:
         self._require_link()
-        if not all(map(math.isfinite, (left, right))) or math.isnan(for_s):
-            self._halt()
-            raise ValueError(f"Wheel efforts must be numbers, not {left}, {right} for {for_s} s")
-        self._wanted = _speed(left), _speed(right)
-        self._until_s = now_s() + min(max(for_s, 0.0), WHEEL_COMMAND_LIFE_S)
+        left, right, for_s = self._within_limits(left, right, for_s)
+        self._wanted = round(codec.FASTEST_SPEED * left), round(codec.FASTEST_SPEED * right)
+        self._until_s = now_s() + max(for_s, 0.0)
         if self._sender is None or self._sender.done():
             self._sender = chore(self._send_wheels())
 
@@ -127,7 +125,3 @@ class Toio(UnacknowledgedDriver, WheelDriver):
     def _forget(self) -> None:
         super()._forget()
         self._wanted = self._battery_percent = None
-
-
-def _speed(effort: float) -> int:
-    return round(codec.FASTEST_SPEED * min(max(effort, -1.0), 1.0))

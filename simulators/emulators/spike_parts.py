@@ -9,7 +9,6 @@ from random import Random
 from simulators.body import Body
 
 _STEP_S = 0.02
-_ACCELERATION_DEG_S2 = 1000.0  # the default of LEGO's motor module
 _FASTEST_DEG_S = 660.0  # its smallest motor
 
 
@@ -20,6 +19,8 @@ class _Motor:
     """Clockwise is positive."""
     goal_deg: float | None = None
     limit_deg_s: float = 0.0
+    ramps_deg_s2: tuple[int, int] = (0, 0)
+    """Up and down."""
 
 
 class Motors:
@@ -46,13 +47,15 @@ class Motors:
     def position_deg(self, port: int) -> int:
         return round(self._at(port).position_deg)
 
-    def run_to(self, port: int, goal_deg: int, speed_deg_s: int) -> None:
+    def run_to(self, port: int, goal_deg: int, speed_deg_s: int, up: int, down: int) -> None:
+        """`up` and `down` are the motor module's `acceleration` and `deceleration`."""
         motor = self._at(port)
         way_deg = goal_deg - round(motor.position_deg)
         self.log.append(f"run {port} {way_deg} {speed_deg_s}")
         miss_deg = min(self._sloppy_deg, abs(way_deg) / 2) * self._rng.uniform(-1, 1)
         motor.goal_deg = goal_deg + miss_deg
         motor.limit_deg_s = min(abs(speed_deg_s), _FASTEST_DEG_S)
+        motor.ramps_deg_s2 = up, down
         if self._timer is None:
             self._timer = self._loop.call_later(0, self._regulate)
 
@@ -87,10 +90,11 @@ class Motors:
             way_deg = 0.0 if motor.goal_deg is None else motor.goal_deg - motor.position_deg
             if abs(way_deg) < 1e-6 or port in self.unplugged:
                 motor.goal_deg, way_deg = None, 0.0
+            up_deg_s2, down_deg_s2 = motor.ramps_deg_s2
             speed_deg_s = min(
                 0.0 if port in self.jammed else motor.limit_deg_s,
-                abs(motor.speed_deg_s) + _ACCELERATION_DEG_S2 * _STEP_S,
-                math.sqrt(2 * _ACCELERATION_DEG_S2 * abs(way_deg)),
+                abs(motor.speed_deg_s) + up_deg_s2 * _STEP_S,
+                math.sqrt(2 * down_deg_s2 * abs(way_deg)),
                 abs(way_deg) / _STEP_S,
             )
             motor.speed_deg_s = math.copysign(speed_deg_s, way_deg)

@@ -12,6 +12,7 @@ _REPORT_S = 0.4
 _SETTLE_S = 0.1
 _STALL_S = 0.5
 _NEAR_DEG = 9
+_RAMPS_DEG_S2 = 4000, 4000
 
 
 class Program:
@@ -88,7 +89,7 @@ class Driven(Program):
             for port, way_deg in zip(self._ports, (-first, second), strict=True):
                 goal_deg = self._parts.motors.position_deg(port) + way_deg
                 self._aims[port] = _Aim(goal_deg, abs(way_deg), self._loop.time())
-                self._parts.motors.run_to(port, goal_deg, self._speed_deg_s)
+                self._parts.motors.run_to(port, goal_deg, self._speed_deg_s, *_RAMPS_DEG_S2)
 
     def _brake(self, state: bytes) -> None:
         self._state = state

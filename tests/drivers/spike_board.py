@@ -43,9 +43,9 @@ def position(port):
     return senses["positions"][port]
 
 
-def run_to(port, goal, speed):
+def run_to(port, goal, speed, *, acceleration=1000, deceleration=1000):
     position(port)
-    record("run_to", port, goal, speed)
+    record("run_to", port, goal, speed, acceleration, deceleration)
 
 
 def stop(port):

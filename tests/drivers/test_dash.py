@@ -34,11 +34,15 @@ def dash(**traits):
     return perfect("dash", DashTraits(**traits))
 
 
+def uneased(pose):
+    return pose[:8] + bytes((pose[8] & ~0x20,))
+
+
 def test_commands_are_the_makers():
-    assert codec.drive(300, 2) == FORWARD_300
-    assert codec.drive(-300, 2) == BACK_300
-    assert codec.rotate(90, 1.5) == LEFT_90
-    assert codec.rotate(-90, 1.5) == RIGHT_90
+    assert codec.drive(300, 2) == uneased(FORWARD_300)
+    assert codec.drive(-300, 2) == uneased(BACK_300)
+    assert codec.rotate(90, 1.5) == uneased(LEFT_90)
+    assert codec.rotate(-90, 1.5) == uneased(RIGHT_90)
     assert codec.stand_still(50) == STOP
     assert codec.light((255, 127, 0)).startswith(ORANGE_CHEST)
     assert codec.CENTRE_HEAD == HEAD_CENTRED
@@ -139,6 +143,17 @@ async def test_one_that_never_says_all_done_after_a_stop_is_not_stopped_for_ever
         assert len(b.link.writes) < 8
         await b.driver.drive(100)
         assert b.robot.body.pose == pytest.approx((100, 0, 0))
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("side", [1, -1])
+@in_virtual_time
+async def test_one_command_aims_and_drives(way, side):
+    async with dash() as b:
+        await b.driver.drive(way * 250, aim_deg=side * 5)
+        pose = way * 249, way * side * 22, side * 5 % 360
+        assert b.robot.body.pose == pytest.approx(pose, abs=0.5)
+        assert sum(it.startswith("23") for it in b.robot.motor_commands) == 1
 
 
 @in_virtual_time

@@ -154,10 +154,36 @@ async def test_a_move_under_one_tick_is_not_sent():
 @in_virtual_time
 async def test_a_move_that_never_shows_its_flag_ends_soon():
     async with finch(flag_lag_s=0.1) as b:
+        await asyncio.sleep(1)
         started_s = now_s()
         await b.driver.drive(2)
-        assert now_s() - started_s < 0.6
+        assert now_s() - started_s < 2 * b.link.delay_s + 0.1
         assert b.robot.body.pose.x_mm == pytest.approx(2, abs=0.1)
+
+
+@pytest.mark.parametrize("mm_s_per_speed", [8, 11, 18])
+@in_virtual_time
+async def test_it_finds_the_speed_that_drives_at_170_mm_s(mm_s_per_speed):
+    async with finch(mm_s_per_speed=mm_s_per_speed) as b:
+        for _ in range(2):
+            await b.driver.drive(250)
+        await under_way(b.driver.drive(900))
+        from_mm = b.robot.body.pose.x_mm
+        await asyncio.sleep(1)
+        assert b.robot.body.pose.x_mm - from_mm == pytest.approx(170, abs=10)
+
+
+@in_virtual_time
+async def test_being_held_back_once_does_not_make_it_race():
+    async with finch() as b:
+        move = await under_way(b.driver.drive(100))
+        b.robot.jam(True)
+        await move
+        b.robot.jam(False)
+        await under_way(b.driver.drive(900))
+        from_mm = b.robot.body.pose.x_mm
+        await asyncio.sleep(1)
+        assert b.robot.body.pose.x_mm - from_mm < 170
 
 
 @pytest.mark.parametrize("reading", [None, 2.0])

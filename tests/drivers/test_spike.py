@@ -51,6 +51,26 @@ async def test_moves_are_in_millimetres_and_degrees_to_the_left(program, build):
 
 
 @both_programs
+@pytest.mark.parametrize("way", [1, -1])
+@in_virtual_time
+async def test_a_drive_aims_first_and_then_goes_straight(program, way):
+    async with spike(program) as b:
+        await b.driver.drive(way * 250, aim_deg=5)
+        assert b.robot.body.pose == pytest.approx((way * 249, way * 22, 5), abs=1)
+
+
+@in_virtual_time
+async def test_a_stop_while_it_aims_leaves_the_drive_unsent():
+    async with spike() as b:
+        move = asyncio.ensure_future(b.driver.drive(250, aim_deg=5))
+        await asyncio.sleep(0.05)
+        await b.driver.stop()
+        await move
+        await asyncio.sleep(1)
+        assert b.robot.body.pose.x_mm == pytest.approx(0, abs=1)
+
+
+@both_programs
 @both_readings
 @in_virtual_time
 async def test_light_tone_and_battery_do_not_disturb_a_move(program, reading):
@@ -73,7 +93,7 @@ async def test_only_the_given_slot_is_touched(reading, chunk_bytes):
         before = dict(b.robot.slots)
         await b.driver.connect()
         assert b.link.writes[0][1] == codec.encode(codec.GET_INFO)
-    assert b.robot.slots.pop(7).endswith(b"start(2, 3, 307)\n")
+    assert b.robot.slots.pop(7).endswith(b"start(2, 3, 348)\n")
     assert b.robot.slots == before
     assert b.robot.program is None
 
@@ -288,6 +308,7 @@ async def test_the_centre_button_is_an_alarm_and_the_program_comes_back(
         await b.driver.light((255, 0, 0))
         await b.driver.beep(440, 0.1)
         await b.driver.drive(20)
+        await asyncio.sleep(0.2)  # or a repeat of that order may cross the news, as below
         b.robot.press_centre_button()
         await eventually(lambda: alarms)
         abandoned = asyncio.create_task(b.driver.drive(500))

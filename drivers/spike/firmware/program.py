@@ -20,6 +20,7 @@ REPORT_MS = 400
 SETTLE_MS = 100
 STALL_MS = 500
 NEAR_DEG = 9
+RAMP = 4000  # degrees a second each second: 0.2 g on the kit's wheels. The default is 1000
 
 
 class Wheel:
@@ -29,7 +30,7 @@ class Wheel:
         self.gap = abs(degrees)
         self.gained = ticks_ms()
         # The hub itself ends this move at the goal, even if the program dies.
-        motor.run_to_relative_position(port, self.goal, speed)
+        motor.run_to_relative_position(port, self.goal, speed, acceleration=RAMP, deceleration=RAMP)
 
     def state(self):
         gap = abs(self.goal - motor.relative_position(self.port))
