@@ -8,9 +8,10 @@ from calibration.motion import DistanceCalibration
 from calibration.pose import Pose
 from calibration.regression import Regression
 from controller.motion.course import Drive, Handling, Leg, Turn
+from controller.motion.faults import MadeNoSense
 from controller.motion.gait import Gait, nudged_delay_s
 from controller.motion.mount import About, MountFit, blames_plugs
-from controller.motion.observing import Observed, does_not_move, made_no_sense, probe
+from controller.motion.observing import Observed, does_not_move, probe
 from controller.motion.safety import Leash
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
@@ -61,19 +62,23 @@ class DistanceGait(Gait):
         )
 
     async def move(self, leg: Leg, start: Pose) -> None:
+        leash = self._leash
         if isinstance(leg, Turn):
-            self._leash.begin(start, self._delay_s)
-            await self._leash.turn(self._command(leg))
+            leash.begin(start, self._delay_s)
+            await leash.turn(self._command(leg))
             return
-        if leg.aim_deg:
+        if leg.aim_deg and not leash.aims:
             await self.move(Turn(leg.aim_deg), start)
-            if self._leash.cut_short:
+            if leash.cut_short:
                 return
-        self._leash.begin(start, self._delay_s, leg.end)
-        await self._leash.drive(self._command(leg))
+        leash.begin(start, self._delay_s, leg.end, leash.profile.top_speed_mm_s)
+        if leash.aims:
+            await leash.aim_and_drive(leg.aim_deg / self._turn.weights[0], self._command(leg))
+        else:
+            await leash.drive(self._command(leg))
 
     async def twitch(self) -> bool:
-        return await self._probe(self._leash.turn, _PROBE_TURN_DEG, tries=1) is not None
+        return await self._probe(self._leash.turn, _PROBE_TURN_DEG, insist=False) is not None
 
     async def introduce(self) -> bool:
         leash, known = self._leash, self._known
@@ -85,7 +90,7 @@ class DistanceGait(Gait):
         fit = MountFit(replace(self._fit.mount, height_mm=None))
         fit.take(probes)
         if not fit.mount.is_plausible:
-            raise made_no_sense(leash.name)
+            raise MadeNoSense(leash.name)
         familiar = bool(
             known
             and fit.agrees_with(self._fit.mount)
@@ -114,15 +119,19 @@ class DistanceGait(Gait):
         return About.MIDDLE if isinstance(leg, Turn) else None
 
     async def _probe(
-        self, command: Callable[[float], Awaitable[None]], size: float, tries: int = _PROBE_TRIES
+        self, command: Callable[[float], Awaitable[None]], size: float, *, insist: bool = True
     ) -> Observed | None:
+        """Unless we `insist`, it is only made again if the tag was lost before it could show."""
+
         async def move(start: Pose) -> None:
             self._leash.begin(start, DistanceCalibration.delay_s)
             await command(size)
 
-        for _ in range(tries):
+        for _ in range(_PROBE_TRIES):
             if (observed := await probe(self._leash, move)).moved:
                 return observed
+            if not insist and (self._leash.stalled or not self._leash.cut_short):
+                break
         return None
 
     def _model(self, leg: Leg) -> tuple[Regression, float]:

@@ -8,7 +8,7 @@ from calibration.wheels import WheelModel
 from drivers.base import Profile
 
 DRIVE_MM_S = 150.0
-TURN_DEG_S = 150.0
+TURN_DEG_S = 160.0
 """Our choice: slow enough for children to follow, and for a webcam not to smear the tag.
 
 In a turn at this rate, an mBot's wheels and the corners of its tag go about as fast as on a drive.

@@ -58,6 +58,20 @@ class WrongWay(Strayed):
     """It may be another robot, whose motors are plugged in the other way round."""
 
 
+class MadeNoSense(NeedsPerson):
+    def __init__(self, robot: str) -> None:
+        words = Phrase(
+            "{robot}'s first moves made no sense. Keep hands off it, and fix its tag "
+            "level, over the middle of its wheels.",
+            robot=robot,
+        )
+        super().__init__(words, robot)
+
+
+class Handled(MadeNoSense, MayPass):
+    """It was carried off in the middle of them."""
+
+
 class Unfit(NeedsPerson):
     """Whoever sees to this may change the robot's batteries, plugs or tag, or the robot itself."""
 

@@ -8,7 +8,7 @@ from calibration.motion import Calibration, Mount
 from calibration.pose import Pose
 from controller.motion.course import Handling, Leg, Turn
 from controller.motion.mount import About, Height, MountFit
-from controller.motion.observing import Observed, observe, track_of
+from controller.motion.observing import Observed, observe, track_of, was_handled
 from controller.motion.safety import Leash
 
 # Guesses that hold over the simulator's range of robots.
@@ -63,18 +63,12 @@ class Gait(ABC):
         began_s = self._clock()
         await self.move(leg, start)
         observed = await observe(self._leash, start, began_s)
-        if self._was_carried(leg, start, observed.end):
+        if was_handled(self._leash, observed, on_the_spot=isinstance(leg, Turn)):
             return observed.end
         if not self._leash.stalled:
             observed = self._learn_mount(observed, self._centre_of(leg))
         self._learn(leg, observed)
         return observed.end
-
-    def _was_carried(self, leg: Leg, start: Pose, end: Pose) -> bool:
-        """No spin takes a robot out of its own circle, however its tag sits."""
-        leash = self._leash
-        left_its_circle = start.distance_mm(end) > leash.profile.turning_circle_mm / 2
-        return bool(leash.hands and leash.hands.on) or (isinstance(leg, Turn) and left_its_circle)
 
     def measure_height(self) -> Height | None:
         """From recent pictures. Poses taken before this are out of date."""

@@ -9,7 +9,7 @@ from calibration.motion import Mount
 from calibration.pose import Pose
 from calibration.wheels import Pair, wheel_travel_mm
 from controller.games.phrase import Phrase
-from controller.motion.faults import NeedsPerson, WrongTag
+from controller.motion.faults import Handled, NeedsPerson, WrongTag
 from controller.motion.freshness import LONGEST_DELAY_S
 from controller.motion.safety import Leash
 from controller.motion.track import Track
@@ -89,12 +89,32 @@ async def observe(leash: Leash, start: Pose, began_s: float) -> Observed:
 
 
 async def probe(leash: Leash, move: Callable[[Pose], Awaitable[None]]) -> Observed:
-    """Make a small move whose delay is not known yet, and make sure that our tag made it."""
+    """Make a small move whose delay is not known yet, and make sure that our tag made it.
+
+    If another tag moves instead, the move is made again: the first time may have been a hand.
+    """
+    suspects = [it.track for it in leash.others if it.track]
+    for _ in range(2):
+        before = [await it.at_rest() for it in suspects]
+        observed = await _first_move(leash, move)
+        if was_handled(leash, observed):
+            raise Handled(leash.name)
+        if observed.moved:
+            return observed
+        suspects = [
+            it
+            for it, was in zip(suspects, before, strict=True)
+            if shifted_mm(was, await it.at_rest(), observed.track_mm) > OTHER_MOVED_MM
+        ]
+        if not suspects:
+            return observed
+    raise WrongTag(leash.name, suspects[0].name)
+
+
+async def _first_move(leash: Leash, move: Callable[[Pose], Awaitable[None]]) -> Observed:
     track, track_mm = track_of(leash), leash.profile.track_mm
     clock = asyncio.get_running_loop().time
-    start = await track.at_rest()
-    others = [(it.track, await it.track.at_rest()) for it in leash.others if it.track]
-    began_s = clock()
+    start, began_s = await track.at_rest(), clock()
     await move(start)
     lasted_s, give_up_s = clock() - began_s, clock() + LONGEST_DELAY_S
     while clock() < give_up_s:
@@ -102,12 +122,13 @@ async def probe(leash: Leash, move: Callable[[Pose], Awaitable[None]]) -> Observ
             track.unsettle(min(lasted_s, LONGEST_DELAY_S))
             break
         await track.next(give_up_s - clock())
-    observed = await observe(leash, start, began_s)
-    if not observed.moved:
-        for other, was in others:
-            if shifted_mm(was, await other.at_rest(), track_mm) > OTHER_MOVED_MM:
-                raise WrongTag(leash.name, other.name)
-    return observed
+    return await observe(leash, start, began_s)
+
+
+def was_handled(leash: Leash, observed: Observed, *, on_the_spot: bool = True) -> bool:
+    """No spin or probe takes a robot out of its own circle, however its tag sits."""
+    left_its_circle = observed.start.distance_mm(observed.end) > leash.profile.turning_circle_mm / 2
+    return bool(leash.hands and leash.hands.on) or (on_the_spot and left_its_circle)
 
 
 def shifted_mm(before: Pose, after: Pose, track_mm: float) -> float:
@@ -121,17 +142,6 @@ def does_not_move(robot: str) -> NeedsPerson:
             "{robot} does not move. Check its power switch, batteries and motor "
             "plugs, that the table file gives the port or address of the robot with this tag, "
             "and that the camera's picture is not frozen.",
-            robot=robot,
-        ),
-        robot,
-    )
-
-
-def made_no_sense(robot: str) -> NeedsPerson:
-    return NeedsPerson(
-        Phrase(
-            "{robot}'s first moves made no sense. Keep hands off it, and fix its tag "
-            "level, over the middle of its wheels.",
             robot=robot,
         ),
         robot,

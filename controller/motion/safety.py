@@ -20,22 +20,27 @@ from controller.motion.causes import alarm_words
 from controller.motion.efforts import DRIVE_MM_S, Efforts
 from controller.motion.faults import Held, InTheWay, NeedsPerson, PickedUp
 from controller.motion.hands import Hands
+from controller.motion.progress import Progress
 from controller.motion.space import EDGE, Neighbour, Surroundings
 from controller.motion.straying import check_course
 from controller.motion.tasks import cancel_all
 from controller.motion.track import Track
-from drivers.base import WHEEL_COMMAND_LIFE_S, Alarm, DistanceDriver, Driver, Profile, WheelDriver
+from drivers.base import (
+    WHEEL_COMMAND_LIFE_S,
+    AimingDriver,
+    Alarm,
+    DistanceDriver,
+    Driver,
+    Profile,
+    WheelDriver,
+)
 
 # Wheels must stop within 500 ms of a tag being lost. Camera and link use up their delay, which
 # leaves the rest for noticing, but never so little that one late frame stops the robot.
 _STOP_WITHIN_S = 0.47
 _LEAST_BLIND_S = 0.16
 _LEAST_BLIND_FRAMES = 1.5
-_SPIN_UP_S = 0.25  # twice the simulator's slowest
-_PROGRESS_MM = 1.5  # both are about three times a poor camera's noise, in simulation
-_PROGRESS_DEG = 1.2
-_BRAKING_MM = DRIVE_MM_S * _STOP_WITHIN_S
-_UNDER_WAY_S = 0.3  # a little over _SPIN_UP_S
+_UNDER_WAY_S = 0.3  # over twice the simulator's slowest spin-up
 _WATCH_S = 0.03
 _BYSTANDER_GONE_S = 2.0
 
@@ -143,6 +148,7 @@ class Leash:
         self.name = name
         self.simulated = simulated
         self.profile = driver.profile
+        self.aims = isinstance(driver, AimingDriver)
         self.track = track
         self.hands: Hands | None = None
         """Set by a pilot that will wait for them to let go."""
@@ -153,8 +159,9 @@ class Leash:
         self._driver = driver
         self._guard = guard
         self._clock = asyncio.get_running_loop().time
-        self._start = self._end = self._progress = Pose(0.0, 0.0, 0.0)
-        self._progress_s = self._blind_s = self._delay_s = 0.0
+        self._start = self._end = Pose(0.0, 0.0, 0.0)
+        self._progress = Progress(self._start, self._end, 0.0, 0.0)
+        self._blind_s = self._delay_s = self._braking_mm = 0.0
         guard.leashes.append(self)
         driver.on_alarm = self._alarm
 
@@ -175,7 +182,9 @@ class Leash:
             neighbours += self._guard.bystanders
         return Surroundings(self._guard.mat, self._guard.obstacles, self.profile, tuple(neighbours))
 
-    def begin(self, start: Pose, delay_s: float, end: Pose | None = None) -> None:
+    def begin(
+        self, start: Pose, delay_s: float, end: Pose | None = None, speed_mm_s: float = DRIVE_MM_S
+    ) -> None:
         """Ask leave for one move, on the spot or to `end`.
 
         `delay_s` is how long it will take to show in the picture.
@@ -191,8 +200,8 @@ class Leash:
         if what := around.obstruction(start, self._end, spare_mm):
             raise InTheWay(_make_room(self.name, what), self.name)
         self.track.freshness.started(self._clock())
-        self._start = self._progress = start
-        self._progress_s = self._clock() + delay_s + _SPIN_UP_S
+        self._start, self._braking_mm = start, max(DRIVE_MM_S, speed_mm_s) * _STOP_WITHIN_S
+        self._progress = Progress(start, self._end, self._clock() + delay_s, speed_mm_s)
         least_s = max(_LEAST_BLIND_S, _LEAST_BLIND_FRAMES * self.track.interval_s)
         self._blind_s = min(WHEEL_COMMAND_LIFE_S, max(least_s, _STOP_WITHIN_S - delay_s))
 
@@ -213,6 +222,10 @@ class Leash:
     async def drive(self, distance_mm: float) -> None:
         assert isinstance(self._driver, DistanceDriver)
         await self._watch(self._driver.drive(distance_mm))
+
+    async def aim_and_drive(self, aim_deg: float, distance_mm: float) -> None:
+        assert isinstance(self._driver, AimingDriver)
+        await self._watch(self._driver.drive(distance_mm, aim_deg))
 
     async def turn(self, angle_deg: float) -> None:
         assert isinstance(self._driver, DistanceDriver)
@@ -256,16 +269,10 @@ class Leash:
         seen = self.track.latest
         if self.hands and seen:
             check_course(self.name, self._start, self._end, seen.pose)
-        ahead_mm = max(-_BRAKING_MM, min(_BRAKING_MM, pose.offset_mm(self._end)[0]))
+        ahead_mm = max(-self._braking_mm, min(self._braking_mm, pose.offset_mm(self._end)[0]))
         if seen is None or self.surroundings.intrusion(self._start, pose.advanced(ahead_mm)):
             return 0.0
-        if (
-            seen.pose.distance_mm(self._progress) > _PROGRESS_MM
-            or abs(seen.pose.turn_deg(self._progress)) > _PROGRESS_DEG
-        ):
-            self._progress, self._progress_s = seen.pose, max(self._progress_s, seen.time_s)
-        # A held robot and a frozen picture look the same, and neither may go on.
-        self.stalled = seen.time_s - self._progress_s > _LEAST_BLIND_S
+        self.stalled = self._progress.has_stalled(seen)
         if self.stalled:
             self.track.freshness.doubt()
         return 0.0 if self.stalled else seen.time_s + self._blind_s - self._clock()

@@ -6,6 +6,7 @@ the robot would come to rest if stopped now, and steer and stop by that.
 """
 
 import math
+from typing import NamedTuple
 
 from calibration.pose import Pose, wrap_deg
 from calibration.wheels import Pair, Stretch, WheelModel
@@ -21,11 +22,19 @@ _SPIN_UP_S = 0.12  # pictures of a robot that is still gathering speed predict b
 _TRUST = 0.6  # weight of each new picture; the rest averages out its timing jitter
 _OVERRUN = 1.25  # stop and look after this share of the expected travel, whatever pictures say
 _OVERRUN_DEG = 10.0  # and the wheel travel of this turn
-# One new command per round trip of the slowest link, so that none has to queue.
-_STEER_EVERY_S = 0.25
-_LOOK_AHEAD_MM = 150.0  # with less, that steering rate oscillates at cruising speed
 _TIGHTEST_RADIUS_MM = 300.0
 _VEER_PRIOR_MM = 250.0  # with less, a toio takes each slip for a veer
+
+
+class _Steering(NamedTuple):
+    every_s: float
+    look_ahead_mm: float
+    """With less, steering at that rate oscillates at cruising speed."""
+
+
+_CALM = _Steering(0.25, 150.0)  # once in a round trip of the slowest link, so that nothing queues
+_BRISK = _Steering(0.06, 70.0)  # tuned on simulated toios, which are sent a command every picture
+_NARROW_MM = 50.0  # on such a track, slip turns a robot faster than calm steering mends it
 
 
 class Run:
@@ -39,6 +48,7 @@ class Run:
         self._start = start
         self._model = model
         self._track_mm = profile.track_mm
+        self._steering = _BRISK if profile.track_mm < _NARROW_MM else _CALM
         self._most_effort = Efforts.of(profile).most
         self._mm_per_deg = math.radians(profile.track_mm / 2)
         self._rest_s = self._steered_s = self._seen_s = -math.inf
@@ -56,6 +66,11 @@ class Run:
         self._speed_mm_s = max(1.0, min(fastest_mm_s, self._length_mm / _SHORT_LEG_S))
         self._efforts = self._choose_efforts()
 
+    @property
+    def wheel_speed_mm_s(self) -> float:
+        """More than was asked for, if the motors will not start at that."""
+        return sum(map(abs, self._model.speeds_mm_s(self._efforts))) / 2
+
     def command(self, seen: Sighting | None, now_s: float) -> tuple[Pair, float]:
         """The efforts, and for how long; no time at all once the leg is done."""
         if not self.stretches:
@@ -71,7 +86,7 @@ class Run:
         if seen and seen.time_s > self._seen_s:
             self._seen_s = seen.time_s
             self._correct(seen, now_s)
-        if now_s - self._steered_s >= _STEER_EVERY_S and self._time_left_s() > _SPIN_UP_S:
+        if now_s - self._steered_s >= self._steering.every_s and self._time_left_s() > _SPIN_UP_S:
             self._efforts, self._steered_s = self._choose_efforts(), now_s
         return self._efforts, self._time_left_s()
 
@@ -95,7 +110,7 @@ class Run:
             return 0.0
         ahead_mm, left_mm = leg.end.offset_mm(self.rest)
         askew = math.radians(leg.end.turn_deg(self.rest))
-        reach_mm = max(_LOOK_AHEAD_MM, abs(ahead_mm))
+        reach_mm = max(self._steering.look_ahead_mm, abs(ahead_mm))
         left_mm *= (ahead_mm / reach_mm) ** 2  # a late swerve would only make it arrive askew
         curvature = -6 * self._sign * left_mm / reach_mm**2 - 4 * askew / reach_mm
         curvature -= math.radians(self._veer_deg_per_mm)
@@ -109,7 +124,7 @@ class Run:
         spent_mm = sum(map(abs, self._travel_mm(-math.inf, math.inf))) / 2
         most_mm = _OVERRUN * self._length_mm + _OVERRUN_DEG * self._mm_per_deg
         left_mm = min(left_mm, most_mm - spent_mm)
-        return max(0.0, 2 * left_mm / sum(map(abs, self._model.speeds_mm_s(self._efforts))))
+        return max(0.0, left_mm / self.wheel_speed_mm_s)
 
     def _travel_mm(self, from_s: float, until_s: float) -> Pair:
         left_mm = right_mm = 0.0

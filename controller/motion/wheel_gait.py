@@ -10,14 +10,15 @@ from calibration.pose import Pose, wrap_deg
 from calibration.wheels import Stretch
 from controller.motion.course import Drive, Handling, Leg
 from controller.motion.efforts import Efforts, wheel_model
+from controller.motion.faults import Handled, MadeNoSense
 from controller.motion.gait import Gait, nudged_delay_s
 from controller.motion.mount import MountFit, blames_plugs
 from controller.motion.observing import (
     MOVED_MM,
     Observed,
     does_not_move,
-    made_no_sense,
     observe,
+    was_handled,
 )
 from controller.motion.safety import Leash
 from controller.motion.steering import Run
@@ -69,8 +70,9 @@ class WheelGait(Gait):
 
     async def move(self, leg: Leg, start: Pose) -> None:
         leash, model = self._leash, self.model
-        leash.begin(start, model.delay_s, leg.end if isinstance(leg, Drive) else None)
         run = Run(leg, start, model, leash.profile)
+        end = leg.end if isinstance(leg, Drive) else None
+        leash.begin(start, model.delay_s, end, run.wheel_speed_mm_s)
         self.last_move = run.stretches
         try:
             while True:
@@ -135,7 +137,7 @@ class WheelGait(Gait):
         pivots = _under(fit, pivots)
         wiring = wiring_of(pivots)
         if wiring is None or not fit.mount.is_plausible:
-            raise made_no_sense(leash.name)
+            raise MadeNoSense(leash.name)
         self._adopt_fit(fit)
         model.wiring = wiring
         for pivot in pivots:
@@ -161,6 +163,8 @@ class WheelGait(Gait):
             began_s = self._clock()
             move = await send(leash, outputs, pivot_mm / abs(speed_mm_s), pose, model.delay_s)
             pivot = Pivot(int(outputs[1] != 0), move, await observe(leash, pose, began_s))
+            if was_handled(leash, pivot.observed):
+                raise Handled(leash.name)
             if move and pivot.observed.moved and not leash.stalled:
                 pivot = pivot._replace(observed=self._learn_mount(pivot.observed, pivot.about))
                 model.learn(pivot.as_spin(), pivot.side, pivot.rolled_mm)

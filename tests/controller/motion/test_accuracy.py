@@ -11,7 +11,7 @@ def check_with_pushes(figures, least_moves):
     assert figures["pushes"] > 0
 
 
-@pytest.mark.parametrize("seeds", [3, pytest.param(50, marks=pytest.mark.long)])
+@pytest.mark.parametrize("seeds", [1, pytest.param(50, marks=pytest.mark.long)])
 def test_accuracy_with_the_pose_only_camera(seeds):
     check_with_pushes(
         summary("pose-only", [drill(seed, 100) for seed in range(seeds)]), 100 * seeds

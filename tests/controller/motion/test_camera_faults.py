@@ -8,6 +8,7 @@ import pytest
 
 from controller.motion.choreography import Action
 from controller.motion.faults import NeedsPerson
+from controller.motion.tasks import cancel_all
 from simulators.faults import cameras
 from simulators.faults.base import Request, Scene
 from tests.rigs.tables import (
@@ -76,6 +77,21 @@ async def test_a_fault_is_mended_or_its_cure_is_asked_for(kind, model):
 @virtual
 async def test_so_it_is_with_the_real_tracker_on_pixels(kind):
     await suffer(kind, "root", seed=2, rendered=True)
+
+
+@pytest.mark.parametrize("after_s", [0.0, 0.6])
+@pytest.mark.parametrize("model", ["mbot", "cutebot", "finch", "dash", "spike"])
+@virtual
+async def test_a_drive_on_a_picture_that_has_stuck_ends_soon(model, after_s):
+    """This seed's camera is 180 ms late, and its buggies will not start below 250 mm/s."""
+    async with ready_rig([model], ["B1 north"], seed=3, size="3x4") as rig:
+        robot, goal = truth(rig, "red"), rig.stage.pose_of(place("B3 north"))
+        driving = asyncio.ensure_future(rig.robots["red"].go_to(goal))
+        await asyncio.sleep(after_s)
+        rig.lookout.cameras[0].stuck, stuck_at = True, robot.pose
+        await asyncio.sleep(2)
+        await cancel_all([driving])
+        assert 20 < robot.pose.distance_mm(stuck_at) < (135 if robot.emulator.body.motors else 100)
 
 
 @pytest.mark.parametrize("model", ["mbot", "root", "toio"])

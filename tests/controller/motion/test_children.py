@@ -96,7 +96,8 @@ async def lesson(seed, commands, rendered):
 @pytest.mark.parametrize(
     ("seeds", "commands", "rendered"),
     [
-        (2, 50, False),
+        (1, 15, False),
+        pytest.param(2, 50, False, marks=pytest.mark.long),
         pytest.param(12, 50, True, marks=pytest.mark.long),
     ],
 )

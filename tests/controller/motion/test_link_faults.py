@@ -7,6 +7,7 @@ import pytest
 
 from controller.motion.choreography import Action
 from controller.motion.schedule import Pace
+from controller.motion.tasks import cancel_all
 from drivers.registry import MODELS
 from simulators.faults.base import Request, Scene
 from simulators.faults.links import FAULTS, CablePulled, LinkStaysDown, Reboots
@@ -120,5 +121,4 @@ async def test_stop_reaches_a_robot_within_100_ms_while_the_link_before_it_hangs
         await until(lambda: blue.emulator.motor_commands[heard:] and not blue.emulator.body.powered)
         assert now_s() - began_s - blue.link.delay_s < 0.1
         red.link.stuck = False
-        moves.cancel()
-        await lighting
+        await cancel_all([moves, lighting])

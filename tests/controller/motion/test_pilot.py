@@ -17,7 +17,16 @@ from simulators.body import Body, BodyFlaws
 from simulators.emulators.mbot import TRACK_MM, MBotEmulator, MBotTraits
 from simulators.link import SimulatedLink
 from simulators.motors import MotorTraits
-from tests.rigs.tables import build_rig, is_on, open_game, place, ready_rig, simulated_table, truth
+from tests.rigs.tables import (
+    build_rig,
+    is_on,
+    open_game,
+    place,
+    ready_rig,
+    simulated_table,
+    truth,
+    until,
+)
 from tests.rigs.virtual import now_s, virtual
 from vision.sightings import Sighting
 
@@ -124,7 +133,7 @@ async def test_dead_motors_are_named():
 
 @pytest.mark.parametrize("model", ["mbot", "root"])
 @virtual
-async def test_probing_stops_at_one_small_spin_if_the_wrong_tag_moves(model):
+async def test_probing_stops_at_two_small_spins_if_the_wrong_tag_moves(model):
     poses, robots = HOME | {"blue": Pose(1125, 625, 90)}, {}
 
     def cross_links(simulation):
@@ -137,7 +146,49 @@ async def test_probing_stops_at_one_small_spin_if_the_wrong_tag_moves(model):
         ):
             pass
     assert robots["blue"].pose.distance_mm(poses["blue"]) < 15
-    assert abs(robots["blue"].pose.turn_deg(poses["blue"])) < 30
+    assert abs(robots["blue"].pose.turn_deg(poses["blue"])) < 45
+
+
+@pytest.mark.parametrize(("model", "victim", "skipped"), [("mbot", "blue", 0), ("root", "red", 1)])
+@virtual
+async def test_a_hand_among_the_first_moves_teaches_nothing_and_blames_no_tag(
+    model, victim, skipped
+):
+    game = open_game(["C3 north", "E5 north"])
+    poses = HOME | {"blue": Pose(1125, 1125, 90)}
+    prepare = with_tag_turned_on_stock_wiring(0)
+    rig = build_rig(simulated_table([model] * 2), game, 1, poses=poses, prepare=prepare)
+    async with rig.running():
+        warming_up = asyncio.ensure_future(rig.stage.warm_up())
+        sent = truth(rig, "red").emulator.motor_commands
+        await asyncio.sleep(0.01)
+        count = len(sent) + skipped
+        await until(lambda: len(sent) > count)
+        body = truth(rig, victim).emulator.body
+        body.place(body.pose.shifted(90, 90))
+        await warming_up
+        found = rig.robots["red"].learned.mount
+    assert (found.ahead_mm, found.left_mm, found.turn_deg) == pytest.approx((12, -9, 0), abs=3.5)
+
+
+@virtual
+async def test_a_robot_that_is_learned_afresh_keeps_the_front_that_was_chosen(tmp_path):
+    """Its plugs are right and its tag backwards, which only a person's flip can tell."""
+    store = CalibrationStore(tmp_path)
+
+    def options(**traits):
+        def prepare(simulation):
+            with_motors(**traits)(simulation)
+            with_tag_turned(180)(simulation)
+
+        return {"poses": HOME, "store": store, "prepare": prepare}
+
+    async with ready_rig(["mbot"], ["C3 north"], **options()) as rig:
+        entry, learned = rig.table.robots["red"], rig.robots["red"].learned
+    store.save("mbot", entry.tag.tag, learned.flipped())
+    async with ready_rig(["mbot"], ["C3 north"], **options(start_duty=(110, 110))) as rig:
+        assert rig.robots["red"].learned.left.start_effort > learned.left.start_effort + 0.1
+        assert is_on(rig, "red", place("C3 north"))
 
 
 @pytest.mark.parametrize("model", ["mbot", "root"])

@@ -58,12 +58,13 @@ def test_only_a_walled_in_robot_is_lifted():
     assert carry_out(cells, goals, free).lifts == {"A": Cell(3, 0)}
 
 
-def test_random_boards_are_solved_and_lifts_are_rare():
+@pytest.mark.parametrize("boards", [30, pytest.param(150, marks=pytest.mark.long)])
+def test_random_boards_are_solved_and_lifts_are_rare(boards):
     lifted = 0
-    for seed in range(150):
+    for seed in range(boards):
         rng = Random(seed)
         free = drivable_cells(Mat.printed(6, 6, 250), set())
         free -= set(rng.sample(sorted(free), 6))
         cells, goals = (dict(zip("ABCDE", rng.sample(sorted(free), 5), strict=True)) for _ in "12")
         lifted += bool(carry_out(cells, goals, free).lifts)
-    assert lifted < 15  # random obstacles sometimes wall a corner in
+    assert lifted < 3 + 0.08 * boards  # random obstacles sometimes wall a corner in

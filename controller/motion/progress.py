@@ -1,0 +1,43 @@
+"""Whether pictures show a robot getting on with its move. No I/O and no clock.
+
+A held robot and a picture that has stuck look the same, and neither may go on. On a stuck picture
+the robot truly drives, so the faster it goes, the sooner it must be missed.
+"""
+
+from calibration.pose import Pose
+from vision.sightings import Sighting
+
+_SHOWS_MM, _SHOWS_DEG = 1.5, 1.2  # about three times a poor camera's noise, in simulation
+_PATIENCE_S = 0.16  # a stream of ten pictures a second may show each several times
+_SPIN_UP_S = 0.25  # twice the simulator's slowest
+# With this far to go a robot is at cruising speed, and shows it at once. With less it may be slow,
+# but cannot get far unseen.
+_CRUISE_MM = 70.0
+_CRUISE_SHOWS_MM = 2 * _SHOWS_MM  # so that no noise buys it more time
+_CRUISE_PATIENCE_MM = 24.0  # _PATIENCE_S at 150 mm/s
+
+
+class Progress:
+    def __init__(self, start: Pose, end: Pose, shows_s: float, speed_mm_s: float) -> None:
+        """Pictures that arrive from `shows_s` on should show it under way."""
+        self._pose, self._end, self._speed_mm_s = start, end, speed_mm_s
+        self._time_s = shows_s if self._cruises else shows_s + _SPIN_UP_S
+
+    @property
+    def _cruises(self) -> bool:
+        return self._pose.distance_mm(self._end) > _CRUISE_MM
+
+    def has_stalled(self, seen: Sighting) -> bool:
+        """Call with each new sighting."""
+        if self._has_moved(seen.pose):
+            self._pose, self._time_s = seen.pose, max(self._time_s, seen.time_s)
+        still_s = seen.time_s - self._time_s
+        overdue = self._cruises and still_s * self._speed_mm_s > _CRUISE_PATIENCE_MM
+        return overdue or still_s > _PATIENCE_S
+
+    def _has_moved(self, pose: Pose) -> bool:
+        if self._cruises:
+            return pose.distance_mm(self._pose) > _CRUISE_SHOWS_MM
+        return (
+            pose.distance_mm(self._pose) > _SHOWS_MM or abs(pose.turn_deg(self._pose)) > _SHOWS_DEG
+        )
