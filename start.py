@@ -26,6 +26,7 @@ VENV = HERE / ".venv"
 WHEELS = HERE / "wheels"
 IN_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 PYTHON = VENV / IN_VENV
+TYPED_PYTHON = "python" if os.name == "nt" else "python3"
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")
 TESTED = ("--constraint", "constraints.txt")
 THIS_PYTHON = ".".join(platform.python_version_tuple()[:2])
@@ -183,6 +184,7 @@ def main(arguments: "list[str]") -> None:
         gather_wheels(arguments[1:])
     else:
         install("")
+        os.environ["FLOORBOTS_STARTER"] = f"{TYPED_PYTHON} start.py"
         hand_over("floorbots", *(arguments or ["play"]))
 
 

@@ -1,6 +1,8 @@
 """start.py and its starters, with nothing installed."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,14 +11,43 @@ from pathlib import Path
 import pytest
 
 import start
+from controller.cli.main import cli
+from controller.cli.output import as_typed
+from tests.rigs.command import floorbots
 
 
 def test_alone_it_means_play(monkeypatch):
     steps = []
+    monkeypatch.setenv("FLOORBOTS_STARTER", "")
     monkeypatch.setattr(start, "install", steps.append)
     monkeypatch.setattr(start, "hand_over", lambda *arguments: steps.append(arguments))
     start.main([])
     assert steps == ["", ("floorbots", "play")]
+    assert re.fullmatch(r"python3? start\.py", os.environ["FLOORBOTS_STARTER"])
+
+
+def test_messages_and_usage_name_commands_as_they_are_typed(monkeypatch, capfd):
+    monkeypatch.setenv("FLOORBOTS_STARTER", "python start.py")
+    assert "Start one with 'python start.py play'" in floorbots(capfd, "resume").err
+    assert "Try 'python start.py --help'" in floorbots(capfd, "ply").err
+    assert floorbots(capfd, "--version").out.startswith("floorbots, version")
+
+
+def test_no_message_names_a_command_in_a_way_that_is_not_rewritten(monkeypatch):
+    monkeypatch.setenv("FLOORBOTS_STARTER", "python start.py")
+    command, texts = re.compile(rf"floorbots ({'|'.join(cli.commands)})\b"), []
+    for path in (
+        it for top in ("controller", "drivers") for it in (start.HERE / top).rglob("*.py")
+    ):
+        if command.search(source := path.read_text("utf-8")):
+            nodes = list(ast.walk(ast.parse(source)))
+            docs = {it.value for it in nodes if isinstance(it, ast.Expr)}
+            texts += [
+                str(it.value) for it in nodes if isinstance(it, ast.Constant) and it not in docs
+            ]
+    naming = [it for it in texts if command.search(it)]
+    assert len(naming) > 10
+    assert [it for it in naming if command.search(as_typed(it))] == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a shell")

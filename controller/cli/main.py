@@ -8,7 +8,7 @@ import click
 
 from controller.bench import PARTS
 from controller.cli.exits import reporting_errors
-from controller.cli.output import prepare_output
+from controller.cli.output import prepare_output, starter
 
 _FILE = click.Path(path_type=Path, readable=False)  # our own messages say what is wrong with it
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
@@ -34,7 +34,7 @@ _SAVED = click.argument("saved", type=_FILE, required=False)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="floorbots")
+@click.version_option(package_name="floorbots", prog_name="floorbots")
 def cli() -> None:
     """Unplugged coding games, played by classroom robots under a camera."""
 
@@ -309,4 +309,4 @@ def main() -> None:
     sys.coinit_flags = 0  # type: ignore[attr-defined]  # bleak needs Windows' COM multi-threaded
     prepare_output()
     with reporting_errors():
-        cli(prog_name="floorbots", standalone_mode=False)
+        cli(prog_name=starter(), standalone_mode=False)

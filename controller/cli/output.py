@@ -3,7 +3,20 @@
 import io
 import json
 import logging
+import os
+import re
 import sys
+
+_BEFORE_A_COMMAND = re.compile(r"(?<=['`])floorbots(?= [a-z])")
+
+
+def starter() -> str:
+    """What this user types before a command. start.py leaves no `floorbots` on the PATH."""
+    return os.environ.get("FLOORBOTS_STARTER") or "floorbots"
+
+
+def as_typed(text: str) -> str:
+    return _BEFORE_A_COMMAND.sub(lambda _: starter(), text)
 
 
 def printable(text: str) -> str:
@@ -12,12 +25,12 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    print(printable(text), flush=True)
+    print(printable(as_typed(text)), flush=True)
 
 
 def tell(text: str) -> None:
     """For the person at the keyboard, even when standard output belongs to a script."""
-    print(printable(text), file=sys.stderr, flush=True)
+    print(printable(as_typed(text)), file=sys.stderr, flush=True)
 
 
 def say_json(value: object) -> None:

@@ -83,7 +83,7 @@ def _serve(
                 say(f"Tablets join at {invitation['url']}")
             say("Keep this window open. To stop the robots and close it: Quit, or Ctrl-C here.")
             if browser and sys.stdout.isatty() and not has_shortcut():
-                say("The command 'shortcut' puts floorbots on the desktop, for next time.")
+                say("'floorbots shortcut' puts an icon on the desktop, for next time.")
             if browser:  # opening one can take seconds
                 threading.Thread(target=_browse, args=[console.listener.url], daemon=True).start()
             await console.quitting.wait()

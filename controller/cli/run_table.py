@@ -175,7 +175,7 @@ def _note_cast(journal: Journal, rig: Rig) -> None:
 def _way_on(journal: Journal | None) -> str:
     if journal is None:
         return ""
-    return f"\nThe game so far is saved in {journal.path}. To go on: floorbots resume"
+    return f"\nThe game so far is saved in {journal.path}. To go on, run 'floorbots resume'."
 
 
 async def _brief_the_room(rig: Rig, keyboard: Keyboard, as_json: bool) -> None:

@@ -50,7 +50,7 @@ def make_shortcut(folder: Path | None, system: System = THIS_SYSTEM) -> None:
         raise Failure(
             BAD_INPUT,
             f"The shortcut {path} cannot be made ({getattr(error, 'strerror', None) or error}). "
-            "Give a folder that you may write in: floorbots shortcut FOLDER",
+            "Give a folder that you may write in: 'floorbots shortcut FOLDER'.",
         ) from None
     say(f"From now on, double-click {path}")
 

@@ -32,9 +32,9 @@ def drives_on(profile: Profile) -> Phrase | None:
     if (safer := f"{profile.model}-watchdog") in MODELS:
         return Phrase(
             "{model} drives on if its connection breaks, so play on the floor. We recommend our "
-            "firmware, which stops it: run '{command}'.",
+            "firmware, which stops it: run 'floorbots flash {firmware}'.",
             model=profile.title,
-            command=f"floorbots flash {safer}",
+            firmware=safer,
         )
     return Phrase(
         "{model} drives on if its connection breaks, so play on the floor.", model=profile.title

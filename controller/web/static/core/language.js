@@ -10,6 +10,9 @@ export const LANGUAGES = {
   es: "Español",
 };
 
+// Messages name commands as 'floorbots flash', but start.py leaves no such program on the PATH.
+const STARTER = `${navigator.userAgent.includes("Windows") ? "python" : "python3"} start.py`;
+
 let catalogue = {};
 let wanted = null;
 
@@ -23,8 +26,8 @@ export function t(template, values = {}) {
 /** A phrase from the server, in this device's language. */
 export function say(phrase) {
   if (Array.isArray(phrase)) return phrase.map(say).join(", ");
-  if (phrase?.template) return fill(phrase.template, phrase.values);
-  return String(phrase?.text ?? phrase ?? "");
+  const words = phrase?.template ? fill(phrase.template, phrase.values) : (phrase?.text ?? phrase);
+  return String(words ?? "").replaceAll("'floorbots ", `'${STARTER} `);
 }
 
 export function listed(names) {
