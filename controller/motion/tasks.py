@@ -34,7 +34,7 @@ async def to_the_end(job: Awaitable[object]) -> None:
         raise
 
 
-async def first_of(jobs: Iterable[Coroutine[Any, Any, object]]) -> None:
+async def first_of(jobs: Iterable[Awaitable[object]]) -> None:
     """Run jobs at once until one ends. If that one failed, its failure is raised."""
     tasks = [asyncio.ensure_future(job) for job in jobs]
     try:

@@ -22,7 +22,7 @@ from controller.match.live.session import Session
 from controller.match.venue import Venue
 from controller.motion.tasks import cancel_all
 from controller.web.card_entry import CardEntry
-from controller.web.client import Client
+from controller.web.client import Client, Role
 from controller.web.interrupted import ConsoleNote, Interrupted, last_interrupted
 from controller.web.listener import Listener
 from controller.web.memory import give_back_memory
@@ -54,7 +54,7 @@ class Console:
         self.playing: Playing | None = None
         self.interrupted: Interrupted | None = None
         """The game that can be continued, while none is being played."""
-        self.wizard = SettingUp(self.changed)
+        self.wizard = SettingUp(self.changed, self._has_facilitator)
         self.cards = CardEntry(cards_camera, self.changed)
         self.edition = 0
         """Rises with every change."""
@@ -173,6 +173,9 @@ class Console:
             "qr": _qr_code(url),
             "problem": problem and phrase_json(problem),
         }
+
+    def _has_facilitator(self) -> bool:
+        return any(it.role is Role.FACILITATOR for it in self.clients)
 
     def _game_changed(self) -> None:
         self.cards.follow()

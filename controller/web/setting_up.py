@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from controller.files.errors import FileError
 from controller.files.fault_report import save_fault_report
 from controller.games.errors import RuleError, not_offered
-from controller.games.phrase import phrase_json
-from controller.motion.tasks import cancel_all
+from controller.games.phrase import Phrase, phrase_json
+from controller.motion.tasks import cancel_all, first_of
 from controller.web.refusals import explained
 
 if TYPE_CHECKING:
@@ -17,16 +17,20 @@ if TYPE_CHECKING:
     from controller.wizard.host import Host
 
 _FIRST_QUESTION = {"step": "use", "connected": False, "stopped": False, "trouble": None}
+_GLANCE_S = 1.0
+_STOP_AFTER_S = 5.0  # with no page, and so no STOP button; a reload is quicker
+_LET_GO_AFTER_S = 120.0  # time to find the icon and open the page again
 
 
 class SettingUp:
     """The console calls `open`, `begin` and `close` one at a time."""
 
-    def __init__(self, on_change: Callable[[], None]) -> None:
+    def __init__(self, on_change: Callable[[], None], is_attended: Callable[[], bool]) -> None:
         self.view: Mapping[str, Any] | None = None
         """The state's `wizard`."""
         self.host: Host | None = None
         self._on_change = on_change
+        self._is_attended = is_attended
         self._task: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
@@ -68,17 +72,28 @@ class SettingUp:
             raise
         except Exception as fault:
             await self._leave_room()
-            self._own_up(fault)
+            self._start_over(explained(fault))
             raise
 
     async def _stay(self, host: "Host") -> None:
         try:
             async with host.running() as work:
-                await work
+                await first_of([work, self._until_deserted()])
         except Exception as fault:
             self.host = None
             save_fault_report(fault)
-            self._own_up(fault)
+            self._start_over(explained(fault))
+        else:
+            self._start_over(Phrase("Nobody was here, so the camera and the robots were let go."))
+
+    async def _until_deserted(self) -> None:
+        alone_s = 0.0
+        while alone_s < _LET_GO_AFTER_S:
+            await asyncio.sleep(_GLANCE_S)
+            alone_s = 0.0 if self._is_attended() else alone_s + _GLANCE_S
+            if alone_s >= _STOP_AFTER_S:
+                self.stop()
+        self.host = None
 
     async def _leave_room(self) -> None:
         self.stop()
@@ -86,8 +101,8 @@ class SettingUp:
         if self._task:
             await cancel_all([self._task])
 
-    def _own_up(self, fault: Exception) -> None:
-        self._show(_FIRST_QUESTION | {"trouble": {"say": phrase_json(explained(fault))}})
+    def _start_over(self, why: str) -> None:
+        self._show(_FIRST_QUESTION | {"trouble": {"say": phrase_json(why)}})
 
     def _show(self, view: Mapping[str, Any] | None) -> None:
         self.view = view
