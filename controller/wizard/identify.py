@@ -1,8 +1,8 @@
 """In a room full of identical robots, find those on our mat.
 
-    watch = LampWatch(tags)                  # as the tracker was given them
+    watch = LampWatch(markers)               # as the tracker was given them
     await camera.start(watch.see)
-    ours = await identify(room, (await survey(room)).robots, watch.in_view, watch=watch, ask=ask)
+    ours = await identify(room, (await survey(room)).robots, tags, watch=watch, ask=ask)
 
 Nothing here can reach a wheel, and nothing is left connected, even after cancelling. Next, connect
 a driver to each of `ours` and let `tuning.Tuner.spin` confirm it.
@@ -15,8 +15,6 @@ from controller.match.finding.lamp_watch import LampWatch
 from controller.match.finding.search import Ask, Progress, Search
 from controller.match.room import Found, Room
 
-__all__ = ["Ask", "LampWatch", "Progress", "identify"]
-
 
 async def identify(
     room: Room,
@@ -25,18 +23,16 @@ async def identify(
     *,
     watch: LampWatch | None = None,
     ask: Ask | None = None,
-    remembered: Collection[str] = (),
     on_progress: Callable[[Progress], None] = lambda progress: None,
     rng: Random | None = None,
 ) -> dict[int, Found]:
     """The robot that wears each of `tags`; any that was not found is left out.
 
-    A person is asked only about what the camera could not settle. `remembered` holds the
-    addresses of robots that were ours before.
+    A person is asked only about what the camera could not settle.
     """
 
-    def unlikelihood(robot: Found) -> tuple[bool, bool, int]:
-        return robot.port is None, robot.address not in remembered, -(robot.signal_dbm or 0)
+    def unlikelihood(robot: Found) -> tuple[bool, int]:
+        return robot.port is None, -(robot.signal_dbm or 0)
 
     search = Search(room, sorted(robots, key=unlikelihood), tags, on_progress, rng)
     await search.run(watch, ask)

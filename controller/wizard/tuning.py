@@ -105,25 +105,18 @@ class Tuner:
 
     def see(self, snapshot: Snapshot) -> None:
         """Give it every snapshot. Tags that have no driver are kept clear of."""
-        for name in snapshot.sightings.keys() - self._tracks.keys():
+        for name in sorted(snapshot.sightings.keys() - self._tracks.keys()):
             self._tracks[name] = Track(name)
             self._guard.add_bystander(self._tracks[name], self._stranger)
         for track in self._tracks.values():
             track.see(snapshot)
 
     def add(self, name: str, driver: Driver, tag: int) -> None:
-        """It replaces any robot of that name."""
-        self.remove(name)
         self._guard.drop_bystander(name)
         track = self._tracks.setdefault(name, Track(name))
         leash = Leash(name, driver, track, self._guard, simulated=False)
         self._pupils[name] = _Pupil(leash, driver, tag)
         track.mount = self._store.mount(driver.profile.model, tag) if self._store else Mount()
-
-    def remove(self, name: str) -> None:
-        if self._pupils.pop(name, None):
-            self._guard.dismiss(name)
-            self.results.pop(name, None)
 
     def stop(self) -> None:
         """Halt every robot now. The job under way raises Held."""
@@ -190,6 +183,7 @@ class Tuner:
             strays.add(wrong.other)
         finally:
             track.mount = mount
+        _check_not_late(track)
         return Spin(any(moved), tuple(sorted(strays)))
 
     async def _calibrate(self, names: list[str], tell: Callable[[Progress], None]) -> None:
@@ -204,6 +198,7 @@ class Tuner:
             pupil, began_s = self._pupils[name], self._clock()
             gait = gait_for(pupil.leash, pupil.driver, None)
             await as_robot(name, gait.introduce())
+            _check_not_late(track_of(pupil.leash))
             gait.measure_height()
             gaits[name] = gait, self._clock() - began_s
             tell(Progress(name, _PROBES_SHARE, Phrase("{robot} waits for its turn.", robot=name)))
@@ -244,6 +239,12 @@ class Tuner:
             in_doubt, findings = False, (*findings, FRONT_UNKNOWN)
         result = self.results[name] = Result(name, calibration, took_s, findings, in_doubt, height)
         return result
+
+
+def _check_not_late(track: Track) -> None:
+    """A game would refuse such a picture, and a robot would learn its delay."""
+    if track.freshness.is_late and (trouble := track.camera_trouble()):
+        raise trouble
 
 
 def _widest_on(mat: Mat) -> Profile:

@@ -43,7 +43,10 @@ def stick_tags_badly(seed):
 
 
 @asynccontextmanager
-async def workshop(models, poses, seed=1, *, prepare=None, store=None, rendered=False):
+async def workshop(
+    models, poses, seed=1, *, prepare=None, store=None, rendered=False, wearing=None
+):
+    """`wearing` says whose driver the tuner is given for each tag, if not every robot's own."""
     table = simulated_table(models)
     simulation = Simulation(table.mat, seed, [Viewpoint.draw(table.mat, Random(f"view {seed}"))])
     drivers = {
@@ -57,8 +60,8 @@ async def workshop(models, poses, seed=1, *, prepare=None, store=None, rendered=
     await cameras[0].start(tuner.see)
     try:
         async with connected(drivers):
-            for name, driver in drivers.items():
-                tuner.add(name, driver, table.robots[name].tag.tag)
+            for name, owner in (wearing or {it: it for it in drivers}).items():
+                tuner.add(name, drivers[owner], table.robots[name].tag.tag)
             yield Workshop(tuner, simulation, drivers, cameras)
     finally:
         await cameras[0].close()

@@ -25,14 +25,14 @@ class CalibratingStep(Step):
         self._progress: dict[str, Progress] = {}
 
     def view(self) -> dict[str, Any]:
-        return {"robots": [self._row(self.bench.robots[tag]) for tag in sorted(self.bench.robots)]}
+        return {"robots": [self._row(it) for it in self._robots]}
 
     def ready(self, busy: bool) -> bool:
-        return not busy and not any(map(self._in_doubt, self.bench.robots.values()))
+        return not busy and not any(map(self._in_doubt, self._robots))
 
     async def work(self) -> None:
-        robots, feed = self.bench.robots.values(), self.bench.cameras.chosen[0]
-        if not (waiting := sorted(it.name for it in robots if it.name not in self._results)):
+        robots, feed = self._robots, self.bench.cameras.chosen[0]
+        if not (waiting := [it.name for it in robots if it.name not in self._results]):
             return
         try:
             for robot in robots:
@@ -57,6 +57,10 @@ class CalibratingStep(Step):
     def stop(self) -> None:
         if self._tuner:
             self._tuner.stop()
+
+    @property
+    def _robots(self) -> list[Robot]:
+        return [self.bench.robots[tag] for tag in sorted(self.bench.robots)]
 
     @property
     def _results(self) -> dict[str, Result]:

@@ -9,15 +9,17 @@ from typing import Any
 from calibration.tags import ROBOT_IDS, FlatTag
 from controller.games.phrase import Phrase, phrase_json
 from controller.match.cast import COLOURS, crowding
+from controller.match.finding.lamp_watch import LampWatch
+from controller.match.finding.search import Progress
 from controller.match.finding.survey import UNHEARD, survey
 from controller.match.finding.suspects import sign_of, suspects
 from controller.match.links import connect
 from controller.match.room import Found
 from controller.motion.faults import NeedsPerson
 from controller.motion.tasks import first_of, run_all
-from controller.wizard.bench import Bench, Robot, robot_json, robot_name
+from controller.wizard.bench import Bench, Robot, colour_of, robot_json, robot_name
 from controller.wizard.building import checked, fields_json, must_ask
-from controller.wizard.identify import LampWatch, Progress, identify
+from controller.wizard.identify import identify
 from controller.wizard.robot_words import drives_on, mendable, problem_words
 from controller.wizard.steps.camera import advice_json
 from controller.wizard.steps.step import Question, Step
@@ -158,6 +160,8 @@ class RobotsStep(Step):
         )
         if found.keys() != wanted:
             self._problems += mendable(self._progress.failures)
+        elif found:  # it no longer matters that Bluetooth is off, say
+            self._problems = []
 
     async def _ask(self, tags: Sequence[int], robot: Found) -> int | None:
         return await self.blinking.ask(tags=list(tags), sign=sign_of(robot), name=robot.name)
@@ -181,7 +185,7 @@ class RobotsStep(Step):
             if self._tuner is None or await self._spins(self._tuner, robot):
                 self._ours.add(robot.tag.tag)
                 with suppress(RobotError):
-                    await robot.driver.light(COLOURS[robot_json(robot.tag.tag)["colour"]])
+                    await robot.driver.light(COLOURS[colour_of(ROBOT_IDS.index(robot.tag.tag))])
 
     async def _settings(self, tag: int, found: Found) -> Settings | None:
         """None if it is to be left out. Each robot is asked about, since a slot may be lost."""

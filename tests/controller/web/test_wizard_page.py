@@ -166,6 +166,7 @@ def test_hand_laid_sheets_are_placed_by_tapping(begin_in, axe):
         reach(page, f"Tap the cell of sheet {tag}", axe if tag == 122 else None)
         press(page, f"{'ABCDE'[column]}{row + 1}")
     reach(page, "Does the purple grid fit?", axe)
+    expect(page.locator(".pictures .grid text")).to_have_text(["A1", "E1", "A4", "E4"])
     expect(page.get_by_text("too far away to read paper cards")).to_be_visible()
     expect(page.get_by_text(re.compile(r"5 by 4 cells, each 2(7\.[6-9]|8)"))).to_be_visible()
 
@@ -218,6 +219,7 @@ def test_with_no_camera_a_person_watches_and_measures(console, begin_in, axe):
         press(page, "Yes" if blinking else "No")
     press(page, "Stop searching")
     reach(page, "These are your robots")
+    expect(page.get_by_text(re.compile(r"run 'python3? start\.py flash mbot-w"))).to_be_visible()
     press(page, "Next")
     reach(page, "on the floor, with a metre")
     page.keyboard.press("Space")

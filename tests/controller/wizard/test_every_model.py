@@ -9,7 +9,9 @@ from controller.cli import drive
 from controller.files.table_file import load_table
 from controller.games.errors import RuleError
 from controller.match.practice_room import SimulatedRoom
+from controller.match.room import Scan
 from controller.wizard.flow import Flow
+from drivers.errors import LinkUnavailable, Reason
 from drivers.registry import MODELS
 from tests.rigs.practice import Person, assert_untouched
 from tests.rigs.virtual import now_s, virtual
@@ -99,6 +101,20 @@ async def test_under_a_camera_only_what_it_cannot_see_is_asked(makes, signs):
         view = await teacher.until(lambda view: not view["busy"])
         assert (view["trouble"], [it["status"] for it in view["robots"]]) == (None, ["done"] * 4)
     assert_untouched(room.decoys)
+
+
+@pytest.mark.long
+@virtual
+async def test_bluetooth_that_is_off_goes_unsaid_once_every_robot_is_found():
+    class Cabled(SimulatedRoom):
+        async def scan(self):
+            return Scan(await self.ports(), [LinkUnavailable(Reason.BLUETOOTH_OFF, "off")])
+
+    async with teaching(Cabled(makes=["mbot-watchdog"])) as teacher:
+        await see_four_tags(teacher)
+        await teacher.search()
+        assert (await teacher.until(lambda view: view["doing"] == "blinking"))["problems"]
+        assert (await teacher.until(lambda view: view["doing"] == "spinning"))["problems"] == []
 
 
 @virtual

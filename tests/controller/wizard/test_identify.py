@@ -33,14 +33,6 @@ async def test_asking_finds_ours_and_leaves_every_robot_as_it_was(seed):
 
 
 @virtual
-async def test_remembered_robots_spare_the_strangers():
-    room = SimulatedRoom(1)
-    remembered = {it.found.address for it in room.ours.values()}
-    assert await find(room, ask=Person(room).which, remembered=remembered) == truth(room)
-    assert sum(it.peer.connections for it in room.decoys) <= 1
-
-
-@virtual
 async def test_a_robot_that_is_switched_off_is_left_out():
     room = SimulatedRoom(2)
     room.ours[1].peer.link.silent = True

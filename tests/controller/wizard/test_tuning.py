@@ -129,8 +129,7 @@ async def test_a_person_settles_which_end_is_the_front(tmp_path):
 async def test_a_spin_confirms_its_own_tag_and_names_another(model):
     async with workshop([model] * 2, APART) as shop:
         assert (await shop.tuner.spin("red")).confirmed
-        shop.tuner.remove("blue")
-        shop.tuner.add("red", shop.drivers["blue"], 1)
+    async with workshop([model] * 2, APART, wearing={"red": "blue"}) as shop:
         spin = await shop.tuner.spin("red")
         await asyncio.sleep(1)
         assert (spin.confirmed, spin.others) == (False, ("blue",))
@@ -175,3 +174,17 @@ async def test_whatever_ends_it_stops_the_wheels_and_stores_nothing(model, how, 
         assert not list(tmp_path.iterdir())
         if how == "stop":
             assert (await shop.tuner.calibrate(["red"]))["red"].calibration.is_plausible
+
+
+@BOTH
+@virtual
+async def test_a_late_picture_is_named_and_nothing_is_learned_from_it(model, tmp_path):
+    async with workshop([model], APART, store=CalibrationStore(tmp_path)) as shop:
+        shop.cameras[0].lag_s = 1.0
+        with pytest.raises(NeedsPerson, match="picture comes too late"):
+            await shop.tuner.spin("red")
+        with pytest.raises(NeedsPerson, match="picture comes too late"):
+            await shop.tuner.calibrate(["red"])
+        assert not list(tmp_path.iterdir())
+        shop.cameras[0].lag_s = 0.0
+        assert (await shop.tuner.calibrate(["red"]))["red"].calibration.delay_s < 0.6

@@ -23,7 +23,7 @@ export function calibratingStep({ cameras, robots, busy, ready }) {
       finished && goodNews(t("No robot is perfect. That is fine: I will allow for it.")),
       roll(robots.map(testDriveRow)),
     ],
-    next: ready && !done && { words: t("Skip the test drive") },
+    next: ready && !done && { words: t("Skip the test drive"), quiet: true },
   };
 }
 

@@ -1,6 +1,7 @@
 // The mat: recognised by the camera, pieced together from loose sheets, or chosen from a list.
 
 import { h } from "../core/dom.js";
+import { cellName } from "../core/grid.js";
 import { say, t } from "../core/language.js";
 import { act, notify } from "../core/page.js";
 import { icon } from "../pieces/pieces.js";
@@ -72,7 +73,7 @@ function fromSheets(wizard) {
   const { cameras, grid, sheets, ringed, muddle } = wizard;
   const marks = sheets.map(({ tag, cell }) => ({
     tags: [tag],
-    words: cell && inside(grid, cell) ? cellName(cell) : tag === ringed && String(tag),
+    words: cell && inside(grid, cell) ? cellName(...cell) : tag === ringed && String(tag),
     colour: tag === ringed ? "sun" : cell ? "green" : "line",
     ringed: tag === ringed,
   }));
@@ -114,7 +115,6 @@ function sizeSteppers(grid) {
   ];
 }
 
-const cellName = ([column, row]) => `${String.fromCharCode(65 + column)}${row + 1}`;
 const inside = ({ columns, rows }, [column, row]) =>
   column >= 0 && row >= 0 && column < columns && row < rows;
 
@@ -123,7 +123,7 @@ function cellPicker({ grid, sheets, ringed }) {
   const across = grid.columns + 2;
   const button = (cell) => {
     const sheet = sheets.find((it) => String(it.cell) === String(cell));
-    const nearest = cellName([grid.columns, grid.rows].map((n, i) => clamp(cell[i], n - 1)));
+    const nearest = cellName(clamp(cell[0], grid.columns - 1), clamp(cell[1], grid.rows - 1));
     const corner = [grid.columns, grid.rows].every((n, i) => cell[i] !== clamp(cell[i], n - 1));
     const outside = corner
       ? t("Off the corner {cell}", { cell: nearest })

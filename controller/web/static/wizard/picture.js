@@ -3,6 +3,7 @@
 // Its data is `{camera, label, small, marks}`. A mark is `{tags, words, colour, ringed}`.
 
 import { Component, h } from "../core/dom.js";
+import { cellName } from "../core/grid.js";
 import { t } from "../core/language.js";
 import { send } from "../core/link.js";
 import { keepAsking } from "../core/pictures.js";
@@ -43,13 +44,13 @@ class Viewfinder extends Component {
 
 function drawGrid(grid, size) {
   const d = gridPath(grid);
-  const [x, y] = [0, 1].map((axis) => (grid[0][0][axis] + grid[1][1][axis]) / 2);
-  return h(
-    "g.grid",
-    h("path.under", { d }),
-    h("path", { d }),
-    h("text", { x, y, "font-size": size }, "A1"),
-  );
+  const name = (column, row) => {
+    const [x, y] = [0, 1].map((at) => (grid[row][column][at] + grid[row + 1][column + 1][at]) / 2);
+    return h("text", { x, y, "font-size": size }, cellName(column, row));
+  };
+  // Every corner is named, since a tripod beside A1 often does not see that cell.
+  const corners = [0, grid.length - 2].map((row) => [name(0, row), name(grid[0].length - 2, row)]);
+  return h("g.grid", h("path.under", { d }), h("path", { d }), corners);
 }
 
 function drawMark({ tags, words, colour = "sun", ringed }, seen, size) {

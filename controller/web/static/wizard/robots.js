@@ -89,8 +89,9 @@ function advice(blind) {
 }
 
 function progress({ doing, tried, total }) {
-  if (doing === "listening") return waiting(t("Listening for robots…"));
-  if (doing !== "blinking") return waiting(t("Each robot turns a little, to be sure."));
+  if (doing === "connecting") return waiting(t("Connecting…"));
+  if (doing === "spinning") return waiting(t("Each robot turns a little, to be sure."));
+  if (doing !== "blinking") return waiting(t("Listening for robots…"));
   const words = t("Blinking the robots nearby. Only yours will move.");
   return [waiting(words), h("progress", { max: total, ".value": tried, "aria-label": words })];
 }
