@@ -1,6 +1,30 @@
+import gc
+import os
+
 import pytest
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # before numpy and OpenCV are imported, which read these
+    # Every core has a worker, so the libraries' own threads would only spin.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
 from tests.rigs.computers import FakeComputer
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Imports make next to no garbage, and looking for it took a tenth of their time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.enable()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def short_collections():
+    """What is alive before a module's tests need not be looked through again while they run."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -19,6 +19,18 @@ SIZES = {
 }
 PATIENCE_MS = 30_000
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Each context has a window, whose toolbar and spare renderer cost a second of CPU that nobody sees.
+_UNSEEN = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"),
+    "SpareRendererForSitePerProcess",
+)
+# The flag replaces Playwright's own, so these of its list are repeated.
+_MEDDLING = (
+    *("HttpsUpgrades", "LensOverlay", "MediaRouter", "PaintHolding", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"),
+)
+_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-features=" + ",".join(_UNSEEN + _MEDDLING)]
 
 # Chromium has no voices here, so this stands in for one offline voice a language.
 _VOICES = """
@@ -35,9 +47,7 @@ def chromium():
     program = require(next(filter(shutil.which, _NAMES), _NAMES[0]))
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-quic"]
-        )
+        browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         yield browser
         browser.close()
 
