@@ -17,11 +17,11 @@ STEERABLE_MM = 120.0
 _STEER_OUT_DEG = 8.0  # bends a 250 mm drive by 5 mm at most
 _LINE_UP_DEG = 20.0
 _FINEST_TURN_SHARE = 0.5  # of the tolerance
-_MISS_SHARE = 0.55  # of the tolerance; the rest is left for the drive's own error
+_MISS_SHARE = 0.4  # of the tolerance; the rest is left for the drive's own error
 _GIVE_SHARE = 0.1  # of the tolerance, to the side, for the sake of arriving square
 # Pilots stop well inside the tolerance, since the camera has errors of its own. These shares keep
 # the truth within 5% of a cell and 3 degrees, and grow only when a robot keeps missing.
-_FIRST_SHARE_MM, _FIRST_SHARE_DEG = 0.57, 0.5
+_FIRST_SHARE_MM, _FIRST_SHARE_DEG = 0.53, 0.5
 _FUSSY_LEGS, _SHARE_PER_LEG, _LAST_SHARE = 4, 0.03, 0.85
 
 
