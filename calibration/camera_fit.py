@@ -53,6 +53,9 @@ _ROUGH_PX = np.array([0.3, 3.0, 5.0, 30.0])
 _FINEST_PX = np.array([0.03, 0.1, 0.08, 0.08])
 _SHAPES_PX = np.array([0.08, 3000.0, 0.12, 1e5])  # places and headings only pin the origin
 _ROUNDS = 5
+# On rendered floors, whole tags were at most 0.28 px, or 3.3 times the median, out of square. Those
+# with a child over one edge were at least 0.57 px, and 6 times.
+_SPOILED_PX, _SPOILED_TIMES = 0.4, 4.0
 # Guesses at the most that anchors' places scatter on a printed mat, and on a measured one.
 _PRINTED_PX = 1.5
 _MEASURED_PX = 4.0
@@ -159,14 +162,21 @@ def fit_camera(
 
 
 def fit_to_shapes(size_px: tuple[int, int], tags: Sequence[tuple[float, Points]]) -> CameraModel:
-    """A camera that sees these as squares of their sizes, wherever they lie on the floor."""
+    """A camera that sees these as squares of their sizes, wherever they lie on the floor.
+
+    Among five or more, any that is not square is left out: a sleeve over its edge does that.
+    """
     mm_per_px = float(np.mean([size_mm / side_px(corners) for size_mm, corners in tags]))
     guessed = []
     for index, (size_mm, corners) in enumerate(tags):
         right_mm, down_mm = corners.mean(axis=0) * mm_per_px
         guessed.append((Anchor(index, right_mm, -down_mm, size_mm), corners))
     problem = _Problem(size_px, 0.0, guessed)
-    return _camera(size_px, problem.solve(problem.best_start(_SHAPES_PX), _SHAPES_PX, 1e-6)[0])
+    unknowns = problem.solve(problem.best_start(_SHAPES_PX), _SHAPES_PX, 1e-6)[0]
+    off_px = problem.out_of_square_px(unknowns)
+    if len(tags) >= 5 and off_px.max() > max(_SPOILED_PX, _SPOILED_TIMES * np.median(off_px)):
+        return fit_to_shapes(size_px, [it for i, it in enumerate(tags) if i != off_px.argmax()])
+    return _camera(size_px, unknowns)
 
 
 def in_line(anchors: Sequence[Anchor]) -> bool:
@@ -280,6 +290,10 @@ class _Problem:
         freedom = 1 - ((jacobian @ fit.covariance) * jacobian).sum(axis=1)
         scores = self._weighted(fit.unknowns, fit.scatter_px) ** 2 / np.maximum(freedom, 1e-3)
         return self._ids[int(scores[: 2 * len(self._ids)].reshape(2, -1).sum(axis=0).argmax())]
+
+    def out_of_square_px(self, unknowns: Points) -> Points:
+        shapes = self._residuals_px(unknowns)[self._kinds == _SHAPE].reshape(4, -1)
+        return np.asarray(np.linalg.norm(shapes, axis=0))
 
     def allows_robot(self, fit: CameraFit) -> bool:
         """Whether the last robot's tag has a size that a fit made without it can explain."""

@@ -5,9 +5,11 @@ from random import Random
 import numpy as np
 import pytest
 
+from calibration.camera import tag_corners_mm
 from calibration.label import label_of
 from calibration.mat import Mat
-from calibration.sheets import LayoutError, Muddle
+from calibration.pose import Pose
+from calibration.sheets import LayoutError, Muddle, floor_of_layout, measure_layout
 from calibration.tags import Crown
 from simulators.optics import ChildFigure, Renderer, Viewpoint
 from tests.rigs.advice import CASES, MAT, ROBOTS, picture, settled, tally
@@ -155,3 +157,15 @@ def test_the_grid_is_true_though_sheets_are_not_and_are_laid_afresh():
 @pytest.mark.long
 def test_good_pictures_from_harsh_cameras_get_no_advice_on_light_focus_or_framing():
     assert set(tally(None, range(8))) <= {Advice.LABEL_UNSEEN}
+
+
+def test_a_sheet_with_a_sleeve_over_its_edge_does_not_stretch_the_floor():
+    floor = Mat.floor(10, 10, 300)
+    view = Viewpoint.corner(floor, Random(3))
+    corners = {
+        it.tag: view.project(tag_corners_mm(Pose(it.x_mm, it.y_mm, it.heading_deg), it.size_mm))
+        for it in floor.anchors
+    }
+    corners[floor.anchors[3].tag][0] += 6
+    measured = floor_of_layout(measure_layout(view.size_px, corners))
+    assert measured.cell_mm == pytest.approx(300, abs=4)
