@@ -47,6 +47,8 @@ def test_a_fault_is_marked_and_spoken_and_can_be_mended_by_hand(children, open_p
     console = children.console
     console.start(program_people(), entry="camera")
     page = open_page(console.url)
+    children.lay(page, "Nova", TURNS[:4], "Not allowed")
+    expect(seat(page, "Nova").get_by_role("img", name="Slot 5 is empty")).to_have_text("5")
     children.lay(page, "Nova", TURNS)
     children.lay(page, "Comet", ["place", "place", "left", "left", "left"], "Not allowed")
     expect(page.get_by_role("img", name="Place a token: this breaks a rule")).to_have_count(1)

@@ -17,6 +17,13 @@ robots:
   red: {{model: mbot, port: '{port}', tag: 1}}
   blue: {{model: mbot, simulated: true, tag: 2}}
 """
+FLOOR_WITH_NO_PICTURE = """
+mat: {size: 4x4, cell_mm: 300}
+cameras: [{source: no-such-film.mp4}]
+robots:
+  red: {model: person, crown: [20, 21, 22, 23]}
+  blue: {model: person, crown: [24, 25, 26, 27]}
+"""
 
 
 def in_trouble(console, **changes):
@@ -88,3 +95,14 @@ def test_an_unplugged_robot_is_tried_again_and_then_simulated(open_page, tmp_pat
         expect(button(page, "Ready")).to_be_visible()
         state = console.teacher.until(lambda state: state["table"]["ready"])
         assert all(robot["simulated"] for robot in state["table"]["robots"])
+
+
+@pytest.mark.long
+def test_children_go_on_as_they_are_when_the_camera_is_given_up(open_page, tmp_path):
+    path = tmp_path / "table.yaml"
+    path.write_text(FLOOR_WITH_NO_PICTURE, encoding="utf-8")
+    with running_console(load_table(path)) as console:
+        console.start(polygon(), table="file", entry="paper")
+        page = open_page(console.url)
+        button(page, "Go on with no camera").click()
+        expect(page.get_by_text("Ada: stand on A1, facing north.").first).to_be_visible()

@@ -35,9 +35,6 @@ export class Trouble {
 
   #choices() {
     const { say: sentence, choices, expected, seen, spare } = state.table.trouble;
-    const carryOn = state.table.trouble.robot
-      ? t("Carry on with a pretend robot")
-      : t("Carry on with pretend robots and no camera");
     const tiles = {
       retry: tile(icon("replay"), t("Try again"), () => remedy("retry")),
       "put-back": tile(icon("child"), t("I will put it back"), () => this.#begin("put-back")),
@@ -46,7 +43,7 @@ export class Trouble {
         tile(icon("robot"), t("Carry on with the spare robot {spare}", { spare: spare.name }), () =>
           this.#begin("spare"),
         ),
-      simulate: tile(icon("screen"), carryOn, () => remedy("simulate")),
+      simulate: tile(icon("screen"), carryOnWords(state.table), () => remedy("simulate")),
       yes: tile(icon("check"), t("Yes"), () => remedy("yes")),
       no: tile(icon("close"), t("No"), () => remedy("no")),
     };
@@ -97,3 +94,11 @@ function mayBeTheComputer() {
 }
 
 const remedy = (choice) => act("remedy", { choice });
+
+/** Children and toys, who have no link, go on as they are. */
+function carryOnWords({ trouble, robots }) {
+  if (trouble.robot) return t("Carry on with a pretend robot");
+  return robots.every((it) => it.link === null)
+    ? t("Go on with no camera")
+    : t("Carry on with pretend robots and no camera");
+}

@@ -33,7 +33,7 @@ export const bulk = (scene) =>
  * `desk` is the facilitator's: `asked` (the question whose answers are offered, with its `player`),
  * `ask(player, slot)` and `byHand(player)`.
  */
-export function paperCards({ game }, panel, desk) {
+export function paperCards({ game, cards }, panel, desk) {
   const { player, slots, questions } = panel;
   const asked = desk?.asked?.player === player ? desk.asked : undefined;
   const mayAsk = desk?.asked && panel.status === "question";
@@ -41,7 +41,8 @@ export function paperCards({ game }, panel, desk) {
   const remark = ({ tone, words }) =>
     h("p.remark", { class: tone }, icon(PICTURES[tone]), h("span", words));
   return [
-    slots.length > 0 && slotRows(game.name, slots, { ask: mayAsk && ask, asked }),
+    slots.length > 0 &&
+      slotRows(game.name, slots, { ask: mayAsk && ask, asked, secret: cards.secret }),
     h("div.remarks", { "aria-live": "polite" }, remarks(panel, asked).map(remark)),
   ];
 }

@@ -26,8 +26,8 @@ export const isAbout = (question, slot) =>
   question?.part === slot.part && question.number === slot.number;
 
 /** With `ask`, a slot in doubt is a button. It is pressed if the question `asked` is about it. */
-export function slotRows(gameName, slots, { ask, asked }) {
-  const draw = (slot) => drawSlot(gameName, slot, ask, asked);
+export function slotRows(gameName, slots, { ask, asked, secret }) {
+  const draw = (slot) => drawSlot(gameName, secret ? slot : orGap(slot), ask, asked);
   const of = (...parts) => slots.filter(({ part }) => parts.includes(part));
   const line = (sign, rest) =>
     rest.some(isUsed) && h("span.seat-function", sign, icon("right"), rest.map(draw));
@@ -45,6 +45,9 @@ export function slotRows(gameName, slots, { ask, asked }) {
   ];
 }
 
+/** In the open, a slot at fault that names no card is one that should have a card. */
+const orGap = (slot) => (slot.status === "fault" && !slot.card ? { ...slot, gap: true } : slot);
+
 const isUsed = ({ status }) => status !== "empty";
 
 /** Easy Coding's sheets are long, so they end at the last card, and have no empty numbers. */
@@ -54,14 +57,14 @@ function arrows(slots) {
 }
 
 function drawSlot(gameName, slot, ask, asked) {
-  const { part, number, card, status } = slot;
+  const { part, number, card, status, gap } = slot;
   const props = { class: `is-${status} of-${part}`, "aria-label": slotWords(gameName, slot) };
   if (status === "doubt" && ask) {
     const onclick = () => ask(slot);
     const pressed = isAbout(asked, slot);
     return h("button.seat-block.slot", { ...props, onclick, "aria-pressed": pressed }, h("b", "?"));
   }
-  const blank = { doubt: "?", empty: part === "main" ? number : " " }[status];
+  const blank = { doubt: "?", empty: part === "main" ? number : " " }[gap ? "empty" : status];
   return h(
     "span.seat-block.slot",
     { ...props, role: "img" },
@@ -70,8 +73,8 @@ function drawSlot(gameName, slot, ask, asked) {
   );
 }
 
-function slotWords(gameName, { part, number, card, status }) {
-  if (status === "empty") return t("Slot {number} is empty", { number });
+function slotWords(gameName, { part, number, card, status, gap }) {
+  if (status === "empty" || gap) return t("Slot {number} is empty", { number });
   if (status === "doubt") return t("Slot {number}: which card?", { number });
   const name = card ? cardName(gameName, part, card) : t("1 card face down");
   if (status === "fault") return t("{card}: this breaks a rule", { card: name });
