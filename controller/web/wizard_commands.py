@@ -110,6 +110,13 @@ async def wizard_kit(console: Console, client: Client, text: str) -> None:
 
 
 @_command
+async def wizard_crowns(
+    console: Console, client: Client, size_mm: Annotated[int, Field(ge=1, le=1000)]
+) -> None:
+    await console.wizard.ask(lambda flow: flow.crowns.set_size(size_mm))
+
+
+@_command
 async def wizard_blinking(
     console: Console, client: Client, seq: int, tag: int | None = None
 ) -> None:

@@ -56,6 +56,10 @@ class Flow:
         return self._at(RobotsStep)
 
     @property
+    def crowns(self) -> CrownsStep:
+        return self._at(CrownsStep)
+
+    @property
     def calibrating(self) -> CalibratingStep:
         return self._at(CalibratingStep)
 

@@ -32,6 +32,7 @@ class CrownsStep(Step):
         self._feeds = bench.cameras.chosen
         self._seen: set[int] = set()
         self._sizes_mm: deque[float] = deque(maxlen=100)
+        self._told_mm: float | None = None
 
     def view(self) -> dict[str, Any]:
         self._watch()
@@ -45,18 +46,28 @@ class CrownsStep(Step):
                 }
                 for index in self._indexes
             ],
+            "size": {"mm": self._size_mm, "least": _PRINTED_MM[0], "most": _PRINTED_MM[1]},
             "advice": advice_json(self._feeds),
         }
 
     def ready(self, busy: bool) -> bool:
         return True
 
+    def set_size(self, size_mm: float) -> None:
+        self._told_mm = float(np.clip(size_mm, *_PRINTED_MM))
+
     async def finish(self) -> None:
+        self.bench.crowns = tuple(Crown(_tags_of(it), self._size_mm) for it in self._indexes)
+
+    @property
+    def _size_mm(self) -> float:
+        """A child's distance follows from it, so one size out is a tile out at the far corner."""
         assert self.bench.mat is not None
-        size_mm = crown_size_mm(self.bench.mat, _KITS_PICTURE_PX)
+        if self._told_mm:
+            return self._told_mm
         if len(self._sizes_mm) >= _FEWEST_MEASURES:
-            size_mm = float(np.clip(round(statistics.median(self._sizes_mm), -1), *_PRINTED_MM))
-        self.bench.crowns = tuple(Crown(_tags_of(index), size_mm) for index in self._indexes)
+            return float(np.clip(round(statistics.median(self._sizes_mm), -1), *_PRINTED_MM))
+        return crown_size_mm(self.bench.mat, _KITS_PICTURE_PX)
 
     @property
     def _indexes(self) -> list[int]:

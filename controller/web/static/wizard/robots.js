@@ -1,4 +1,4 @@
-// Who will play: the robots that are found, or the crowns that are seen.
+// Finding the robot under each tag.
 
 import { h } from "../core/dom.js";
 import { say, t } from "../core/language.js";
@@ -7,7 +7,7 @@ import { robot } from "../pieces/pieces.js";
 import { textButton } from "../planner/fields.js";
 import { howIsItBuilt } from "./building.js";
 import { checkButton } from "./dialogs.js";
-import { childrenOnFloor, robotsOnMat } from "./drawings.js";
+import { robotsOnMat } from "./drawings.js";
 import {
   adviceList,
   markOf,
@@ -146,28 +146,4 @@ function whichIsBlinking({ question: asked, robots }) {
       textButton("close", t("No"), answer(asked, null)),
     ),
   );
-}
-
-export function crownsStep(wizard) {
-  const { cameras, crowns } = wizard;
-  const watched = cameras.length > 0;
-  const crownRow = (it) => row(it, it.seen ? { words: t("Seen!"), sign: "check" } : {});
-  return {
-    title: watched ? t("Try on the crowns") : t("Five children can be robots"),
-    picture: pictures(
-      cameras,
-      crowns.map((it) => markOf(it)),
-      childrenOnFloor(),
-    ),
-    task: [
-      h(
-        "p",
-        watched
-          ? t("Let a child in each crown walk onto the floor. Or go on: these five work anyway.")
-          : t("With no camera they need no crowns. You confirm each step that they take."),
-      ),
-      news(adviceList(wizard)),
-      roll(crowns.map(crownRow)),
-    ],
-  };
 }

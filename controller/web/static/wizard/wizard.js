@@ -10,11 +10,12 @@ import { iconButton, textButton } from "../planner/fields.js";
 import { stopButton } from "../show/stop.js";
 import { calibratingStep } from "./calibrating.js";
 import { cameraStep } from "./camera.js";
+import { crownsStep } from "./crowns.js";
 import { checkButton } from "./dialogs.js";
 import { matStep } from "./mat.js";
 import { opening } from "./opening.js";
 import { warning } from "./parts.js";
-import { crownsStep, robotsStep } from "./robots.js";
+import { robotsStep } from "./robots.js";
 import { rulerStep } from "./ruler.js";
 import { playPage, saveStep } from "./save.js";
 
