@@ -189,4 +189,8 @@ def main(arguments: "list[str]") -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("Stopped. Start it again to finish.", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)

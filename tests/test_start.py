@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -64,3 +65,14 @@ def test_the_mac_starter_makes_the_shortcut_once_with_a_python_beside_it(tmp_pat
 
     assert double_click() == ["['--version']", "['shortcut']", "[]"]
     assert double_click() == ["[]"]
+
+
+def test_ctrl_c_while_installing_shows_no_traceback(monkeypatch, capsys):
+    def interrupted(*command, **how):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(subprocess, "run", interrupted)
+    monkeypatch.setattr(sys, "argv", ["start.py", "doctor"])
+    with pytest.raises(SystemExit, match="130"):
+        runpy.run_path(start.__file__, run_name="__main__")
+    assert "Start it again" in capsys.readouterr().err
