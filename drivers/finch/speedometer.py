@@ -5,6 +5,7 @@ from collections import deque
 
 # Guesses.
 _FIRST_MM_S = 12.5  # for each unit of speed; too high is the safe side
+_HELD_MM_S = 6.0  # less is a jam, and would make it race once it is free
 _SPEEDS = range(6, 23)  # of 36, whatever was measured
 _TELLING_S = 0.3  # several connection intervals
 _MOVES = 5
@@ -17,11 +18,13 @@ class Speedometer:
         self._marks: list[tuple[float, float]] = []
 
     def begin(self, wanted_mm_s: float) -> int:
-        """The speed for a new move. One move in which it was held back changes nothing."""
+        """The speed for a new move."""
         if self._marks:
             (first_s, first_mm), (last_s, last_mm) = self._marks[0], self._marks[-1]
             if last_s - first_s >= _TELLING_S:
-                self._rates_mm_s.append(abs(last_mm - first_mm) / (last_s - first_s) / self._speed)
+                rate_mm_s = abs(last_mm - first_mm) / (last_s - first_s) / self._speed
+                if rate_mm_s > _HELD_MM_S:
+                    self._rates_mm_s.append(rate_mm_s)
         rate_mm_s = statistics.median_high(self._rates_mm_s)
         self._speed = min(_SPEEDS, key=lambda it: abs(it * rate_mm_s - wanted_mm_s))
         self._marks.clear()

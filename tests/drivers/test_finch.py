@@ -174,11 +174,13 @@ async def test_it_finds_the_speed_that_drives_at_170_mm_s(mm_s_per_speed):
 
 
 @in_virtual_time
-async def test_being_held_back_once_does_not_make_it_race():
+async def test_being_jammed_again_and_again_does_not_make_it_race():
     async with finch() as b:
         move = await under_way(b.driver.drive(100))
         b.robot.jam(True)
         await move
+        for _ in range(5):
+            await b.driver.turn(12)
         b.robot.jam(False)
         await under_way(b.driver.drive(900))
         from_mm = b.robot.body.pose.x_mm
