@@ -116,3 +116,14 @@ def test_a_code_with_a_stray_sign_is_refused_like_any_wrong_one(console, open_pa
     page.get_by_label("Code").fill("BCD%FG")
     button(page, "Show the game").click()
     expect(page.get_by_text("That is not the code.")).to_be_visible()
+
+
+def test_the_cameras_pictures_are_painted_and_never_become_resources(console, open_page):
+    """Chromium would keep each of those."""
+    console.start(polygon(), table="simulated")
+    page = open_page(console.url)
+    button(page, "Camera picture").click()
+    expect(page.get_by_role("img", name="What the camera sees")).to_be_visible()
+    expect(page.locator("fb-camera :is(img, image)")).to_have_count(0)
+    shades = "(it) => new Set(it.getContext('2d').getImageData(0, 0, 400, 400).data).size"
+    assert page.locator("fb-camera canvas").evaluate(shades) > 100

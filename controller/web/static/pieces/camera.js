@@ -5,7 +5,7 @@ import { parseCell } from "../core/grid.js";
 import { t } from "../core/language.js";
 import { send, state } from "../core/link.js";
 import { Live } from "../core/page.js";
-import { keepAsking } from "../core/pictures.js";
+import { canvasFor, keepAsking } from "../core/pictures.js";
 import { drawCell, drawPeek } from "./features.js";
 import { drawName } from "./figures.js";
 import { gridPath } from "./geometry.js";
@@ -27,10 +27,10 @@ class Camera extends Live {
     if (!this.picture) {
       return h("p.no-picture", icon("camera"), t("There is no picture from the camera yet."));
     }
-    const { jpeg, width, height, grid, seen } = this.picture;
+    const { width, height, grid, seen } = this.picture;
     this.style.setProperty("--shape", width / height);
     return [
-      h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: t("What the camera sees") }),
+      canvasFor(this.picture, t("What the camera sees")),
       grid &&
         state.game &&
         h(

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { language, say, t } from "../core/language.js";
 import { attempt, send } from "../core/link.js";
 import { Live } from "../core/page.js";
+import { bytesOf } from "../core/pictures.js";
 import { recall, remember } from "../core/remembered.js";
 import { icon } from "../pieces/pieces.js";
 import { catalogue, loadCatalogue } from "../planner/catalogue.js";
@@ -39,8 +40,7 @@ const usualChoices = () => ({
 });
 
 function save(name, { type, base64 }) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type }));
+  const href = URL.createObjectURL(new Blob([bytesOf(base64)], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
 }

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { send, state } from "../core/link.js";
 import { Live, act, reporting } from "../core/page.js";
-import { keepAsking } from "../core/pictures.js";
+import { canvasFor, keepAsking } from "../core/pictures.js";
 import { icon } from "../pieces/pieces.js";
 
 const FRAME_MS = 200; // The server looks no more often.
@@ -21,18 +21,16 @@ class Aiming extends Live {
   /** Whoever holds something up expects a mirror. */
   view() {
     if (!this.picture) return icon("camera");
-    const { jpeg, width, height, panels } = this.picture;
-    return h(
-      "svg.aim",
-      {
-        class: state.cards?.way === "held" && "mirrored",
-        viewBox: `0 0 ${width} ${height}`,
-        role: "img",
-        "aria-label": t("What the camera sees"),
-      },
-      h("image", { href: `data:image/jpeg;base64,${jpeg}`, width, height }),
-      panels.map((outline) => h("polygon", { points: outline.join(" ") })),
-    );
+    const { width, height, panels } = this.picture;
+    const look = { class: ["aim", state.cards?.way === "held" && "mirrored"] };
+    return [
+      canvasFor(this.picture, t("What the camera sees"), look),
+      h(
+        "svg",
+        { ...look, viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+        panels.map((outline) => h("polygon", { points: outline.join(" ") })),
+      ),
+    ];
   }
 }
 

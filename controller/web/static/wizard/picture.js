@@ -6,7 +6,7 @@ import { Component, h } from "../core/dom.js";
 import { cellName } from "../core/grid.js";
 import { t } from "../core/language.js";
 import { send } from "../core/link.js";
-import { keepAsking } from "../core/pictures.js";
+import { canvasFor, keepAsking } from "../core/pictures.js";
 import { gridPath } from "../pieces/geometry.js";
 import { icon } from "../pieces/pieces.js";
 
@@ -27,10 +27,10 @@ class Viewfinder extends Component {
     if (!this.picture) {
       return h("p.no-picture", icon("camera"), !small && t("Waiting for the picture…"));
     }
-    const { jpeg, width, height, grid, tags } = this.picture;
+    const { width, height, grid, tags } = this.picture;
     const size = width / 42;
     return [
-      h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: small ? "" : label }),
+      canvasFor(this.picture, !small && label),
       !small &&
         h(
           "svg",
