@@ -66,6 +66,7 @@ async def test_the_move_is_finished_and_not_repeated_and_only_hands_are_asked_fo
             assert len(adult.asked) == kind.needs_hands, kind.name
             beyond_mm = 100 if kind.needs_hands else 25  # after help it tries its wheels again
             assert fault.runaway or farthest_mm < 250 + beyond_mm, kind.name
+            await asyncio.sleep(0.15)  # its colour may still be on the way
             assert red.emulator.light == red.emulator.lit_as(rig.colours["red"]), kind.name
             goal = BACK if goal == THERE else THERE
 
