@@ -7,6 +7,7 @@ from calibration.mat import Mat
 from calibration.tags import Marker
 from controller.match.room import Room, Source
 from controller.motion.causes import ADVICE_WORDS, CAMERA_WORDS
+from controller.motion.freshness import Rhythm
 from vision.sightings import Camera, CameraError, Eyes, Image, Problem, Snapshot
 from vision.tracker import Tracker
 from vision.viewfinder import Look, Viewfinder
@@ -25,6 +26,9 @@ class Feed:
         """The newest. Any thread may read it."""
         self.failure: Problem | None = None
         """Why it would not open."""
+        self.proven: set[int] = set()
+        """Tags that were seen to obey their robots in time, with no gap in the pictures since."""
+        self._rhythm = Rhythm()
         self._room = room
         self._camera: Camera | None = None
         self._eyes: Eyes = self.viewfinder
@@ -71,6 +75,8 @@ class Feed:
 
     def _see(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        if snapshot.problem or self._rhythm.ends_gap(snapshot.time_s):
+            self.proven.clear()
         if isinstance(snapshot, Look):
             self.look = snapshot
             return

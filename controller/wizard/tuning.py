@@ -21,6 +21,7 @@ from controller.games.phrase import Phrase
 from controller.motion import practice
 from controller.motion.errands import Errands, as_robot
 from controller.motion.faults import WrongTag
+from controller.motion.freshness import Rhythm
 from controller.motion.gait import Gait
 from controller.motion.mount import Height, is_sideways, is_turned
 from controller.motion.observing import OTHER_MOVED_MM, shifted_mm, track_of
@@ -45,6 +46,8 @@ class Spin:
     """Whether the robot's own tag did."""
     others: tuple[str, ...] = ()
     """The other tags that moved, by their keys in the snapshots."""
+    in_time: bool = False
+    """Whether the picture was proved to be fresh."""
 
     @property
     def confirmed(self) -> bool:
@@ -102,18 +105,24 @@ class Tuner:
         for track in self._tracks.values():
             self._guard.add_bystander(track, self._stranger)
         self._pupils: dict[str, _Pupil] = {}
+        self._rhythm = Rhythm()
 
     def see(self, snapshot: Snapshot) -> None:
         """Give it every snapshot. Tags that have no driver are kept clear of."""
         for name in sorted(snapshot.sightings.keys() - self._tracks.keys()):
             self._tracks[name] = Track(name)
             self._guard.add_bystander(self._tracks[name], self._stranger)
+        after_gap = not snapshot.problem and self._rhythm.ends_gap(snapshot.time_s)
         for track in self._tracks.values():
+            if after_gap:
+                track.freshness.doubt()
             track.see(snapshot)
 
-    def add(self, name: str, driver: Driver, tag: int) -> None:
+    def add(self, name: str, driver: Driver, tag: int, *, proven: bool = False) -> None:
+        """Until its picture is `proven` to be fresh, each probe waits for the longest lag."""
         self._guard.drop_bystander(name)
         track = self._tracks.setdefault(name, Track(name))
+        track.freshness.is_proven = proven
         leash = Leash(name, driver, track, self._guard, simulated=False)
         self._pupils[name] = _Pupil(leash, driver, tag)
         track.mount = self._store.mount(driver.profile.model, tag) if self._store else Mount()
@@ -184,7 +193,7 @@ class Tuner:
         finally:
             track.mount = mount
         _check_not_late(track)
-        return Spin(any(moved), tuple(sorted(strays)))
+        return Spin(any(moved), tuple(sorted(strays)), track.freshness.is_proven)
 
     async def _calibrate(self, names: list[str], tell: Callable[[Progress], None]) -> None:
         """Probes take turns, so that each tag is seen to obey its own driver."""

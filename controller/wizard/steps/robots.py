@@ -218,7 +218,9 @@ class RobotsStep(Step):
     async def _spins(self, tuner: Tuner, robot: Robot) -> bool:
         tag = self._spinning = robot.tag.tag
         try:
-            if (await tuner.spin(robot.name)).confirmed:
+            if (spin := await tuner.spin(robot.name)).confirmed:
+                if spin.in_time:
+                    self._feeds[0].proven.add(tag)
                 return True
             self._notes[tag] = Phrase(
                 "It did not turn. Check that it is switched on and charged, then search again."
@@ -255,8 +257,9 @@ async def watched_tuner(bench: Bench, others: dict[int, FlatTag]) -> Tuner:
     tuner, feed = Tuner(bench.mat, bench.store), bench.cameras.chosen[0]
     tags = others | {tag: it.tag for tag, it in bench.robots.items()}
     bench.follow(tags.values(), tuner.see)
-    for robot in bench.robots.values():
-        tuner.add(robot.name, robot.driver, robot.tag.tag)
+    for tag, robot in bench.robots.items():
+        tuner.add(robot.name, robot.driver, tag, proven=tag in feed.proven)
+    feed.proven.clear()  # after trouble, a second try starts from doubt
     for _ in range(round(_SIGHTED_WITHIN_S / _GLANCE_S)):
         await asyncio.sleep(_GLANCE_S)
         if feed.snapshot and feed.snapshot.sightings.keys() >= bench.followed.keys():

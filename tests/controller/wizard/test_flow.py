@@ -10,6 +10,7 @@ from controller.games.errors import RuleError
 from controller.match.room import Scan
 from controller.motion.tasks import cancel_all
 from controller.wizard.bench import Use
+from controller.wizard.cameras import Feed
 from controller.wizard.flow import Flow
 from drivers.errors import LinkUnavailable, Reason
 from tests.rigs.practice import assert_untouched
@@ -204,6 +205,7 @@ class SlowCamera:
 
     async def start(self, deliver):
         self._room.open.add(self._source)
+        self._room.deliver = deliver
         deliver(Look(0.0, {}, image=np.zeros((4, 4, 3), np.uint8)))
 
     async def close(self):
@@ -293,3 +295,14 @@ async def test_cells_too_small_for_the_robots_found_are_warned_of(cell_mm, warni
         said = [it["text"] for it in teacher.view["problems"]]
         assert sum("would hit each other" in it for it in said) == warnings
         assert teacher.view["ready"]
+
+
+@pytest.mark.parametrize(("pause_s", "proven"), [(0.2, {1}), (1.0, set())])
+@virtual
+async def test_a_gap_in_the_pictures_ends_their_proof(pause_s, proven):
+    feed = Feed(room := OnWindows(), 0, 0)
+    await feed.open()
+    feed.proven.add(1)
+    for time_s in 0.1, 0.2, 0.2 + pause_s:
+        room.deliver(Look(time_s, {}))
+    assert feed.proven == proven

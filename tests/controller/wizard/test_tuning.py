@@ -181,6 +181,7 @@ async def test_whatever_ends_it_stops_the_wheels_and_stores_nothing(model, how, 
 async def test_a_late_picture_is_named_and_nothing_is_learned_from_it(model, tmp_path):
     async with workshop([model], APART, store=CalibrationStore(tmp_path)) as shop:
         shop.cameras[0].lag_s = 1.0
+        await asyncio.sleep(3)
         with pytest.raises(NeedsPerson, match="picture comes too late"):
             await shop.tuner.spin("red")
         with pytest.raises(NeedsPerson, match="picture comes too late"):
@@ -188,3 +189,13 @@ async def test_a_late_picture_is_named_and_nothing_is_learned_from_it(model, tmp
         assert not list(tmp_path.iterdir())
         shop.cameras[0].lag_s = 0.0
         assert (await shop.tuner.calibrate(["red"]))["red"].calibration.delay_s < 0.6
+
+
+@virtual
+async def test_a_picture_that_falls_behind_after_the_spin_is_doubted_again():
+    async with workshop(["root"], APART) as shop:
+        assert (await shop.tuner.spin("red")).in_time
+        shop.cameras[0].lag_s = 1.0
+        await asyncio.sleep(3)
+        with pytest.raises(NeedsPerson, match="picture comes too late"):
+            await shop.tuner.calibrate(["red"])
