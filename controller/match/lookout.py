@@ -124,10 +124,10 @@ class Lookout:
 
     def _see(self, camera: int, snapshot: Snapshot) -> None:
         self._newest[camera] = snapshot
-        if not snapshot.problem and self._rhythms[camera].ends_gap(snapshot.time_s):
+        if not snapshot.problem and (gap_s := self._rhythms[camera].gap_s(snapshot.time_s)):
             for track in self.tracks.values():
                 if track.latest and track.latest.camera == camera:
-                    track.freshness.doubt()
+                    track.freshness.doubt(gap_s)
         for watch in self._lamps:
             watch.see(snapshot)
         snapshot = self._fusion.add(snapshot)

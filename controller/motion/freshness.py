@@ -2,6 +2,8 @@
 
 A picture does not say when it was taken, and a spare tag looks like the robot's own. Only the
 robot's answer to a command tells, so after anything suspicious the pictures must show one in time.
+An answer that follows an unanswered command may be that one's, very late, so it takes a second. The
+next command then comes sooner than the last did, which no constant lag can match.
 """
 
 import math
@@ -12,6 +14,7 @@ LONGEST_DELAY_S = 0.9
 """From a command to its picture: a phone's stream over school Wi-Fi, and a slow link; a guess."""
 
 _LONGEST_LAG_S = 1.8  # a second's lag on top of the slowest simulated link and camera
+_RAREST_LAG_S = 5.0  # a guess at a stream that has buffered; too long to wait after each probe
 _MOVED_MM, _MOVED_DEG = 3.0, 2.0  # five times a poor camera's noise, in simulation
 _LEAP_MM = 100.0  # more than a robot drives and coasts while unseen
 _GAP_S = 0.5
@@ -24,12 +27,13 @@ class Rhythm:
         self._last_s: float | None = None
         self._interval_s = 0.0
 
-    def ends_gap(self, time_s: float) -> bool:
+    def gap_s(self, time_s: float) -> float:
+        """The length of the gap that this picture ends, or 0."""
         usual_s = self._interval_s
         if self._last_s is not None:
             self._interval_s = time_s - self._last_s
         self._last_s = time_s
-        return self._interval_s > usual_s + _GAP_S
+        return self._interval_s if self._interval_s > usual_s + _GAP_S else 0.0
 
 
 class Freshness:
@@ -39,19 +43,33 @@ class Freshness:
         """Whether the last answer took too long to show."""
         self._seen: Sighting | None = None
         self._awaited: tuple[Sighting, float] | None = None
-        self._stopped_s = -math.inf
+        self._stopped_s = self._unanswered_s = -math.inf
+        self._seems_fresh = False
+        self._gaps_s = 0.0
+        """The most that pictures have fallen behind since they were last proved fresh."""
 
     @property
     def settled_s(self) -> float:
         """Pictures that arrive before this may be far older than they seem."""
-        return -math.inf if self.is_proven else self._stopped_s + _LONGEST_LAG_S
+        if self.is_proven or self._seems_fresh:
+            return -math.inf
+        lag_s = max(_LONGEST_LAG_S, LONGEST_DELAY_S + self._gaps_s)
+        return self._stopped_s + min(lag_s, _RAREST_LAG_S)
 
-    def doubt(self) -> None:
-        self.is_proven, self._awaited = False, None
+    @property
+    def awaited_until_s(self) -> float:
+        """Until then, the last command's answer may yet show."""
+        return self._awaited[1] + _RAREST_LAG_S if self._awaited else -math.inf
+
+    def doubt(self, gap_s: float = 0.0) -> None:
+        self._gaps_s = gap_s + (0.0 if self.is_proven else self._gaps_s)
+        self.is_proven, self._seems_fresh, self._awaited = False, False, None
 
     def started(self, time_s: float) -> None:
         """The robot was at rest, and has been told to move."""
-        self.is_late = False
+        self.is_late = self._seems_fresh = False
+        if self._awaited:
+            self._unanswered_s = self._awaited[1]
         if self._seen and not self.is_proven:
             self._awaited = self._seen, time_s
 
@@ -65,11 +83,13 @@ class Freshness:
         if self._awaited is None:
             return
         before, told_s = self._awaited
-        if seen.time_s > told_s + _LONGEST_LAG_S or seen.camera != before.camera:
+        if seen.time_s > self.awaited_until_s or seen.camera != before.camera:
             self._awaited = None
         elif (
             seen.pose.distance_mm(before.pose) > _MOVED_MM
             or abs(seen.pose.turn_deg(before.pose)) > _MOVED_DEG
         ):
             self.is_late = seen.time_s - told_s > LONGEST_DELAY_S
-            self.is_proven, self._awaited = not self.is_late, None
+            self._seems_fresh, self._awaited = not self.is_late, None
+            self.is_proven = self._seems_fresh and seen.time_s > self._unanswered_s + _RAREST_LAG_S
+            self._unanswered_s = told_s if self.is_late else -math.inf

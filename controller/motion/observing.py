@@ -99,6 +99,8 @@ async def probe(leash: Leash, move: Callable[[Pose], Awaitable[None]]) -> Observ
         observed = await _first_move(leash, move)
         if was_handled(leash, observed):
             raise Handled(leash.name)
+        if track_of(leash).freshness.is_late and (late := track_of(leash).camera_trouble()):
+            raise late  # or it would learn that delay
         if observed.moved:
             return observed
         suspects = [

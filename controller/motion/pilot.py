@@ -117,9 +117,7 @@ class Pilot(Robot):
         except (MayPass, Unfit):
             raise
         except NeedsPerson as trouble:
-            raise self._camera_or(trouble) from None
-        if self._track.freshness.is_late and (late := self._track.camera_trouble()):
-            raise late
+            raise await self._camera_or(trouble) from None
         self._gait.measure_height()
         if not familiar:
             await self._reconnecting(lambda: practice.first_turns(self._leash, self._gait))
@@ -219,17 +217,20 @@ class Pilot(Robot):
             if before.turn_deg(pose) / angle_deg > 1 / 4 and self._track.freshness.is_proven:
                 return pose
             angle_deg = -angle_deg
+            await self._track.answer()
             await asyncio.sleep(_WIGGLE_PAUSE_S)
         words = Phrase(
             "{robot} is not moving. Let go of it, clear its way and check its batteries. "
             "If it is moving, the camera's picture is frozen.",
             robot=self.name,
         )
-        raise self._camera_or(Unfit(words, self.name))
+        raise await self._camera_or(Unfit(words, self.name))
 
-    def _camera_or(self, own: NeedsPerson) -> NeedsPerson:
+    async def _camera_or(self, own: NeedsPerson) -> NeedsPerson:
         """A spare tag is blamed every other time: in a picture that is stuck it stays for ever."""
+        await self._track.answer()
         trouble = self._track.camera_trouble()
+        self._track.freshness.doubt()
         self._blames_spare = bool(trouble and trouble.robot) and not self._blames_spare
         return trouble if trouble and (self._blames_spare or not trouble.robot) else own
 

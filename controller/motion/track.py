@@ -103,6 +103,11 @@ class Track:
             timer.cancel()
             self._waiters.remove(waiter)
 
+    async def answer(self) -> None:
+        """If the last command was to prove the picture fresh, wait for as long as it may show."""
+        while self._loop.time() < self.freshness.awaited_until_s and not self.camera_trouble():
+            await self.next(_RECENT_S)
+
     def unsettle(self, for_s: float) -> None:
         """Pictures that arrive in the next `for_s` may have been taken before the robot stopped."""
         self._unsettled_until_s = max(self._unsettled_until_s, self._loop.time() + for_s)

@@ -102,6 +102,8 @@ async def least_spin(leash: Leash) -> float | None:
     way, silent = 1.0, 0
     while least <= efforts.most:
         if (await _pulse(leash, (-way * effort, way * effort), _PROBE_S))[1].moved:
+            if not track_of(leash).freshness.is_proven:  # that may have been an earlier spin
+                await _pulse(leash, (way * effort, -way * effort), _PROBE_S)
             return least
         least, way, silent = effort + efforts.step, -way, silent + 1
         skips = silent >= _PATIENT_SPINS and least + efforts.step <= efforts.most

@@ -75,7 +75,7 @@ class Feed:
 
     def _see(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        if snapshot.problem or self._rhythm.ends_gap(snapshot.time_s):
+        if snapshot.problem or self._rhythm.gap_s(snapshot.time_s):
             self.proven.clear()
         if isinstance(snapshot, Look):
             self.look = snapshot

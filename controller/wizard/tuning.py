@@ -112,10 +112,10 @@ class Tuner:
         for name in sorted(snapshot.sightings.keys() - self._tracks.keys()):
             self._tracks[name] = Track(name)
             self._guard.add_bystander(self._tracks[name], self._stranger)
-        after_gap = not snapshot.problem and self._rhythm.ends_gap(snapshot.time_s)
+        gap_s = 0.0 if snapshot.problem else self._rhythm.gap_s(snapshot.time_s)
         for track in self._tracks.values():
-            if after_gap:
-                track.freshness.doubt()
+            if gap_s:
+                track.freshness.doubt(gap_s)
             track.see(snapshot)
 
     def add(self, name: str, driver: Driver, tag: int, *, proven: bool = False) -> None:
@@ -192,7 +192,6 @@ class Tuner:
             strays.add(wrong.other)
         finally:
             track.mount = mount
-        _check_not_late(track)
         return Spin(any(moved), tuple(sorted(strays)), track.freshness.is_proven)
 
     async def _calibrate(self, names: list[str], tell: Callable[[Progress], None]) -> None:
@@ -207,7 +206,6 @@ class Tuner:
             pupil, began_s = self._pupils[name], self._clock()
             gait = gait_for(pupil.leash, pupil.driver, None)
             await as_robot(name, gait.introduce())
-            _check_not_late(track_of(pupil.leash))
             gait.measure_height()
             gaits[name] = gait, self._clock() - began_s
             tell(Progress(name, _PROBES_SHARE, Phrase("{robot} waits for its turn.", robot=name)))
@@ -248,12 +246,6 @@ class Tuner:
             in_doubt, findings = False, (*findings, FRONT_UNKNOWN)
         result = self.results[name] = Result(name, calibration, took_s, findings, in_doubt, height)
         return result
-
-
-def _check_not_late(track: Track) -> None:
-    """A game would refuse such a picture, and a robot would learn its delay."""
-    if track.freshness.is_late and (trouble := track.camera_trouble()):
-        raise trouble
 
 
 def _widest_on(mat: Mat) -> Profile:

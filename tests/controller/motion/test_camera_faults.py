@@ -79,6 +79,28 @@ async def test_so_it_is_with_the_real_tracker_on_pixels(kind):
     await suffer(kind, "root", seed=2, rendered=True)
 
 
+@pytest.mark.parametrize("lag_s", [2.5, 4.0])
+@pytest.mark.parametrize("model", ["mbot", "root", "toio"])
+@virtual
+async def test_a_picture_that_is_seconds_late_from_the_start_is_named(model, lag_s):
+    """Each probe's answer then shows just after a later probe, as if in time."""
+    rig = build_rig(simulated_table([model]), open_game(["C3 north"]), 3)
+    rig.lookout.cameras[0].lag_s = lag_s
+    async with rig.running():
+        start = truth(rig, "red").pose
+        with pytest.raises(NeedsPerson, match="picture comes too late"):
+            await rig.stage.warm_up()
+        assert truth(rig, "red").pose.distance_mm(start) < 30
+
+
+@pytest.mark.parametrize("lag_s", [2.0, 3.5])
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_so_is_one_that_falls_seconds_behind_in_a_move(model, lag_s, monkeypatch):
+    monkeypatch.setattr(cameras, "_LAG_S", lag_s)
+    await suffer(cameras.Late, model, seed=1)
+
+
 @pytest.mark.parametrize("after_s", [0.0, 0.6])
 @pytest.mark.parametrize("model", ["mbot", "cutebot", "finch", "dash", "spike"])
 @virtual
