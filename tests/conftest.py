@@ -1,5 +1,6 @@
 import gc
 import os
+from random import Random
 
 import pytest
 
@@ -32,6 +33,12 @@ def nothing_of_the_users(monkeypatch, tmp_path):
     """No test reaches this machine's Bluetooth, saved games or calibration."""
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={tmp_path / 'no-bus'}")
     monkeypatch.setenv("FLOORBOTS_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def seeded_blinks(monkeypatch):
+    seeds = Random(0)
+    monkeypatch.setattr("controller.match.finding.search.Random", lambda: Random(seeds.random()))
 
 
 @pytest.fixture(autouse=True)
