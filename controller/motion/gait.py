@@ -1,6 +1,7 @@
 """How a pilot's legs become commands, for either kind of robot, and what each leg teaches."""
 
 import asyncio
+import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
@@ -72,8 +73,9 @@ class Gait(ABC):
 
     def measure_height(self) -> Height | None:
         """From recent pictures. Poses taken before this are out of date."""
-        track = track_of(self._leash)
-        height = Height.of(track.since(self._clock() - _HEIGHT_OVER_S))
+        track, hands = track_of(self._leash), self._leash.hands
+        since_s = max(self._clock() - _HEIGHT_OVER_S, hands.let_go_s if hands else -math.inf)
+        height = Height.of(track.since(since_s))
         if height:
             self._fit.mount = replace(self._fit.mount, height_mm=height.correction_mm)
             track.mount = self._fit.mount

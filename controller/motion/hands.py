@@ -28,6 +28,8 @@ _MOMENT_S = 0.5
 
 class Hands:
     def __init__(self, track: Track) -> None:
+        self.let_go_s = -math.inf
+        """Pictures from before this may show it in the air."""
         self._track = track
         self._clock = asyncio.get_running_loop().time
         self._floor_mm: dict[int, float] = {}
@@ -67,6 +69,7 @@ class Hands:
         pose = await self._track.at_rest()
         if disturbed or self.on or self.have_moved_it:
             pose = await self._calm(pose)
+            self.let_go_s = self._clock() - _CALM_S
         self._rest, self._tipped, self._asked = pose, False, False
         self._learn_floor()
         edge_s, self._edge_s = self._edge_s, None

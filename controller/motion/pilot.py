@@ -211,11 +211,13 @@ class Pilot(Robot):
     async def _wiggle(self, pose: Pose, for_s: float) -> Pose:
         """Prove with a harmless turn that robot and picture are alive, before driving again."""
         clock, angle_deg = asyncio.get_running_loop().time, _WIGGLE_DEG
-        give_up_s = clock() + for_s
-        while clock() < give_up_s:
+        began_s, freshness, patience_s = clock(), self._track.freshness, for_s
+        while clock() < began_s + patience_s:
             before, pose = pose, await self._gait.run(Turn(angle_deg), pose)
-            if before.turn_deg(pose) / angle_deg > 1 / 4 and self._track.freshness.is_proven:
-                return pose
+            if before.turn_deg(pose) / angle_deg > 1 / 4 and not freshness.is_late:
+                if freshness.is_proven:
+                    return pose
+                patience_s = 2 * for_s  # it only has to answer once more
             angle_deg = -angle_deg
             await self._track.answer()
             await asyncio.sleep(_WIGGLE_PAUSE_S)

@@ -56,6 +56,22 @@ async def test_no_wheel_turns_while_a_robot_is_held_and_all_go_on_when_it_is_dow
 
 
 @virtual
+async def test_the_height_of_a_tag_is_not_learned_from_its_time_in_the_air():
+    async def helper(words):
+        await asyncio.sleep(12)
+        red.raise_tag(-55)
+
+    async with ready_rig(["root"], [str(START)], room=Room(helper)) as rig:
+        red = truth(rig, "red")
+        red.raise_tag(55)
+        await asyncio.sleep(1)
+        rig.robots["red"].doubt()
+        await perform(rig, [])
+        height_mm = rig.robots["red"].learned.mount.height_mm
+        assert height_mm is None or abs(height_mm - red.tag.height_mm) < 15
+
+
+@virtual
 async def test_a_child_who_keeps_a_robot_is_told_to_put_it_down_however_often_it_takes():
     requests = []
 
