@@ -7,13 +7,14 @@ import numpy as np
 
 from calibration.camera import Points, tag_corners_mm
 from controller.games.grid import Size
-from controller.match.table_venue.picture import WIDEST_PX, gridded_json, on_page
+from controller.match.table_venue.picture import gridded_json, on_page
 from controller.wizard.bench import Bench
 from controller.wizard.cameras import Feed
 from vision.sightings import Snapshot
 from vision.viewfinder import Look
 
 _SMALL_PX = 320
+_LARGE_PX = 1280  # sharp enough to focus by
 
 
 def picture_json(bench: Bench, feed: Feed, small: bool) -> dict[str, Any] | None:
@@ -22,7 +23,7 @@ def picture_json(bench: Bench, feed: Feed, small: bool) -> dict[str, Any] | None
         return None
     mat = snapshot.mat if isinstance(snapshot, Look) else bench.mat
     cells, cell_mm = (Size(mat.columns, mat.rows), mat.cell_mm) if mat else (None, 0.0)
-    picture, scale = gridded_json(snapshot, cells, cell_mm, _SMALL_PX if small else WIDEST_PX)
+    picture, scale = gridded_json(snapshot, cells, cell_mm, _SMALL_PX if small else _LARGE_PX)
     tags = {}
     for tag, corners in _tags(bench, snapshot).items():
         middle = corners.mean(axis=0)

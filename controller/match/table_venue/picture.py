@@ -11,12 +11,12 @@ from controller.games.grid import Size
 from vision.sightings import Sighting, Snapshot
 from vision.thumbnail import jpeg_json, scaled
 
-WIDEST_PX = 1280
-_JPEG_QUALITY = 70  # tags stay crisp, and a frame is about 100 kB
+_WIDEST_PX = 960  # half of 1080p, which is quick to make; 1280 takes about twice the CPU
+_JPEG_QUALITY = 70  # tags stay crisp
 
 
 def picture_json(snapshot: Snapshot, table: Table, board: Size) -> dict[str, Any]:
-    picture, scale = gridded_json(snapshot, board, table.mat.cell_mm)
+    picture, scale = gridded_json(snapshot, board, table.mat.cell_mm, _WIDEST_PX)
     seen = {}
     for name, sighting in snapshot.sightings.items():
         if snapshot.model:
@@ -27,7 +27,7 @@ def picture_json(snapshot: Snapshot, table: Table, board: Size) -> dict[str, Any
 
 
 def gridded_json(
-    snapshot: Snapshot, cells: Size | None, cell_mm: float, widest_px: int = WIDEST_PX
+    snapshot: Snapshot, cells: Size | None, cell_mm: float, widest_px: int
 ) -> tuple[dict[str, Any], float]:
     """The picture with the corners of the cells in it, and the scale that it was sent at."""
     image, model, grid = snapshot.image, snapshot.model, None

@@ -44,7 +44,7 @@ async def test_the_picture_and_its_grid_agree_with_the_truth():
         np.frombuffer(base64.b64decode(picture["jpeg"]), np.uint8), cv2.IMREAD_COLOR
     )
     assert image.shape[:2] == (picture["height"], picture["width"])
-    assert picture["width"] <= 1280
+    assert picture["width"] <= 960
     view = Viewpoint.tidy(table.mat)
     scale = picture["width"] / view.size_px[0]
     corners = [[(250 * column, 250 * row, 0) for column in range(6)] for row in range(5)]
