@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 
 import cv2
@@ -17,6 +17,7 @@ Frames = Generator[Image | bytes | None, None, None]
 """Pictures, or JPEG files not yet decoded. None is a chance to stop between two pictures."""
 
 _TIMEOUT_S = 3.0
+_IDLE_S = 0.005  # well under a frame; DirectShow's grab does not wait for one, and would spin
 _WANTED_SIZE_PX = (1920, 1080)
 _UNKNOWN_FRAMES_PER_S = 15.0
 
@@ -31,13 +32,16 @@ def describe(source: int | str) -> str:
     return f"the camera at {without_secrets(source)}" if "://" in source else source
 
 
-def open_feed(source: int | str) -> Frames:
-    """Nothing happens until the first frame is asked for. Every feed ends with CameraError."""
+def open_feed(source: int | str, wanted: Callable[[], bool] = lambda: True) -> Frames:
+    """Nothing happens until the first frame is asked for. Every feed ends with CameraError.
+
+    While no picture is `wanted`, a feed may give None and spare itself the decoding.
+    """
     if isinstance(source, int):
-        return _webcam(source)
+        return _webcam(source, wanted)
     if source.lower().startswith(("http://", "https://")):
         return read_jpegs(source, _TIMEOUT_S)
-    return _network_stream(source) if "://" in source else _playback(source)
+    return _network_stream(source, wanted) if "://" in source else _playback(source)
 
 
 def ask_permission(source: int | str) -> None:
@@ -47,7 +51,7 @@ def ask_permission(source: int | str) -> None:
         cv2.VideoCapture(source, cv2.CAP_AVFOUNDATION).release()
 
 
-def _webcam(index: int) -> Frames:
+def _webcam(index: int, wanted: Callable[[], bool]) -> Frames:
     hush_opencv()
     # OpenCV reads hundreds in an index as the name of a backend.
     for backend in backends() if 0 <= index < 100 else ():
@@ -60,7 +64,7 @@ def _webcam(index: int) -> Frames:
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_SIZE_PX[0])
             capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_SIZE_PX[1])
             capture.set(cv2.CAP_PROP_FOURCC, mjpg)
-            yield from _drain(capture, index)
+            yield from _drain(capture, index, wanted)
             raise CameraError(
                 Reason.NO_PICTURES,
                 f"Webcam {index} is sending no pictures. Check its cable, and close any other "
@@ -74,7 +78,7 @@ def _webcam(index: int) -> Frames:
     )
 
 
-def _network_stream(url: str) -> Frames:
+def _network_stream(url: str, wanted: Callable[[], bool]) -> Frames:
     if not url.lower().startswith(("rtsp://", "rtsps://")):
         raise CameraError(
             Reason.NOT_A_STREAM,
@@ -87,7 +91,7 @@ def _network_stream(url: str) -> Frames:
         *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(_TIMEOUT_S * 1000)),
         *(cv2.CAP_PROP_N_THREADS, 1),  # each further decoding thread holds a frame back
     ]
-    yield from _drain(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings), url)
+    yield from _drain(cv2.VideoCapture(url, cv2.CAP_FFMPEG, settings), url, wanted)
     raise CameraError(
         Reason.UNREACHABLE,
         f"No pictures come from {describe(url)}. Check the address and password, and that the "
@@ -95,12 +99,18 @@ def _network_stream(url: str) -> Frames:
     )
 
 
-def _drain(capture: cv2.VideoCapture, source: int | str) -> Frames:
+def _drain(capture: cv2.VideoCapture, source: int | str, wanted: Callable[[], bool]) -> Frames:
     """Drivers queue frames and ignore requests not to, so read without pause."""
     try:
         check_live_size(describe(source), *claimed_size_px(capture))
-        while (result := capture.read())[0]:
-            yield np.asarray(result[1])
+        while capture.grab():
+            if not wanted():
+                time.sleep(_IDLE_S)
+                yield None
+            elif (result := capture.retrieve())[0]:
+                yield np.asarray(result[1])
+            else:
+                return
     finally:
         capture.release()
 

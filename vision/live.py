@@ -22,11 +22,15 @@ _CLOSE_S = 0.5
 
 
 class LiveCamera:
-    """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video."""
+    """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video.
 
-    def __init__(self, source: int | str, eyes: Eyes) -> None:
+    For `rest_s` after each picture, further ones are dropped before they are decoded.
+    """
+
+    def __init__(self, source: int | str, eyes: Eyes, rest_s: float = 0.0) -> None:
         self._source = int(source) if isinstance(source, str) and source.isdecimal() else source
         self._eyes = eyes
+        self._rest_s, self._due_s = rest_s, time.monotonic()
         self._closing = threading.Event()
         self._changed = threading.Condition()
         self._newest: tuple[Image | bytes, float] | None = None
@@ -97,7 +101,7 @@ class LiveCamera:
         freeze = FreezeWatch()
         while not self._closing.is_set():
             try:
-                with closing(open_feed(self._source)) as frames:
+                with closing(open_feed(self._source, self._is_due)) as frames:
                     for frame in frames:
                         if self._closing.is_set():
                             return
@@ -105,13 +109,10 @@ class LiveCamera:
                             continue
                         # Webcams and MJPEG never repeat a still scene exactly; video codecs may.
                         raw = isinstance(self._source, int) or isinstance(frame, bytes)
-                        frozen = freeze.problem(frame) if raw else None
-                        with self._changed:
-                            if frozen:
-                                self._trouble = frozen
-                            else:
-                                self._newest, self._trouble = (frame, time.monotonic()), None
-                            self._changed.notify()
+                        if raw and (frozen := freeze.problem(frame)):
+                            self._offer_trouble(frozen)
+                        elif self._is_due():
+                            self._offer(frame)
                         if not ever_opened:
                             ever_opened = True
                             report_opening(None)
@@ -120,12 +121,25 @@ class LiveCamera:
                 if not ever_opened:
                     report_opening(trouble)
                     return
-                with self._changed:
-                    self._trouble = trouble
-                    self._changed.notify()
+                self._offer_trouble(trouble)
                 if isinstance(error, FeedEnded):
                     return
             self._closing.wait(_REOPEN_S)
+
+    def _is_due(self) -> bool:
+        return time.monotonic() >= self._due_s
+
+    def _offer(self, frame: Image | bytes) -> None:
+        arrived_s = time.monotonic()
+        self._due_s = arrived_s + self._rest_s
+        with self._changed:
+            self._newest, self._trouble = (frame, arrived_s), None
+            self._changed.notify()
+
+    def _offer_trouble(self, trouble: Problem) -> None:
+        with self._changed:
+            self._trouble = trouble
+            self._changed.notify()
 
     def _track(self, publish: Callable[[Snapshot], None]) -> None:
         crash: Problem | None = None

@@ -90,7 +90,7 @@ class SimulatedRoom:
     async def cameras(self) -> Sequence[Source]:
         return 0, 1
 
-    def camera(self, source: Source, eyes: Eyes) -> Camera:
+    def camera(self, source: Source, eyes: Eyes, rest_s: float = 0.0) -> Camera:
         if source not in (0, 1):
             return NoCamera(source)
         rng = self.world.chance(f"camera {source == self.mat_camera}")

@@ -30,8 +30,8 @@ class RealRoom:
     async def cameras(self) -> Sequence[Source]:
         return await asyncio.to_thread(list_cameras)
 
-    def camera(self, source: Source, eyes: Eyes) -> Camera:
-        return LiveCamera(source, eyes)
+    def camera(self, source: Source, eyes: Eyes, rest_s: float = 0.0) -> Camera:
+        return LiveCamera(source, eyes, rest_s)
 
     async def ports(self) -> Sequence[Found]:
         return await asyncio.to_thread(scan_ports)

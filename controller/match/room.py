@@ -26,8 +26,11 @@ class Room(Protocol):
 
     async def cameras(self) -> Sequence[Source]: ...
 
-    def camera(self, source: Source, eyes: Eyes) -> Camera:
-        """Not yet started. `eyes` turns each of its pictures into a snapshot."""
+    def camera(self, source: Source, eyes: Eyes, rest_s: float = 0.0) -> Camera:
+        """Not yet started. `eyes` turns each of its pictures into a snapshot.
+
+        It may drop those that come within `rest_s` of the last.
+        """
 
     async def ports(self) -> Sequence[Found]:
         """The quick part of a scan: each port, once for each model that may be on it."""

@@ -119,7 +119,7 @@ class PretendRoom:
         self._table, self._standing = table, standing
         self.camera = None
 
-        def live_camera(source, tracker):
+        def live_camera(source, tracker, rest_s):
             view = Viewpoint.tidy(table.mat)
             self.camera = (
                 camera() if camera else PoseCamera(table.mat, view, self.world.figures, Random(1))

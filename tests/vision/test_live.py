@@ -38,9 +38,9 @@ class Onlooker:
 
 
 @asynccontextmanager
-async def watching(source, tracker=None):
+async def watching(source, tracker=None, rest_s=0.0):
     """Yields a function that waits for the next snapshot to pass a test."""
-    camera, snapshots = LiveCamera(source, tracker or Onlooker()), asyncio.Queue()
+    camera, snapshots = LiveCamera(source, tracker or Onlooker(), rest_s), asyncio.Queue()
 
     async def next_snapshot(wanted=lambda snapshot: True):
         async with asyncio.timeout(20):
@@ -221,10 +221,13 @@ class FakeWebcam:
     def set(self, setting, value):
         return False
 
-    def read(self):
+    def grab(self):
         time.sleep(0.02)
         self._frames_left -= 1
-        return (True, GREY) if self._frames_left >= 0 else (False, None)
+        return self._frames_left >= 0
+
+    def retrieve(self):
+        return True, GREY
 
     def release(self):
         pass
@@ -241,6 +244,30 @@ def test_a_webcam_that_is_missing_one_that_is_too_large_and_one_that_is_replugge
             await next_snapshot(lambda each: each.image is not None)
 
     asyncio.run(main())
+
+
+def test_a_resting_webcam_is_drained_but_not_decoded_and_still_tells_of_its_cable(monkeypatch):
+    decodings = []
+    monkeypatch.setattr(feeds.cv2, "VideoCapture", FakeWebcam)
+    monkeypatch.setattr(FakeWebcam, "retrieve", lambda _: decodings.append(1) or (True, GREY))
+
+    async def main():
+        async with watching(1, rest_s=60) as next_snapshot:
+            assert "cable" in (await next_snapshot(lambda each: each.problem)).problem
+
+    asyncio.run(main())
+    assert len(decodings) == 1
+
+
+def test_a_resting_stream_gives_pictures_no_closer_than_its_rest():
+    async def main():
+        async with (
+            mjpeg_server(lambda: GREY, 50, 0) as server,
+            watching(server.url, rest_s=0.1) as next_snapshot,
+        ):
+            return [(await next_snapshot()).time_s for _ in range(4)]
+
+    assert min(np.diff(asyncio.run(main()))) > 0.099
 
 
 def test_a_video_is_played_at_its_own_pace_and_then_ends(tmp_path):

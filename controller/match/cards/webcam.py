@@ -8,6 +8,7 @@ from controller.motion.tasks import to_the_end
 from vision.sightings import CameraError, Image, Problem, Reason, Snapshot
 
 _RETRY_S = 3.0
+_REST_S = 0.09  # at 10 to 30 frames a second, each look 0.15 s apart still finds a new picture
 _STALE_S = 2.0  # a read that hangs reports nothing; the slowest cameras give 5 frames a second
 _SILENT = Problem(Reason.NO_PICTURES, "The camera has stopped sending pictures.")
 
@@ -39,7 +40,7 @@ class Webcam:
 
     async def _keep_open(self) -> None:
         while True:
-            camera = self._room.camera(self.source, _Glass())
+            camera = self._room.camera(self.source, _Glass(), _REST_S)
             try:
                 await camera.start(self._see)
                 await asyncio.Event().wait()  # from here on it reopens itself

@@ -127,7 +127,7 @@ async def test_real_and_simulated_robots_share_a_game_and_a_spare_is_driven_roun
     spare = real.add("spare", "mbot", table.robots["spare"].tag, (0, 0, 0), Pose(875, 125, 0))
     camera = PoseCamera(table.mat, Viewpoint.tidy(table.mat), real.figures, Random(1))
     monkeypatch.setattr("controller.match.real_room.link_for", lambda model, **_: red.link)
-    monkeypatch.setattr("controller.match.real_room.LiveCamera", lambda source, tracker: camera)
+    monkeypatch.setattr("controller.match.real_room.LiveCamera", lambda *_: camera)
 
     game = open_game(["B1 north", "B2 east"], max_rounds=1)
     rig = Rig(table, {"red": "red", "blue": "blue"}, game, Room())

@@ -55,8 +55,11 @@ def plugged(monkeypatch):
         def get(self, setting):
             return 0.0
 
-        def read(self):
+        def grab(self):
             time.sleep(0.01)
+            return self._index in pictures
+
+        def retrieve(self):
             return (picture := pictures.get(self._index)) is not None, picture
 
         def release(self):

@@ -98,7 +98,7 @@ def test_a_camera_that_was_named_wrongly_is_told_of(tmp_path):
 def test_a_webcam_is_freed_when_another_is_chosen_and_when_the_game_closes(console, monkeypatch):
     opened = []
 
-    def feed(source):
+    def feed(source, wanted):
         opened.append(source)
         try:
             while True:
