@@ -10,13 +10,13 @@ from calibration.pose import Pose
 from drivers.base import Driver
 from drivers.registry import MODELS, link_for
 from simulators.body import Body, BodyFlaws
-from simulators.clock import run_in_virtual_time
 from simulators.emulators.base import Emulator
 from simulators.emulators.bridge import BridgeEmulator
 from simulators.emulators.registry import EMULATORS, build_robot
 from simulators.link import SimulatedLink
 from tests.rigs.fake_bluez import fake_bluez
 from tests.rigs.pty_robot import on_pty, on_socket
+from tests.rigs.virtual import now_s
 
 START = Pose(0.0, 0.0, 0.0)
 ADDRESS = "D4:36:39:01:02:03"
@@ -39,10 +39,6 @@ class TappedLink(SimulatedLink):
     async def write(self, data):
         self.writes.append((now_s(), data))
         await super().write(data)
-
-
-def now_s():
-    return asyncio.get_running_loop().time()
 
 
 def perfect_robot(model, traits):
@@ -90,11 +86,6 @@ async def bench(model, transport="simulated", *, seed=0, robot=None, connect=Tru
         if connect:
             await driver.connect()
         yield Bench(driver, robot, far_end)
-
-
-def in_virtual_time(test):
-    """Makes an ordinary test of an async one."""
-    return functools.wraps(test)(lambda **arguments: run_in_virtual_time(test(**arguments)))
 
 
 def in_real_time(test):

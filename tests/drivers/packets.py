@@ -1,4 +1,4 @@
-"""What the tests of toio, Finch and Dash share."""
+"""What the tests of several makes share."""
 
 import asyncio
 

@@ -1,15 +1,14 @@
 import struct
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from drivers.base import Alarm
 from drivers.mbot import codec as mbot
 from drivers.root import codec as root
 from tests.drivers.golden import FROM_MBOT, FROM_ROOT, TO_MBOT, TO_ROOT
-
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+from tests.drivers.packets import seeded
 
 MBOT_REPLIES = {
     FROM_MBOT["ack"]: mbot.Ack(),

@@ -10,9 +10,10 @@ from drivers.base import Alarm
 from drivers.dash import codec
 from drivers.errors import LinkUnavailable
 from simulators.emulators.dash import DashTraits
-from tests.drivers.bench import START, in_virtual_time, perfect_robot
+from tests.drivers.bench import START, perfect_robot
 from tests.drivers.packets import alarms_of, any_packets, on, overheard, perfect, seeded, under_way
 from tests.rigs.drill import WITHIN_MM, check, summary, whole_game
+from tests.rigs.virtual import virtual
 
 FORWARD_300 = bytes.fromhex("23 2c 00 00 07 d0 01 00 a2")
 BACK_300 = bytes.fromhex("23 d4 00 00 07 d0 3e 00 a1")
@@ -84,7 +85,7 @@ def test_whatever_arrives_is_read_or_ignored(packet):
         ([CURVE_RIGHT, STOP], (90.1, -37.2, 315.1)),
     ],
 )
-@in_virtual_time
+@virtual
 async def test_the_emulator_moves_as_specified(commands, pose):
     robot = perfect_robot("dash", DashTraits())
     overheard(robot)
@@ -95,7 +96,7 @@ async def test_the_emulator_moves_as_specified(commands, pose):
     assert robot.body.pose == pytest.approx(pose, abs=0.1)
 
 
-@in_virtual_time
+@virtual
 async def test_the_emulator_speaks_as_specified():
     robot = perfect_robot("dash", DashTraits())
     heard = overheard(robot)
@@ -108,7 +109,7 @@ async def test_the_emulator_speaks_as_specified():
 
 
 @pytest.mark.parametrize(("commands", "x_mm"), [([STOP], 300), ([STOP, codec.RESET_ORIGIN], 0)])
-@in_virtual_time
+@virtual
 async def test_on_the_harsher_reading_a_velocity_alone_leaves_the_move_queued(commands, x_mm):
     robot = perfect_robot("dash", DashTraits(queue_emptied_by="origin"))
     overheard(robot)
@@ -121,7 +122,7 @@ async def test_on_the_harsher_reading_a_velocity_alone_leaves_the_move_queued(co
 
 
 @both_queues
-@in_virtual_time
+@virtual
 async def test_a_move_that_was_stopped_or_cut_off_never_comes_back(emptied_by):
     async with dash(queue_emptied_by=emptied_by) as b:
         move = await under_way(b.driver.drive(900))
@@ -136,7 +137,7 @@ async def test_a_move_that_was_stopped_or_cut_off_never_comes_back(emptied_by):
         assert b.robot.body.pose == pytest.approx(stopped._replace(heading_deg=90), abs=0.1)
 
 
-@in_virtual_time
+@virtual
 async def test_one_that_never_says_all_done_after_a_stop_is_not_stopped_for_ever_more():
     async with dash(done_after_stop=False) as b:
         await asyncio.sleep(10)
@@ -147,7 +148,7 @@ async def test_one_that_never_says_all_done_after_a_stop_is_not_stopped_for_ever
 
 @pytest.mark.parametrize("way", [1, -1])
 @pytest.mark.parametrize("side", [1, -1])
-@in_virtual_time
+@virtual
 async def test_one_command_aims_and_drives(way, side):
     async with dash() as b:
         await b.driver.drive(way * 250, aim_deg=side * 5)
@@ -156,7 +157,7 @@ async def test_one_command_aims_and_drives(way, side):
         assert sum(it.startswith("23") for it in b.robot.motor_commands) == 1
 
 
-@in_virtual_time
+@virtual
 async def test_it_backs_up_without_turning_round():
     async with dash() as b:
         move = await under_way(b.driver.drive(-200))
@@ -164,14 +165,14 @@ async def test_it_backs_up_without_turning_round():
         await move
 
 
-@in_virtual_time
+@virtual
 async def test_a_move_ends_even_if_the_queue_is_never_reported():
     async with dash(queue_slot_every=10**6) as b:
         await b.driver.drive(100)
         assert b.robot.body.pose == pytest.approx((100, 0, 0))
 
 
-@in_virtual_time
+@virtual
 async def test_connecting_centres_the_head_and_a_beep_cuts_its_clip_short():
     async with dash() as b:
         await b.driver.beep(440, 0.1)
@@ -181,13 +182,13 @@ async def test_connecting_centres_the_head_and_a_beep_cuts_its_clip_short():
 
 
 @pytest.mark.parametrize(("mv_per_count", "percent"), [(1, 50), (10, None)])
-@in_virtual_time
+@virtual
 async def test_a_battery_in_other_units_is_not_guessed_at(mv_per_count, percent):
     async with dash(battery_mv=3800, mv_per_count=mv_per_count) as b:
         assert await b.driver.battery_percent() == percent
 
 
-@in_virtual_time
+@virtual
 async def test_a_dot_is_refused():
     async with perfect("dash", DashTraits(is_a_dot=True), connect=False) as b:
         with pytest.raises(LinkUnavailable, match="A Dot"):
@@ -195,7 +196,7 @@ async def test_a_dot_is_refused():
         assert b.robot.body.pose == START
 
 
-@in_virtual_time
+@virtual
 async def test_a_bump_stops_it():
     async with dash() as b:
         alarms = alarms_of(b.driver)

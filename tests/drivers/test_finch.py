@@ -12,8 +12,9 @@ from drivers.errors import LinkUnavailable
 from drivers.finch import codec
 from drivers.finch.driver import Finch
 from simulators.emulators.finch import FinchTraits
-from tests.drivers.bench import START, eventually, in_virtual_time, now_s, perfect_robot
+from tests.drivers.bench import START, eventually, perfect_robot
 from tests.drivers.packets import alarms_of, any_packets, on, overheard, perfect, seeded, under_way
+from tests.rigs.virtual import now_s, virtual
 
 FORWARD_200 = on(2, "d2 40 92 00 03 e2 92 00 03 e2")
 BACK_100 = on(2, "d2 40 12 00 01 f1 12 00 01 f1")
@@ -86,7 +87,7 @@ def test_whatever_arrives_is_read_or_ignored(packet, v2):
         ([BACK_100, on(2, "d0 df")], START),  # the remains of a short command
     ],
 )
-@in_virtual_time
+@virtual
 async def test_the_emulator_moves_as_specified(packets, pose):
     robot = perfect_robot("finch", FinchTraits())
     for packet in packets:
@@ -95,7 +96,7 @@ async def test_the_emulator_moves_as_specified(packets, pose):
     assert robot.body.pose == pytest.approx(pose, abs=0.2)
 
 
-@in_virtual_time
+@virtual
 async def test_the_emulator_speaks_as_specified_and_switches_off_when_left_alone():
     robot = perfect_robot("finch", FinchTraits())
     heard = overheard(robot)
@@ -116,7 +117,7 @@ def test_only_a_finch_is_listed():
 
 
 @pytest.mark.parametrize("board", [0, 3, 255])
-@in_virtual_time
+@virtual
 async def test_a_microbit_that_is_in_no_finch_is_refused(board):
     async with perfect("finch", FinchTraits(board=board), connect=False) as b:
         with pytest.raises(LinkUnavailable, match="right into the tail"):
@@ -125,14 +126,14 @@ async def test_a_microbit_that_is_in_no_finch_is_refused(board):
 
 @both_microbits
 @pytest.mark.parametrize(("raw", "percent"), [(39, 5), (40, 20), (56, 60), (101, 100)])
-@in_virtual_time
+@virtual
 async def test_both_layouts_tell_the_same_battery(v2, raw, percent):
     async with finch(v2=v2, battery=raw) as b:
         assert await b.driver.battery_percent() == percent
 
 
 @both_microbits
-@in_virtual_time
+@virtual
 async def test_there_is_one_stream_of_reports_however_often_it_connects(v2):
     async with finch(v2=v2, stops_on_link_loss=v2) as b:
         await b.driver.connect()
@@ -142,7 +143,7 @@ async def test_there_is_one_stream_of_reports_however_often_it_connects(v2):
         assert b.robot.streams == 1
 
 
-@in_virtual_time
+@virtual
 async def test_a_move_under_one_tick_is_not_sent():
     async with finch() as b:
         await b.driver.drive(0.1)
@@ -151,7 +152,7 @@ async def test_a_move_under_one_tick_is_not_sent():
         assert b.robot.body.pose == START
 
 
-@in_virtual_time
+@virtual
 async def test_a_move_that_never_shows_its_flag_ends_soon():
     async with finch(flag_lag_s=0.1) as b:
         await asyncio.sleep(1)
@@ -162,7 +163,7 @@ async def test_a_move_that_never_shows_its_flag_ends_soon():
 
 
 @pytest.mark.parametrize("mm_s_per_speed", [8, 11, 18])
-@in_virtual_time
+@virtual
 async def test_it_finds_the_speed_that_drives_at_170_mm_s(mm_s_per_speed):
     async with finch(mm_s_per_speed=mm_s_per_speed) as b:
         for _ in range(2):
@@ -173,7 +174,7 @@ async def test_it_finds_the_speed_that_drives_at_170_mm_s(mm_s_per_speed):
         assert b.robot.body.pose.x_mm - from_mm == pytest.approx(170, abs=10)
 
 
-@in_virtual_time
+@virtual
 async def test_being_jammed_again_and_again_does_not_make_it_race():
     async with finch() as b:
         move = await under_way(b.driver.drive(100))
@@ -189,7 +190,7 @@ async def test_being_jammed_again_and_again_does_not_make_it_race():
 
 
 @pytest.mark.parametrize("reading", [None, 2.0])
-@in_virtual_time
+@virtual
 async def test_a_stall_is_inferred(reading):
     async with finch(gives_up_s=reading) as b:
         alarms = alarms_of(b.driver)
@@ -201,7 +202,7 @@ async def test_a_stall_is_inferred(reading):
         assert (alarms, b.robot.body.powered) == ([Alarm.STALL], False)
 
 
-@in_virtual_time
+@virtual
 async def test_a_lost_stop_is_sent_again_although_jammed_wheels_look_stopped():
     async with finch() as b:
         await under_way(b.driver.drive(500))
@@ -212,7 +213,7 @@ async def test_a_lost_stop_is_sent_again_although_jammed_wheels_look_stopped():
         assert not b.robot.body.powered
 
 
-@in_virtual_time
+@virtual
 async def test_a_jolt_or_a_slope_from_the_start_is_no_alarm():
     async with perfect("finch", FinchTraits(), connect=False) as b:
         alarms = alarms_of(b.driver)
@@ -224,7 +225,7 @@ async def test_a_jolt_or_a_slope_from_the_start_is_no_alarm():
         assert alarms == []
 
 
-@in_virtual_time
+@virtual
 async def test_neither_a_beep_nor_a_stop_changes_the_colour():
     async with finch() as b:
         await b.driver.light((1, 2, 3))

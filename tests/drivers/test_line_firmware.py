@@ -13,9 +13,10 @@ from drivers.line.bridge import Bridge
 from drivers.line.driver import Cutebot, Maqueen
 from simulators.emulators.bridge import Air, AirTraits
 from simulators.link import SimulatedLink
-from tests.drivers.bench import eventually, in_virtual_time, now_s
+from tests.drivers.bench import eventually
 from tests.drivers.line_exchanges import EXCHANGES, STILL, framed
 from tests.rigs.microbits import efforts_in, microbit
+from tests.rigs.virtual import now_s, virtual
 
 DRIVERS = {"maqueen": Maqueen, "cutebot": Cutebot}
 BAD_AIR = AirTraits(loss=0.15, fade=0.01, repeat=0.2)
@@ -69,7 +70,7 @@ async def table(*models, air=BAD_AIR):
 
 @pytest.mark.parametrize("name", EXCHANGES)
 @pytest.mark.parametrize("model", DRIVERS)
-@in_virtual_time
+@virtual
 async def test_the_shared_exchanges(model, name):
     ear = Ear()
     with microbit(model, ear.air) as buggy:
@@ -90,7 +91,7 @@ async def test_the_shared_exchanges(model, name):
         ("cutebot", 0, 0, ["10 01 01 00 00", "10 02 01 00 00"]),
     ],
 )
-@in_virtual_time
+@virtual
 async def test_the_makers_bytes_come_out_of_the_whole_chain(model, left, right, writes):
     async with table(model) as (_, [driver], [buggy]):
         await driver.connect()
@@ -99,7 +100,7 @@ async def test_the_makers_bytes_come_out_of_the_whole_chain(model, left, right, 
         assert [it.hex(" ") for it in buggy.did("i2c")[-2:]] == writes
 
 
-@in_virtual_time
+@virtual
 async def test_four_buggies_are_found_lit_and_steered_through_bad_air():
     models = ("maqueen", "cutebot") * 2
     async with table(*models) as (hub, drivers, buggies):
@@ -123,7 +124,7 @@ async def test_four_buggies_are_found_lit_and_steered_through_bad_air():
         assert list(map(efforts, buggies, models)) == [STILL] * 4
 
 
-@in_virtual_time
+@virtual
 async def test_copies_and_echoes_never_repeat_a_pulse():
     async with table("maqueen", air=AirTraits(loss=0.1, repeat=1.0)) as (_, [driver], [buggy]):
         await driver.connect()
@@ -134,7 +135,7 @@ async def test_copies_and_echoes_never_repeat_a_pulse():
         assert len(pulses) == len(set(pulses)) == 12
 
 
-@in_virtual_time
+@virtual
 async def test_a_buggy_stops_its_wheels_before_anything_else_and_shows_who_it_is():
     ear = Ear()
     with microbit("maqueen", ear.air, channel=50) as buggy:
@@ -151,7 +152,7 @@ async def test_a_buggy_stops_its_wheels_before_anything_else_and_shows_who_it_is
 @pytest.mark.parametrize(
     ("event", "data", "then"), [("break", b"", "reset"), ("usb", b"\x03", "prompt")]
 )
-@in_virtual_time
+@virtual
 async def test_an_error_or_ctrl_c_stops_the_wheels_first(event, data, then):
     async with moving_buggy() as (buggy, _):
         since = len(buggy.log)
@@ -162,7 +163,7 @@ async def test_an_error_or_ctrl_c_stops_the_wheels_first(event, data, then):
         assert (buggy.display == "sad face") == (then == "reset")
 
 
-@in_virtual_time
+@virtual
 async def test_a_stop_that_the_motors_miss_is_said_again():
     async with moving_buggy() as (buggy, ear):
         buggy.fail_writes(4)
@@ -172,7 +173,7 @@ async def test_a_stop_that_the_motors_miss_is_said_again():
         assert efforts(buggy) == STILL
 
 
-@in_virtual_time
+@virtual
 async def test_another_table_can_neither_steer_nor_stop_everybody():
     async with moving_buggy() as (buggy, ear):
         await ear.send(framed(buggy.unit, "W02 81 81 01f4"), bridge=b"away")
@@ -184,7 +185,7 @@ async def test_another_table_can_neither_steer_nor_stop_everybody():
         assert efforts(buggy) == STILL
 
 
-@in_virtual_time
+@virtual
 async def test_a_switched_off_buggy_says_so_until_it_is_switched_on():
     async with table("cutebot") as (_, [driver], [buggy]):
         buggy.fail_writes(10**6)
@@ -196,7 +197,7 @@ async def test_a_switched_off_buggy_says_so_until_it_is_switched_on():
         await driver.connect()
 
 
-@in_virtual_time
+@virtual
 async def test_a_button_stops_a_buggy_and_raises_an_alarm():
     async with table("maqueen", air=AirTraits()) as (_, [driver], [buggy]):
         alarms = []
@@ -210,7 +211,7 @@ async def test_a_button_stops_a_buggy_and_raises_an_alarm():
         assert alarms == [Alarm.BUTTON]
 
 
-@in_virtual_time
+@virtual
 async def test_a_buggy_on_the_cable_is_not_taken_for_the_bridge():
     with microbit("cutebot", Ear().air) as buggy:
         began_s = now_s()
@@ -219,7 +220,7 @@ async def test_a_buggy_on_the_cable_is_not_taken_for_the_bridge():
         assert now_s() - began_s < 1
 
 
-@in_virtual_time
+@virtual
 async def test_the_bridge_outlasts_noise_and_gives_way_to_two_ctrl_cs():
     rng = Random(0)
     with microbit("bridge", Ear().air) as bridge:
@@ -236,7 +237,7 @@ async def test_the_bridge_outlasts_noise_and_gives_way_to_two_ctrl_cs():
         assert bridge.did("prompt") == [b"3"]
 
 
-@in_virtual_time
+@virtual
 async def test_no_packet_upsets_a_buggy():
     rng, ear = Random(0), Ear()
     with microbit("maqueen", ear.air) as buggy:

@@ -8,8 +8,9 @@ import pytest
 from drivers.errors import LinkLost, LinkUnavailable
 from drivers.mbot import codec
 from simulators.emulators.mbot import MBotTraits
-from tests.drivers.bench import bench, eventually, in_virtual_time, now_s, perfect_robot
+from tests.drivers.bench import bench, eventually, perfect_robot
 from tests.drivers.golden import TO_MBOT
+from tests.rigs.virtual import now_s, virtual
 
 STOP = TO_MBOT["stop"]
 RESYNC = bytes(52) + STOP
@@ -28,7 +29,7 @@ def tap(b):
 
 
 @pytest.mark.parametrize(("for_s", "stop_ms"), [(0.02, 20), (0.3, 300), (math.inf, 300)])
-@in_virtual_time
+@virtual
 async def test_a_pulse_starts_at_once_and_its_stop_waits_for_nothing(for_s, stop_ms):
     async with mbot() as b:
         written = tap(b)
@@ -37,7 +38,7 @@ async def test_a_pulse_starts_at_once_and_its_stop_waits_for_nothing(for_s, stop
         assert written() == [(0, FULL), (stop_ms, STOP)]
 
 
-@in_virtual_time
+@virtual
 async def test_stopping_a_standing_robot_does_not_shorten_its_next_pulse():
     async with mbot() as b:
         written = tap(b)
@@ -47,7 +48,7 @@ async def test_stopping_a_standing_robot_does_not_shorten_its_next_pulse():
         assert written() == [(0, STOP), (0, FULL), (20, STOP)]
 
 
-@in_virtual_time
+@virtual
 async def test_only_the_newest_waiting_command_is_kept():
     async with mbot() as b:
         written = tap(b)
@@ -60,7 +61,7 @@ async def test_only_the_newest_waiting_command_is_kept():
 
 
 @pytest.mark.parametrize("by_zero_speeds", [False, True])
-@in_virtual_time
+@virtual
 async def test_a_stop_overtakes_and_discards_a_waiting_command(by_zero_speeds):
     async with mbot() as b:
         written = tap(b)
@@ -74,7 +75,7 @@ async def test_a_stop_overtakes_and_discards_a_waiting_command(by_zero_speeds):
         assert written() == [(0, FULL), (0, STOP)]
 
 
-@in_virtual_time
+@virtual
 async def test_unchanged_speeds_are_repeated_rarely():
     async with mbot() as b:
         written = tap(b)
@@ -84,7 +85,7 @@ async def test_unchanged_speeds_are_repeated_rarely():
         assert [data for _, data in written()] == 6 * [FULL]
 
 
-@in_virtual_time
+@virtual
 async def test_a_light_neither_delays_the_wheels_nor_starves_behind_them():
     async with mbot() as b:
         written = tap(b)
@@ -98,7 +99,7 @@ async def test_a_light_neither_delays_the_wheels_nor_starves_behind_them():
         assert first.done() and second.done() and b.robot.light == (2, 2, 2)
 
 
-@in_virtual_time
+@virtual
 async def test_a_lost_stop_is_repeated_until_acknowledged():
     async with mbot() as b:
         b.driver.set_wheels(1, 1, 0.3)
@@ -110,7 +111,7 @@ async def test_a_lost_stop_is_repeated_until_acknowledged():
         assert b.robot.outputs == (0, 0) and b.driver.connected
 
 
-@in_virtual_time
+@virtual
 async def test_a_robot_that_hears_but_does_not_answer_is_stopped_and_lost():
     async with mbot() as b:
         b.link.lose_replies(1000)
@@ -121,7 +122,7 @@ async def test_a_robot_that_hears_but_does_not_answer_is_stopped_and_lost():
         assert b.robot.outputs == (0, 0)
 
 
-@in_virtual_time
+@virtual
 async def test_losses_that_were_each_made_good_do_not_add_up():
     async with mbot() as b:
         for _ in range(10):
@@ -131,7 +132,7 @@ async def test_losses_that_were_each_made_good_do_not_add_up():
         assert b.driver.connected
 
 
-@in_virtual_time
+@virtual
 async def test_a_lost_light_is_sent_again():
     async with mbot() as b:
         b.link.lose_commands()
@@ -139,7 +140,7 @@ async def test_a_lost_light_is_sent_again():
         assert b.robot.light == (9, 8, 7)
 
 
-@in_virtual_time
+@virtual
 async def test_no_tone_while_moving():
     async with mbot() as b:
         b.driver.set_wheels(1, 1, 0.3)
@@ -148,7 +149,7 @@ async def test_no_tone_while_moving():
         assert b.robot.tones == []
 
 
-@in_virtual_time
+@virtual
 async def test_a_tone_waits_until_a_lost_stop_has_been_made_good():
     async with mbot() as b:
         b.driver.set_wheels(1, 1, 0.3)
@@ -161,7 +162,7 @@ async def test_a_tone_waits_until_a_lost_stop_has_been_made_good():
         await beep
 
 
-@in_virtual_time
+@virtual
 async def test_nothing_piles_up_behind_a_tone():
     async with mbot() as b:
         written = tap(b)
@@ -176,7 +177,7 @@ async def test_nothing_piles_up_behind_a_tone():
 
 
 @pytest.mark.parametrize("cut", range(1, 10))
-@in_virtual_time
+@virtual
 async def test_connecting_stops_a_runaway_whose_parser_is_in_a_cut_frame(cut):
     async with mbot(connect=False) as b:
         b.robot.receive(FULL + FULL[:cut])
@@ -186,14 +187,14 @@ async def test_connecting_stops_a_runaway_whose_parser_is_in_a_cut_frame(cut):
 
 
 @pytest.mark.parametrize("firmware", ["06.01.007", "06.01.009", "06.01.106"])
-@in_virtual_time
+@virtual
 async def test_connecting_outwaits_a_restart(firmware):
     async with mbot(firmware=firmware, restarts_on_open=True, bootloader_s=1.9) as b:
         assert now_s() > 3.6
         assert b.driver.connected
 
 
-@in_virtual_time
+@virtual
 async def test_a_drop_while_connecting_is_explained():
     async with mbot(connect=False, restarts_on_open=True) as b:
         asyncio.get_running_loop().call_later(1, b.link.drop)
@@ -201,7 +202,7 @@ async def test_a_drop_while_connecting_is_explained():
             await b.driver.connect()
 
 
-@in_virtual_time
+@virtual
 async def test_closing_repeats_a_lost_stop():
     async with mbot() as b:
         b.driver.set_wheels(1, 1, 0.3)
@@ -211,7 +212,7 @@ async def test_closing_repeats_a_lost_stop():
         assert b.robot.outputs == (0, 0)
 
 
-@in_virtual_time
+@virtual
 async def test_an_effort_that_is_no_number_stops_the_wheels():
     async with mbot() as b:
         written = tap(b)
@@ -223,7 +224,7 @@ async def test_an_effort_that_is_no_number_stops_the_wheels():
 
 
 @pytest.mark.parametrize("seed", range(30))
-@in_virtual_time
+@virtual
 async def test_the_wheels_end_stopped_whatever_is_lost(seed):
     rng = Random(seed)
     async with bench("mbot", seed=seed) as b, asyncio.TaskGroup() as errands:

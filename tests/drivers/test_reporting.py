@@ -9,8 +9,9 @@ from drivers.base import Alarm
 from drivers.errors import LinkLost
 from simulators.emulators.dash import DashTraits
 from simulators.emulators.finch import FinchTraits
-from tests.drivers.bench import START, eventually, in_virtual_time, now_s
+from tests.drivers.bench import START, eventually
 from tests.drivers.packets import alarms_of, perfect, under_way
+from tests.rigs.virtual import now_s, virtual
 
 ROBOTS = {
     "finch-v2": ("finch", FinchTraits(mm_s_per_speed=14)),
@@ -28,7 +29,7 @@ pytestmark = pytest.mark.parametrize("robot", ROBOTS.values(), ids=ROBOTS)
 
 
 @pytest.mark.parametrize("seed", range(3))
-@in_virtual_time
+@virtual
 async def test_no_stale_report_ends_a_move_early(robot, seed):
     async with perfect(*robot, seed=seed) as b:
         for move, size in [(b.driver.drive, 160), (b.driver.turn, 90), (b.driver.drive, -40)]:
@@ -39,7 +40,7 @@ async def test_no_stale_report_ends_a_move_early(robot, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@in_virtual_time
+@virtual
 async def test_a_new_move_replaces_the_last_and_is_not_ended_by_its_end(robot, seed):
     async with perfect(*robot, seed=seed) as b:
         first = await under_way(b.driver.drive(900))
@@ -49,7 +50,7 @@ async def test_a_new_move_replaces_the_last_and_is_not_ended_by_its_end(robot, s
         assert b.robot.body.pose.heading_deg == pytest.approx(90, abs=0.1)
 
 
-@in_virtual_time
+@virtual
 async def test_a_move_that_is_stopped_while_it_waits_its_turn_is_never_sent(robot):
     async with perfect(*robot) as b:
         await under_way(b.driver.drive(900))
@@ -61,7 +62,7 @@ async def test_a_move_that_is_stopped_while_it_waits_its_turn_is_never_sent(robo
         assert (b.robot.body.pose.heading_deg, b.robot.body.powered) == (0, False)
 
 
-@in_virtual_time
+@virtual
 async def test_a_lost_move_is_not_sent_again(robot):
     async with perfect(*robot) as b:
         await asyncio.sleep(1)
@@ -71,7 +72,7 @@ async def test_a_lost_move_is_not_sent_again(robot):
 
 
 @pytest.mark.parametrize("way", ["stop", "close"])
-@in_virtual_time
+@virtual
 async def test_a_lost_stop_is_sent_again(robot, way):
     async with perfect(*robot) as b:
         move = await under_way(b.driver.drive(900))
@@ -81,7 +82,7 @@ async def test_a_lost_stop_is_sent_again(robot, way):
         await move
 
 
-@in_virtual_time
+@virtual
 async def test_a_robot_that_is_no_longer_heard_is_still_told_to_stop(robot):
     async with perfect(*robot) as b:
         move = await under_way(b.driver.drive(2000))
@@ -93,7 +94,7 @@ async def test_a_robot_that_is_no_longer_heard_is_still_told_to_stop(robot):
         assert now_s() - since_s < 4.2
 
 
-@in_virtual_time
+@virtual
 async def test_it_is_kept_awake_without_a_word_to_its_wheels(robot):
     async with perfect(*robot) as b:
         await b.driver.light((1, 2, 3))
@@ -102,7 +103,7 @@ async def test_it_is_kept_awake_without_a_word_to_its_wheels(robot):
         assert len(b.robot.motor_commands) <= 2  # the stop on connecting
 
 
-@in_virtual_time
+@virtual
 async def test_a_button_or_a_hand_stops_it_and_raises_one_alarm(robot):
     async with perfect(*robot) as b:
         alarms = alarms_of(b.driver)
@@ -115,7 +116,7 @@ async def test_a_button_or_a_hand_stops_it_and_raises_one_alarm(robot):
         assert alarms == [Alarm.BUTTON, Alarm.CLIFF]
 
 
-@in_virtual_time
+@virtual
 async def test_after_any_packets_the_next_move_is_sound(robot):
     rng = Random(0)
     async with perfect(*robot) as b:

@@ -5,8 +5,10 @@ import pytest
 from drivers.base import Alarm
 from drivers.errors import LinkLost
 from simulators.emulators.root import RootTraits
-from tests.drivers.bench import START, bench, in_virtual_time, now_s, perfect_robot
+from tests.drivers.bench import START, bench, perfect_robot
 from tests.drivers.golden import TO_ROOT
+from tests.drivers.packets import under_way
+from tests.rigs.virtual import now_s, virtual
 
 both_readings = pytest.mark.parametrize("reading", [False, True])
 
@@ -15,14 +17,8 @@ def root(**traits):
     return bench("root", robot=perfect_robot("root", RootTraits(**traits)))
 
 
-async def under_way(move):
-    task = asyncio.create_task(move)
-    await asyncio.sleep(0.5)
-    return task
-
-
 @both_readings
-@in_virtual_time
+@virtual
 async def test_moves_are_in_millimetres_and_degrees_to_the_left(reading):
     async with root(reports_pose=reading) as b:
         await b.driver.drive(160)
@@ -31,7 +27,7 @@ async def test_moves_are_in_millimetres_and_degrees_to_the_left(reading):
         assert b.robot.body.pose == pytest.approx((160, -40, 90))
 
 
-@in_virtual_time
+@virtual
 async def test_connecting_stops_first_and_silences_the_colour_sensor():
     async with root() as b:
         first, second, *_ = (data for _, data in b.link.writes)
@@ -39,7 +35,7 @@ async def test_connecting_stops_first_and_silences_the_colour_sensor():
         assert (second[:2], second[18]) == (b"\x00\x09", 0x10)
 
 
-@in_virtual_time
+@virtual
 async def test_ids_rise_by_one_and_wrap():
     async with root() as b:
         for _ in range(300):
@@ -49,7 +45,7 @@ async def test_ids_rise_by_one_and_wrap():
 
 
 @both_readings
-@in_virtual_time
+@virtual
 async def test_a_stop_ends_the_move_at_once_and_its_late_reply_ends_no_other(reading):
     async with root(replies_after_stop=reading) as b:
         for _ in range(20):
@@ -63,7 +59,7 @@ async def test_a_stop_ends_the_move_at_once_and_its_late_reply_ends_no_other(rea
         assert now_s() - stopped_s == pytest.approx(5, abs=0.25)
 
 
-@in_virtual_time
+@virtual
 async def test_a_stop_is_obeyed_after_a_lost_packet():
     async with root(drops_out_of_order=True) as b:
         move = await under_way(b.driver.drive(500))
@@ -75,7 +71,7 @@ async def test_a_stop_is_obeyed_after_a_lost_packet():
         assert b.robot.light == (1, 2, 3)
 
 
-@in_virtual_time
+@virtual
 async def test_a_new_move_replaces_the_old_whose_cancellation_does_not_stop_it():
     async with root() as b:
         old = await under_way(b.driver.drive(500))
@@ -86,7 +82,7 @@ async def test_a_new_move_replaces_the_old_whose_cancellation_does_not_stop_it()
         assert b.robot.body.pose.heading_deg == pytest.approx(90)
 
 
-@in_virtual_time
+@virtual
 async def test_a_move_of_nothing_sends_nothing_but_still_replaces_a_running_one():
     async with root() as b:
         b.link.writes.clear()
@@ -108,7 +104,7 @@ async def test_a_move_of_nothing_sends_nothing_but_still_replaces_a_running_one(
         (Alarm.CLIFF, lambda robot: robot.see_cliff(True)),
     ],
 )
-@in_virtual_time
+@virtual
 async def test_an_alarm_stops_the_robot_and_is_reported_once(alarm, cause, reading):
     async with root(stops_on_bump=reading, replies_after_stall=reading) as b:
         alarms = []
@@ -122,7 +118,7 @@ async def test_an_alarm_stops_the_robot_and_is_reported_once(alarm, cause, readi
         assert move.done() and not b.robot.body.powered
 
 
-@in_virtual_time
+@virtual
 async def test_an_event_with_a_moves_id_does_not_end_it():
     async with root() as b:
         move = await under_way(b.driver.drive(500))
@@ -133,7 +129,7 @@ async def test_an_event_with_a_moves_id_does_not_end_it():
         await move
 
 
-@in_virtual_time
+@virtual
 async def test_an_unanswered_move_gets_the_makers_allowance():
     async with root() as b:
         b.link.lose_replies()
@@ -142,7 +138,7 @@ async def test_an_unanswered_move_gets_the_makers_allowance():
         assert now_s() - started_s == pytest.approx(3 + 2, abs=0.25)
 
 
-@in_virtual_time
+@virtual
 async def test_an_idle_root_is_kept_awake_and_its_silence_noticed():
     async with root(idle_off_s=300) as b:
         await asyncio.sleep(3600)

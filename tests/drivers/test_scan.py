@@ -13,9 +13,10 @@ from drivers.registry import MODELS, link_for
 from drivers.scan import robots_on, scan_radio
 from simulators.emulators.registry import build_robot
 from simulators.link import SimulatedLink
-from tests.drivers.bench import START, device_of, eventually, in_real_time, in_virtual_time
+from tests.drivers.bench import START, device_of, eventually, in_real_time
 from tests.rigs.fake_bluez import fake_bluez, private_bus
 from tests.rigs.pty_robot import on_pty
+from tests.rigs.virtual import virtual
 
 RED = (255, 0, 0)
 ON_AIR = {
@@ -65,7 +66,7 @@ async def test_without_bluetooth_ports_are_still_found(monkeypatch):
 
 @pytest.mark.parametrize("model", LIT)
 @pytest.mark.parametrize("seed", range(4))
-@in_virtual_time
+@virtual
 async def test_a_lamp_lights_and_rests_and_never_speaks_to_the_motors(model, seed):
     robot = build_robot(model, START, Random(seed))
     before = robot.light
@@ -76,7 +77,7 @@ async def test_a_lamp_lights_and_rests_and_never_speaks_to_the_motors(model, see
 
 
 @pytest.mark.parametrize("model", LIT)
-@in_virtual_time
+@virtual
 async def test_a_lamp_is_put_back_however_often_it_is_cancelled(model):
     robot = build_robot(model, START, Random(0))
     before = robot.light
@@ -95,7 +96,7 @@ async def test_a_lamp_is_put_back_however_often_it_is_cancelled(model):
 
 
 @pytest.mark.parametrize("model", MODELS)
-@in_virtual_time
+@virtual
 async def test_the_emulators_do_count_a_drivers_stops(model):
     robot = build_robot(model, START, Random(0))
     driver = MODELS[model](linked(robot)[1], robot.settings)
@@ -106,7 +107,7 @@ async def test_the_emulators_do_count_a_drivers_stops(model):
 
 
 @pytest.mark.parametrize("model", LIT)
-@in_virtual_time
+@virtual
 async def test_a_device_that_does_not_answer_is_let_go(model):
     wire, link = linked(build_robot(model, START, Random(0)))
     wire.lose_replies(10**6)

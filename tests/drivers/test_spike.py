@@ -10,8 +10,10 @@ from drivers.errors import LinkLost, LinkUnavailable, Reason, RobotError
 from drivers.spike import codec
 from drivers.spike.driver import Spike
 from simulators.link import SimulatedLink
-from tests.drivers.bench import START, bench, eventually, in_virtual_time, now_s
+from tests.drivers.bench import START, bench, eventually
+from tests.drivers.packets import alarms_of
 from tests.drivers.spike_rig import perfect_hub, spike
+from tests.rigs.virtual import now_s, virtual
 
 both_programs = pytest.mark.parametrize("program", ["emulated", "real"])
 both_readings = pytest.mark.parametrize("reading", [False, True])
@@ -26,12 +28,6 @@ async def under_way(b, distance_mm=2000):
     return task
 
 
-def alarms_of(b):
-    alarms = []
-    b.driver.on_alarm = alarms.append
-    return alarms
-
-
 def runs(b):
     return [it for it in b.robot.motor_commands if it.startswith("run")]
 
@@ -40,7 +36,7 @@ def runs(b):
 @pytest.mark.parametrize(
     "build", [{}, {"ports": (5, 0), "wheel_mm": 88, "track_mm": 128}, {"wheel_mm": 24}]
 )
-@in_virtual_time
+@virtual
 async def test_moves_are_in_millimetres_and_degrees_to_the_left(program, build):
     async with spike(program, **build) as b:
         await b.driver.drive(160)
@@ -52,14 +48,14 @@ async def test_moves_are_in_millimetres_and_degrees_to_the_left(program, build):
 
 @both_programs
 @pytest.mark.parametrize("way", [1, -1])
-@in_virtual_time
+@virtual
 async def test_a_drive_aims_first_and_then_goes_straight(program, way):
     async with spike(program) as b:
         await b.driver.drive(way * 250, aim_deg=5)
         assert b.robot.body.pose == pytest.approx((way * 249, way * 22, 5), abs=1)
 
 
-@in_virtual_time
+@virtual
 async def test_a_stop_while_it_aims_leaves_the_drive_unsent():
     async with spike() as b:
         move = asyncio.ensure_future(b.driver.drive(250, aim_deg=5))
@@ -72,7 +68,7 @@ async def test_a_stop_while_it_aims_leaves_the_drive_unsent():
 
 @both_programs
 @both_readings
-@in_virtual_time
+@virtual
 async def test_light_tone_and_battery_do_not_disturb_a_move(program, reading):
     async with spike(program, tunnel_is_urgent=reading) as b:
         move = await under_way(b, 500)
@@ -86,7 +82,7 @@ async def test_light_tone_and_battery_do_not_disturb_a_move(program, reading):
 
 @both_readings
 @pytest.mark.parametrize("chunk_bytes", [30, 445, 4096])
-@in_virtual_time
+@virtual
 async def test_only_the_given_slot_is_touched(reading, chunk_bytes):
     traits = {"free_slot": 7, "refuses_idle_requests": reading, "chunk_bytes": chunk_bytes}
     async with spike(connect=False, **traits) as b:
@@ -98,7 +94,7 @@ async def test_only_the_given_slot_is_touched(reading, chunk_bytes):
     assert b.robot.program is None
 
 
-@in_virtual_time
+@virtual
 async def test_there_is_no_slot_unless_the_owner_names_one():
     hub = perfect_hub()
     with pytest.raises(KeyError, match="slot"):
@@ -106,7 +102,7 @@ async def test_there_is_no_slot_unless_the_owner_names_one():
     assert Spike.lamp is None
 
 
-@in_virtual_time
+@virtual
 async def test_a_pupils_program_is_stopped_and_never_started_even_in_our_slot():
     async with spike() as b:
         await b.driver.close()
@@ -121,7 +117,7 @@ async def test_a_pupils_program_is_stopped_and_never_started_even_in_our_slot():
         assert started == [b.robot.slots[19]] != [b.robot.slots[0]]
 
 
-@in_virtual_time
+@virtual
 async def test_a_pupils_program_that_will_not_stop_is_told_nothing():
     async with spike(connect=False, stops_any_slot=False) as b:
         b.robot.press_centre_button(slot=3)
@@ -130,14 +126,14 @@ async def test_a_pupils_program_that_will_not_stop_is_told_nothing():
         assert all(codec.Decoder().feed(it)[0].kind != codec.Kind.TUNNEL for _, it in b.link.writes)
 
 
-@in_virtual_time
+@virtual
 async def test_connecting_takes_few_writes_of_twenty_bytes():
     async with spike() as b:
         assert sum(-(-len(data) // 20) for _, data in b.link.writes) < 170
 
 
 @pytest.mark.parametrize("lost", ["lose_commands", "lose_replies"])
-@in_virtual_time
+@virtual
 async def test_connecting_survives_a_loss_at_any_moment(lost):
     for tenths in range(40):
         async with spike(connect=False) as b:
@@ -147,7 +143,7 @@ async def test_connecting_survives_a_loss_at_any_moment(lost):
             assert b.robot.body.pose.x_mm == pytest.approx(50, abs=1)
 
 
-@in_virtual_time
+@virtual
 async def test_a_drop_in_mid_upload_is_mended_by_connecting_again():
     async with spike(connect=False) as b:
         asyncio.get_running_loop().call_later(1, b.link.drop)
@@ -158,7 +154,7 @@ async def test_a_drop_in_mid_upload_is_mended_by_connecting_again():
         assert b.driver.connected
 
 
-@in_virtual_time
+@virtual
 async def test_nothing_is_tunnelled_to_a_slow_program_or_after_closing():
     async with spike(connect=False, boot_s=3) as b:
         connecting = asyncio.create_task(b.driver.connect())
@@ -171,7 +167,7 @@ async def test_nothing_is_tunnelled_to_a_slow_program_or_after_closing():
         assert len(runs(b)) == 2
 
 
-@in_virtual_time
+@virtual
 async def test_firmware_without_the_tunnel_is_named():
     async with spike(connect=False, has_tunnel=False) as b:
         with pytest.raises(LinkUnavailable, match="Update the hub") as caught:
@@ -180,7 +176,7 @@ async def test_firmware_without_the_tunnel_is_named():
 
 
 @both_programs
-@in_virtual_time
+@virtual
 async def test_a_missing_motor_is_named_on_connecting(program):
     async with spike(program, connect=False) as b:
         b.robot.motors.unplugged.add(3)
@@ -191,7 +187,7 @@ async def test_a_missing_motor_is_named_on_connecting(program):
 
 @both_programs
 @pytest.mark.parametrize("port", [2, 3])
-@in_virtual_time
+@virtual
 async def test_a_pulled_plug_stops_the_other_wheel_until_it_is_back(program, port):
     async with spike(program) as b:
         move = await under_way(b)
@@ -207,7 +203,7 @@ async def test_a_pulled_plug_stops_the_other_wheel_until_it_is_back(program, por
 
 
 @pytest.mark.parametrize("call", ["light", "tunnel"])
-@in_virtual_time
+@virtual
 async def test_any_error_in_the_real_program_stops_the_wheels_but_not_the_program(call):
     async with spike("real") as b:
         move = await under_way(b)
@@ -223,7 +219,7 @@ async def test_any_error_in_the_real_program_stops_the_wheels_but_not_the_progra
 
 @both_programs
 @pytest.mark.parametrize("lost", ["lose_commands", "lose_replies"])
-@in_virtual_time
+@virtual
 async def test_a_retry_never_repeats_a_move_or_a_tone(program, lost):
     async with spike(program) as b:
         getattr(b.link, lost)(4)
@@ -235,7 +231,7 @@ async def test_a_retry_never_repeats_a_move_or_a_tone(program, lost):
 
 
 @both_programs
-@in_virtual_time
+@virtual
 async def test_a_lost_stop_is_sent_again(program):
     async with spike(program) as b:
         move = await under_way(b)
@@ -246,7 +242,7 @@ async def test_a_lost_stop_is_sent_again(program):
 
 
 @both_programs
-@in_virtual_time
+@virtual
 async def test_silence_stops_the_wheels_and_the_move_is_not_taken_up_again(program):
     async with spike(program) as b:
         move = await under_way(b)
@@ -259,7 +255,7 @@ async def test_silence_stops_the_wheels_and_the_move_is_not_taken_up_again(progr
         assert b.robot.body.pose.x_mm < 170
 
 
-@in_virtual_time
+@virtual
 async def test_a_move_ends_at_its_goal_even_if_the_program_dies_with_the_link():
     async with spike(ends_on_link_loss=True, warns_program=False, brakes_at_end=False) as b:
         move = await under_way(b, 250)
@@ -271,10 +267,10 @@ async def test_a_move_ends_at_its_goal_even_if_the_program_dies_with_the_link():
 
 
 @both_programs
-@in_virtual_time
+@virtual
 async def test_one_jammed_wheel_stops_both_and_is_one_alarm(program):
     async with spike(program) as b:
-        alarms, move = alarms_of(b), await under_way(b)
+        alarms, move = alarms_of(b.driver), await under_way(b)
         b.robot.motors.jammed.add(2)
         await eventually(lambda: not b.robot.body.powered, within_s=0.6)
         await move
@@ -283,10 +279,10 @@ async def test_one_jammed_wheel_stops_both_and_is_one_alarm(program):
 
 
 @both_programs
-@in_virtual_time
+@virtual
 async def test_a_side_button_stops_it_and_is_one_alarm_even_if_the_report_is_lost(program):
     async with spike(program) as b:
-        alarms = alarms_of(b)
+        alarms = alarms_of(b.driver)
         for presses in (1, 2):
             move = await under_way(b)
             b.link.lose_replies()
@@ -299,12 +295,12 @@ async def test_a_side_button_stops_it_and_is_one_alarm_even_if_the_report_is_los
 
 @both_programs
 @announced
-@in_virtual_time
+@virtual
 async def test_the_centre_button_is_an_alarm_and_the_program_comes_back(
     program, announces_flow, warns_program
 ):
     async with spike(program, announces_flow=announces_flow, warns_program=warns_program) as b:
-        alarms = alarms_of(b)
+        alarms = alarms_of(b.driver)
         await b.driver.light((255, 0, 0))
         await b.driver.beep(440, 0.1)
         await b.driver.drive(20)
@@ -321,7 +317,7 @@ async def test_the_centre_button_is_an_alarm_and_the_program_comes_back(
         assert b.robot.body.pose.x_mm == pytest.approx(40, abs=1)
 
 
-@in_virtual_time
+@virtual
 async def test_the_centre_button_in_mid_move_crashes_the_hub_only_if_an_order_crosses_the_news():
     outcomes = set()
     for seed in range(16):
@@ -343,7 +339,7 @@ async def test_the_centre_button_in_mid_move_crashes_the_hub_only_if_an_order_cr
     assert outcomes == {(0, True), (1, False)}
 
 
-@in_virtual_time
+@virtual
 async def test_swapped_plugs_reverse_driving_but_not_turning():
     hub = perfect_hub()
     hub.settings = {**hub.settings, "left_motor": "D", "right_motor": "C"}
@@ -354,7 +350,7 @@ async def test_swapped_plugs_reverse_driving_but_not_turning():
     assert Spike.profile.motors_plug_in  # so the pilot looks for this
 
 
-@in_virtual_time
+@virtual
 async def test_a_program_that_ends_without_a_word_is_missed_within_three_seconds():
     async with spike(announces_flow=False, warns_program=False) as b:
         b.robot.press_centre_button()
@@ -364,7 +360,7 @@ async def test_a_program_that_ends_without_a_word_is_missed_within_three_seconds
         assert b.robot.motor_commands[-1] == "stop program"
 
 
-@in_virtual_time
+@virtual
 async def test_an_idle_robot_is_sent_nothing_and_stays_connected():
     async with spike() as b:
         since_s = now_s()

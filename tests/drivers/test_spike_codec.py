@@ -10,8 +10,9 @@ from drivers.spike import codec, orders
 from drivers.spike.codec import Kind, Message
 from simulators.emulators.base import Host
 from simulators.emulators.spike import framed, unframed
-from tests.drivers.bench import eventually, in_virtual_time
+from tests.drivers.bench import eventually
 from tests.drivers.spike_rig import perfect_hub
+from tests.rigs.virtual import virtual
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 BEGIN, CHUNK = codec.upload(b"print(1)\n", 0, 4096)
@@ -60,7 +61,7 @@ def test_replies_are_read():
     assert codec.payload(Message(Kind.TUNNEL, b"\5\0test"), Kind.TUNNEL) == b""
 
 
-@in_virtual_time
+@virtual
 async def test_the_emulator_takes_legos_upload_byte_by_byte():
     hub, heard = perfect_hub(), []
     hub.attach(Host(heard.append, lambda: None, False))
@@ -110,7 +111,7 @@ def test_any_contents_can_be_read(kind, data):
     assert orders.parse_report(codec.payload(message, Kind.TUNNEL) + b"\xff") is None
 
 
-@in_virtual_time
+@virtual
 async def test_the_emulator_survives_any_message():
     hub, rng, heard = perfect_hub(), Random(0), []
     hub.attach(Host(heard.append, lambda: None, False))

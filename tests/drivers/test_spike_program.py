@@ -9,9 +9,10 @@ import pytest
 from drivers.spike import orders
 from simulators.emulators.spike import SpikeEmulator
 from simulators.emulators.spike_parts import Parts
-from tests.drivers.bench import START, bench, in_virtual_time, now_s
+from tests.drivers.bench import START, bench
 from tests.drivers.spike_rig import in_micropython, perfect_hub
 from tests.drivers.test_contract import CLAUSES
+from tests.rigs.virtual import now_s, virtual
 
 TICK_S = 0.035  # one of them looks every 10 ms, and the other every 20
 # Each is an order, something done to the hub, or seconds to wait.
@@ -65,7 +66,7 @@ async def play(hub, script):
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
-@in_virtual_time
+@virtual
 async def test_the_emulated_program_does_what_the_real_one_does(script):
     *emulated, emulated_s, emulated_gap_s, emulated_pose = await play(
         perfect_hub(), SCRIPTS[script]
@@ -82,7 +83,7 @@ async def test_the_emulated_program_does_what_the_real_one_does(script):
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 9))]
 )
-@in_virtual_time
+@virtual
 async def test_the_real_driver_and_the_real_program_keep_the_contract(seed):
     hub = SpikeEmulator.draw(START, Random(seed))
     async with in_micropython(hub), bench("spike", robot=hub, seed=seed) as b:

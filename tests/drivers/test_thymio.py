@@ -13,18 +13,10 @@ from drivers.registry import hub_for, link_for
 from drivers.thymio.driver import Thymio
 from drivers.thymio.hub import ThymioHub
 from simulators.emulators.thymio import ThymioDongle, ThymioTraits
-from tests.drivers.bench import (
-    START,
-    TappedLink,
-    bench,
-    eventually,
-    in_real_time,
-    in_virtual_time,
-    now_s,
-    perfect_robot,
-)
+from tests.drivers.bench import START, TappedLink, bench, eventually, in_real_time, perfect_robot
 from tests.drivers.test_thymio_codec import FORWARD, described_to_the_maker, framed, telling
 from tests.rigs.pty_robot import on_pty
+from tests.rigs.virtual import now_s, virtual
 
 RED = (255, 0, 0)
 PUPILS = """
@@ -82,7 +74,7 @@ async def keep_driving(driver, for_s, effort=0.5):
 
 @pytest.mark.parametrize("firmware", [10, 12, 13, 14])
 @pytest.mark.parametrize("cable", [True, False])
-@in_virtual_time
+@virtual
 async def test_every_firmware_drives_lights_and_sounds(firmware, cable):
     robot = thymio(firmware=firmware, node=0x9005)
     hub, _ = hub_on(robot if cable else dongle_with(robot))
@@ -98,7 +90,7 @@ async def test_every_firmware_drives_lights_and_sounds(firmware, cable):
 
 
 @pytest.mark.parametrize("fault", ["drop", "silence"])
-@in_virtual_time
+@virtual
 async def test_the_robot_stops_by_itself_when_the_link_dies(fault):
     async with bench("thymio") as b:
         b.driver.set_wheels(1, 1, math.inf)
@@ -112,7 +104,7 @@ async def test_the_robot_stops_by_itself_when_the_link_dies(fault):
         assert not b.robot.body.powered
 
 
-@in_virtual_time
+@virtual
 async def test_a_pupils_program_is_stopped_but_the_stored_copy_comes_back():
     robot = thymio(stored=pupils_program())
     async with bench("thymio", robot=robot, connect=False) as b:
@@ -130,7 +122,7 @@ async def test_a_pupils_program_is_stopped_but_the_stored_copy_comes_back():
     assert robot.flash == pupils_program()
 
 
-@in_virtual_time
+@virtual
 async def test_a_lost_load_does_not_run_the_pupils_program():
     robot = thymio(stored=pupils_program())
     async with bench("thymio", robot=robot, connect=False) as b:
@@ -149,7 +141,7 @@ async def test_a_lost_load_does_not_run_the_pupils_program():
         assert robot.motor_commands.count("run") == 1
 
 
-@in_virtual_time
+@virtual
 async def test_a_robot_that_was_switched_off_and_on_is_not_driven_without_its_watchdog():
     async with bench("thymio", robot=thymio()) as b:
         b.robot.restart()
@@ -161,7 +153,7 @@ async def test_a_robot_that_was_switched_off_and_on_is_not_driven_without_its_wa
         assert b.robot.body.pose.x_mm > 20
 
 
-@in_virtual_time
+@virtual
 async def test_a_repeated_tone_sounds_once_and_equal_tones_each_sound():
     async with bench("thymio") as b:
         b.link.lose_replies(2)
@@ -170,7 +162,7 @@ async def test_a_repeated_tone_sounds_once_and_equal_tones_each_sound():
         assert b.robot.tones == [(440, 0.1)] * 2
 
 
-@in_virtual_time
+@virtual
 async def test_a_lost_stop_is_repeated_but_never_over_a_later_move():
     async with bench("thymio", robot=thymio()) as b:
         await asyncio.sleep(0.5)
@@ -187,7 +179,7 @@ async def test_a_lost_stop_is_repeated_but_never_over_a_later_move():
 
 
 @pytest.mark.parametrize("order", [(math.nan, 1, 1), (1, math.inf, 1), (1, 1, math.nan)])
-@in_virtual_time
+@virtual
 async def test_a_nonsensical_order_stops_the_wheels(order):
     async with bench("thymio", robot=thymio()) as b:
         b.driver.set_wheels(1, 1, 0.3)
@@ -198,7 +190,7 @@ async def test_a_nonsensical_order_stops_the_wheels(order):
         assert 0 < b.robot.body.pose.x_mm < 15
 
 
-@in_virtual_time
+@virtual
 async def test_a_header_that_promises_a_long_message_does_not_deafen_us():
     async with bench("thymio") as b:
         b.link.inject_noise(framed(0x9003, *[0] * 250)[:6])
@@ -206,7 +198,7 @@ async def test_a_header_that_promises_a_long_message_does_not_deafen_us():
         assert b.driver.connected
 
 
-@in_virtual_time
+@virtual
 async def test_a_robot_left_in_a_cut_message_is_cured_by_reconnecting():
     robot = thymio()
     hub, _ = hub_on(robot)
@@ -219,14 +211,14 @@ async def test_a_robot_left_in_a_cut_message_is_cured_by_reconnecting():
         await eventually(lambda: robot.light == RED)
 
 
-@in_virtual_time
+@virtual
 async def test_firmware_that_cannot_be_listed_is_named_as_a_cause():
     with pytest.raises(LinkUnavailable, match="older than version 10"):
         async with bench("thymio", robot=thymio(firmware=9)):
             pass
 
 
-@in_virtual_time
+@virtual
 async def test_another_kind_of_aseba_node_is_given_no_program():
     robot = thymio()
     robot.layout.description = [
@@ -242,7 +234,7 @@ async def test_another_kind_of_aseba_node_is_given_no_program():
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("loss", [0, 0.05])
-@in_virtual_time
+@virtual
 async def test_four_robots_share_a_dongle_and_leave_a_fifth_alone(seed, loss):
     robots = [thymio(node=10 + n, firmware=it) for n, it in enumerate((10, 12, 13, 14))]
     stranger = thymio(node=99, stored=pupils_program())
@@ -261,7 +253,7 @@ async def test_four_robots_share_a_dongle_and_leave_a_fifth_alone(seed, loss):
     assert (stranger.motor_commands, stranger.targets) == ([], (300, 0))
 
 
-@in_virtual_time
+@virtual
 async def test_one_robot_going_out_of_range_leaves_the_other_connected():
     robots = [thymio(node=3), thymio(node=4)]
     dongle = dongle_with(*robots)
@@ -278,7 +270,7 @@ async def test_one_robot_going_out_of_range_leaves_the_other_connected():
 
 
 @pytest.mark.parametrize(("unit", "reason"), [(None, Reason.WHICH_UNIT), ("5", Reason.NO_ANSWER)])
-@in_virtual_time
+@virtual
 async def test_no_robot_is_picked_by_chance(unit, reason):
     robots = [thymio(node=3), thymio(node=4)]
     hub, _ = hub_on(dongle_with(*robots))
@@ -300,7 +292,7 @@ async def test_two_robots_on_one_port_through_pyserial():
 
 
 @pytest.mark.parametrize("firmware", [13, 14])
-@in_virtual_time
+@virtual
 async def test_a_lamp_blinks_one_robot_and_its_pupils_program_runs_on(firmware):
     robot = thymio(node=4, firmware=firmware, stored=pupils_program(firmware))
     other = thymio(node=3)
@@ -315,7 +307,7 @@ async def test_a_lamp_blinks_one_robot_and_its_pupils_program_runs_on(firmware):
     assert (robot.light, robot.motor_commands) == ((0, 0, 0), [])
 
 
-@in_virtual_time
+@virtual
 async def test_a_lamp_writes_nothing_to_firmware_that_has_no_variable_for_it():
     hub, link = hub_on(thymio(firmware=12))
     with pytest.raises(LinkUnavailable, match="Update it") as raised:

@@ -17,8 +17,9 @@ from drivers.thymio.description import Description
 from simulators.emulators.base import Host
 from simulators.emulators.thymio import ThymioTraits
 from simulators.emulators.thymio_memory import Layout
-from tests.drivers.bench import in_virtual_time, perfect_robot
-from tests.drivers.test_codecs import seeded
+from tests.drivers.bench import perfect_robot
+from tests.drivers.packets import seeded
+from tests.rigs.virtual import virtual
 
 # From thymiodirect 0.1.2's encoder, for host 1, node 2 and firmware 14.
 LIST = bytes.fromhex("02 00 01 00 11 A0 05 00")
@@ -129,7 +130,7 @@ def test_commands_are_the_makers():
     assert read_by_the_maker(codec.reset(2)).id == Message.ID_RESET
 
 
-@in_virtual_time
+@virtual
 async def test_the_emulator_obeys_the_makers_bytes():
     robot, sent = perfect_robot("thymio", ThymioTraits()), []
     robot.attach(Host(sent.append, lambda: None, wired=True))

@@ -10,16 +10,9 @@ from hypothesis import strategies as st
 from drivers.base import WHEEL_COMMAND_LIFE_S, Alarm
 from drivers.toio import codec
 from simulators.emulators.toio import ToioTraits
-from tests.drivers.bench import (
-    START,
-    bench,
-    eventually,
-    in_real_time,
-    in_virtual_time,
-    now_s,
-    perfect_robot,
-)
+from tests.drivers.bench import START, bench, eventually, in_real_time, perfect_robot
 from tests.drivers.packets import alarms_of, any_packets, on, overheard, perfect, seeded
+from tests.rigs.virtual import now_s, virtual
 
 STOP = on(2, "01 01 01 00 02 01 00")
 UNEVEN = on(2, "02 01 01 64 02 02 14 0a")
@@ -87,7 +80,7 @@ def test_whatever_arrives_is_read_or_ignored(packet):
     + [(FORWARD[:-1] + b"\0", (844.3, 0, 0))]  # for ever
     + [(it, START) for it in (STOP, FORWARD + b"\0", FORWARD[:-1], codec.wheels(7, 7, 1))],
 )
-@in_virtual_time
+@virtual
 async def test_the_emulator_moves_as_specified(packet, pose):
     cube = perfect_robot("toio", ToioTraits())
     cube.receive(packet)
@@ -95,7 +88,7 @@ async def test_the_emulator_moves_as_specified(packet, pose):
     assert cube.body.pose == pytest.approx(pose, abs=0.1)
 
 
-@in_virtual_time
+@virtual
 async def test_the_emulator_speaks_as_specified():
     cube = perfect_robot("toio", ToioTraits(reports_end_of_collision=False))
     heard = overheard(cube)
@@ -108,7 +101,7 @@ async def test_the_emulator_speaks_as_specified():
 
 
 @pytest.mark.parametrize("for_s", [-math.inf, 0, 0.001, 0.0049])
-@in_virtual_time
+@virtual
 async def test_a_pulse_too_short_to_time_is_a_stop(for_s):
     async with toio() as b:
         b.driver.set_wheels(1, 1, for_s)
@@ -116,7 +109,7 @@ async def test_a_pulse_too_short_to_time_is_a_stop(for_s):
         assert (set(motor_writes(b)), b.robot.body.pose) == ({STOP}, START)
 
 
-@in_virtual_time
+@virtual
 async def test_the_cube_stops_by_itself_when_the_link_dies():
     async with toio(stops_on_link_loss=False) as b:
         b.driver.set_wheels(0.5, 0.5, math.inf)
@@ -126,7 +119,7 @@ async def test_the_cube_stops_by_itself_when_the_link_dies():
         assert not b.robot.body.powered
 
 
-@in_virtual_time
+@virtual
 async def test_a_slow_link_gets_only_the_latest_speeds_for_the_time_that_is_left():
     async with toio() as b:
         write = b.link.write
@@ -146,7 +139,7 @@ async def test_a_slow_link_gets_only_the_latest_speeds_for_the_time_that_is_left
         assert (last[4], sent_s + last[-1] / 100) == (49, pytest.approx(until_s, abs=0.006))
 
 
-@in_virtual_time
+@virtual
 async def test_a_stop_overtakes_speeds_but_loses_no_colour():
     async with toio() as b:
         lighting = asyncio.create_task(b.driver.light((1, 2, 3)))
@@ -158,7 +151,7 @@ async def test_a_stop_overtakes_speeds_but_loses_no_colour():
         assert (b.robot.light, b.robot.body.pose) == ((1, 2, 3), START)
 
 
-@in_virtual_time
+@virtual
 async def test_efforts_that_are_no_numbers_stop_the_cube():
     async with toio() as b:
         b.driver.set_wheels(1, 1, 0.3)
@@ -170,7 +163,7 @@ async def test_efforts_that_are_no_numbers_stop_the_cube():
 
 @pytest.mark.parametrize("protocol", ["2.0.0", "2.4.0"])
 @pytest.mark.parametrize("reading", [False, True])
-@in_virtual_time
+@virtual
 async def test_alarms(protocol, reading):
     async with toio(protocol=protocol, reports_end_of_collision=reading) as b:
         alarms = alarms_of(b.driver)

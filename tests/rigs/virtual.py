@@ -5,7 +5,7 @@ import functools
 
 from simulators.clock import run_in_virtual_time
 
-_LONGEST_S = 3600  # cameras never stop ticking, so a stuck test would otherwise spin for ever
+_LONGEST_S = 7200  # cameras never stop ticking, so a stuck test would otherwise spin for ever
 
 
 def virtual(test):

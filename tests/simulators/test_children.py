@@ -1,6 +1,5 @@
 import asyncio
 from dataclasses import replace
-from functools import wraps
 from random import Random
 
 import numpy as np
@@ -10,18 +9,14 @@ from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import Crown
 from simulators.children import Child
-from simulators.clock import run_in_virtual_time
 from simulators.optics import ChildFigure, PoseCamera, Renderer, Viewpoint
 from tests.rigs.crowns import HD, film_tallies, floor_and_crowns
+from tests.rigs.virtual import virtual
 from vision.detector import Detector
 
 MAT = Mat.floor(10, 10, 305)
 CROWN = Crown((20, 21, 22, 23), 140)
 START = MAT.centre(4, 4, 90)
-
-
-def virtual(test):
-    return wraps(test)(lambda *args, **named: run_in_virtual_time(test(*args, **named)))
 
 
 def child(seed=0, pose=START, mistake_rate=0.0):

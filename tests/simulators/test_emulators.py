@@ -9,8 +9,9 @@ from simulators.emulators.base import Host
 from simulators.emulators.mbot import MBotTraits
 from simulators.emulators.registry import build_robot
 from simulators.emulators.root import RootTraits
-from tests.drivers.bench import START, in_virtual_time, now_s, perfect_robot
+from tests.drivers.bench import START, perfect_robot
 from tests.drivers.golden import FROM_MBOT, FROM_ROOT, TO_MBOT, TO_ROOT
+from tests.rigs.virtual import now_s, virtual
 
 ACK = FROM_MBOT["ack"]
 both_readings = pytest.mark.parametrize("reading", [False, True])
@@ -34,7 +35,7 @@ async def until(time_s):
     await asyncio.sleep(time_s - now_s())
 
 
-@in_virtual_time
+@virtual
 async def test_root_plays_the_makers_dialogue():
     robot, replies = attached("root")
     robot.receive(TO_ROOT["stop"] + TO_ROOT["versions"])
@@ -69,7 +70,7 @@ async def test_root_plays_the_makers_dialogue():
         ("wheels_50_minus_50", (0, 0, 247.655)),
     ],
 )
-@in_virtual_time
+@virtual
 async def test_root_moves_as_told(name, pose):
     robot, _ = attached("root", drops_out_of_order=False)
     robot.receive(TO_ROOT[name])
@@ -77,7 +78,7 @@ async def test_root_moves_as_told(name, pose):
     assert robot.body.pose == pytest.approx(pose, abs=0.01)
 
 
-@in_virtual_time
+@virtual
 async def test_root_ignores_a_skipped_id_and_a_zero_checksum():
     robot, replies = attached("root")
     robot.receive(TO_ROOT["forward_160"] + TO_ROOT["wheels_100_100"][:19] + b"\0")
@@ -85,7 +86,7 @@ async def test_root_ignores_a_skipped_id_and_a_zero_checksum():
 
 
 @both_readings
-@in_virtual_time
+@virtual
 async def test_root_plays_both_readings_of_what_is_undocumented(reading):
     robot, replies = driving_root(replies_after_stop=reading)
     robot.receive(TO_ROOT["stop"])
@@ -109,7 +110,7 @@ async def test_root_plays_both_readings_of_what_is_undocumented(reading):
     assert ("hung up" in replies) == reading
 
 
-@in_virtual_time
+@virtual
 async def test_root_reports_colours_until_told_not_to():
     robot, replies = attached("root")
     robot.see_colours(bytes(16))
@@ -132,7 +133,7 @@ async def test_root_reports_colours_until_told_not_to():
         ("button", "button", (0, 0)),
     ],
 )
-@in_virtual_time
+@virtual
 async def test_mbot_answers_like_the_firmware_and_has_no_watchdog(name, reply, outputs):
     robot, replies = attached("mbot")
     for byte in TO_MBOT[name]:
@@ -143,14 +144,14 @@ async def test_mbot_answers_like_the_firmware_and_has_no_watchdog(name, reply, o
     assert robot.light == ((0, 20, 0) if name == "dim_green" else (10, 10, 10))
 
 
-@in_virtual_time
+@virtual
 async def test_mbot_unknown_devices_and_actions():
     robot, replies = attached("mbot")
     robot.receive(bytes.fromhex("ff5503 07 02 63  ff5503 07 01 63  ff5503 07 09 00"))
     assert replies == [ACK, b"\xff\x55\x07\r\n"]
 
 
-@in_virtual_time
+@virtual
 async def test_mbot_takes_a_stop_for_the_tail_of_a_cut_frame():
     robot, replies = attached("mbot")
     robot.receive(TO_MBOT["cut_frame"])
@@ -162,7 +163,7 @@ async def test_mbot_takes_a_stop_for_the_tail_of_a_cut_frame():
 
 
 @pytest.mark.parametrize(("firmware", "stops"), [("06.01.007", False), ("06.01.009", True)])
-@in_virtual_time
+@virtual
 async def test_mbot_reset_may_leave_the_motors_on(firmware, stops):
     robot, replies = attached("mbot", firmware=firmware)
     robot.receive(TO_MBOT["forward_100"] + TO_MBOT["reset"])
@@ -172,7 +173,7 @@ async def test_mbot_reset_may_leave_the_motors_on(firmware, stops):
 @pytest.mark.parametrize(
     ("blocker", "for_s"), [(TO_MBOT["tone"], 0.645), (bytes.fromhex("ff5504 01 01 01 03"), 0.9)]
 )
-@in_virtual_time
+@virtual
 async def test_a_busy_mbot_is_deaf_and_keeps_six_frames_of_ten(blocker, for_s):
     robot, replies = attached("mbot")
     robot.receive(TO_MBOT["forward_100"] + blocker + 10 * TO_MBOT["stop"])
@@ -183,7 +184,7 @@ async def test_a_busy_mbot_is_deaf_and_keeps_six_frames_of_ten(blocker, for_s):
 
 
 @pytest.mark.parametrize("wired", [False, True])
-@in_virtual_time
+@virtual
 async def test_mbot_restarts_on_a_cable_only(wired):
     robot, replies = attached("mbot", restarts_on_open=True, wired=wired)
     await until(2.0)
@@ -192,7 +193,7 @@ async def test_mbot_restarts_on_a_cable_only(wired):
     assert replies == [b"Version: 06.01.009\r\n" if wired else ACK]
 
 
-@in_virtual_time
+@virtual
 async def test_mbots_button_sets_it_roaming_until_a_restart():
     robot, _ = attached("mbot")
     robot.press_button()
@@ -203,7 +204,7 @@ async def test_mbots_button_sets_it_roaming_until_a_restart():
 
 
 @pytest.mark.parametrize("model", ["root", "mbot"])
-@in_virtual_time
+@virtual
 async def test_no_bytes_crash_an_emulator_and_a_stop_still_works(model):
     rng = Random(0)
     robot = build_robot(model, START, rng)

@@ -6,7 +6,7 @@ import pytest
 
 from simulators.link import SimulatedLink
 from simulators.motors import Motors, MotorTraits
-from tests.drivers.bench import in_virtual_time, now_s
+from tests.rigs.virtual import now_s, virtual
 
 
 def motors_with(traits):
@@ -21,7 +21,7 @@ def motors_with(traits):
     return run
 
 
-@in_virtual_time
+@virtual
 async def test_a_wheel_jumps_at_break_away_and_then_needs_less():
     run = motors_with(MotorTraits(start_duty=(70, 80)))
     assert run(69, 69) == (0, 0)
@@ -31,14 +31,14 @@ async def test_a_wheel_jumps_at_break_away_and_then_needs_less():
     assert run(-62, -62) == (0, 0)
 
 
-@in_virtual_time
+@virtual
 async def test_spinning_needs_more_than_driving():
     run = motors_with(MotorTraits())
     assert run(-75, 75) == (0, 0)
     assert min(run(75, 75)) > 0
 
 
-@in_virtual_time
+@virtual
 async def test_swapped_plugs_reverse_driving_but_not_spinning():
     run = motors_with(MotorTraits(plugs_swapped=True))
     assert run(255, 255) == (-450, -450)
@@ -46,7 +46,7 @@ async def test_swapped_plugs_reverse_driving_but_not_spinning():
     assert left < 0 < right
 
 
-@in_virtual_time
+@virtual
 async def test_the_battery_sags_only_while_driving():
     run = motors_with(MotorTraits(sag=0.1))
     await asyncio.sleep(1000)
@@ -55,7 +55,7 @@ async def test_the_battery_sags_only_while_driving():
     assert 390 < run(255, 255)[0] < 420
 
 
-@in_virtual_time
+@virtual
 async def test_drawn_motors_are_as_bad_as_owners_report():
     drawn = [MotorTraits.draw(Random(seed)) for seed in range(400)]
     starts = [duty for traits in drawn for duty in traits.start_duty]
@@ -80,7 +80,7 @@ class Echo:
 
 
 @pytest.mark.parametrize("seed", range(10))
-@in_virtual_time
+@virtual
 async def test_the_link_delays_splits_and_merges_but_keeps_order(seed):
     robot, chunks, sent_s = Echo(), [], []
     link = SimulatedLink(robot, Random(seed))
@@ -95,7 +95,7 @@ async def test_the_link_delays_splits_and_merges_but_keeps_order(seed):
     assert all(0.02 <= at_s - sent_s[n] <= 0.12 for at_s, data in robot.heard for n in data)
 
 
-@in_virtual_time
+@virtual
 async def test_closing_the_link_loses_what_is_on_its_way_and_is_no_loss():
     robot, losses = Echo(), []
     link = SimulatedLink(robot, Random(0))

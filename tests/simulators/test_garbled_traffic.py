@@ -6,12 +6,13 @@ from random import Random
 import pytest
 
 from simulators.emulators.registry import EMULATORS
-from tests.drivers.bench import bench, in_virtual_time
+from tests.drivers.bench import bench
 from tests.drivers.test_contract import travel
+from tests.rigs.virtual import virtual
 
 
 @pytest.mark.parametrize("model", EMULATORS)
-@in_virtual_time
+@virtual
 async def test_garbled_commands_crash_no_emulator(model):
     rng, crashes = Random(0), []
     asyncio.get_running_loop().set_exception_handler(lambda _, context: crashes.append(context))

@@ -1,4 +1,4 @@
-"""Talking a child through a command, with sightings written by hand."""
+"""Talking a child through a command, with scripted sightings."""
 
 import asyncio
 
