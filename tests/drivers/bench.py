@@ -77,8 +77,9 @@ async def bench(model, transport="simulated", *, seed=0, robot=None, connect=Tru
             rig = {"pty": on_pty, "socket": on_socket}[transport]
             device = device_of(robot, rng)
             if isinstance(device, BridgeEmulator):
-                # A fade can take a whole short move, and in real time no seed says when it comes.
-                device.air.traits = replace(device.air.traits, fade=0.0)
+                # The air can lose every copy of a short move, and in real time no seed says when.
+                # The same clauses meet those losses in virtual time.
+                device.air.traits = replace(device.air.traits, loss=0.0, fade=0.0)
             served = await stack.enter_async_context(rig(device, rng))
             link, far_end = link_for(model, port=served.port, unit=robot.unit), served.link
         driver = MODELS[model](link, robot.settings)
