@@ -129,8 +129,6 @@ class Game(ABC):
     """Whether each player is alone on the board, so that they can share a robot."""
     played_on_foot: ClassVar[bool] = False
     """Whether its robots are usually children on floor tiles."""
-    has_facing: ClassVar[bool] = True
-    """If not, a facing only says which way a robot last drove."""
     face_up: ClassVar[bool] = False
     """Whether everyone may see a programme while it is being written."""
     seat_noun: ClassVar[str] = "player"
@@ -186,6 +184,16 @@ class Game(ABC):
         """Of the players who are on the board."""
 
     @property
+    def has_facing(self) -> bool:
+        """If not, a facing only says which way a robot last drove."""
+        return True
+
+    @property
+    def presses_buttons(self) -> bool:
+        """Whether a whole programme can be keyed into a floor robot, such as a Bee-Bot."""
+        return self.one_at_a_time and self.has_facing
+
+    @property
     def left_over(self) -> frozenset[str]:
         """Those of `places` who only stand where an earlier round left them, and are not shown."""
         return frozenset()
@@ -233,6 +241,18 @@ class Game(ABC):
         """The time limit for writing each round's programmes."""
         return None
 
+    def same_run(self, player: str) -> tuple[str, ...]:
+        """All whose turns in this round go exactly as this player's do, in their order of play.
+
+        Robots act only the turns of the first.
+        """
+        return (player,)
+
+    @property
+    def next_turn_is_a_repeat(self) -> bool:
+        turn = self.awaiting
+        return isinstance(turn, AwaitingTurn) and self.same_run(turn.player)[0] != turn.player
+
     def sit_out(self, late: str) -> Input:
         """How the round begins without this player, who is not ready."""
         return Programme(late, ())
@@ -242,7 +262,7 @@ class Game(ABC):
         return None
 
     def equipment(self, seat: str) -> object:
-        """What a player builds before round 1, which is secret until that begins."""
+        """What a player builds before a round, which is secret until that begins."""
         return None
 
     def advice(self, seat: str, words: Sequence[str]) -> Advice | None:

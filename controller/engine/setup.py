@@ -83,6 +83,11 @@ class Starter:
     start: Place
 
 
+def whose_turn(members: Sequence[str], round: int) -> str | None:
+    """A team's children take a round each, in their order."""
+    return members[(round - 1) % len(members)] if members else None
+
+
 def check_known(name: str, names: Collection[str], noun: str) -> None:
     if name not in names:
         what = Phrase("a team") if noun == "team" else Phrase("a player")

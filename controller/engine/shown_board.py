@@ -43,6 +43,13 @@ class ShownBoard:
         self.features = defaultdict(list, {cell: list(on) for cell, on in game.features().items()})
         self.running: RunningBlock | None = None
 
+    def merge_runs(self, game: Game) -> None:
+        """Those whose run repeats an earlier player's fare as that one does, and stay unseen."""
+        for name, own in self.players.items():
+            if (first := game.same_run(name)[0]) != name:
+                own.update(self.players[first], score=own["score"])
+                self.left_over |= {name}
+
     def show(self, event: Event, turn: Sequence[Event] = ()) -> None:
         """`turn` is all of the events that the rules gave with this one."""
         if isinstance(event, TurnBegan):

@@ -29,6 +29,8 @@ class Action:
     cue: Cue | None = None
     event: int | None = field(default=None, compare=False)
     """The index of the event that it acts; of the last, if it acts several."""
+    buttons: tuple[str, ...] = ()
+    """What to press on a toy, so that it gets there by itself."""
 
     def waits_for(self, earlier: "Action") -> bool:
         """The edges of the action dependency graph (Hoenig et al. 2019)."""
@@ -50,8 +52,10 @@ def choreograph(
     places: Mapping[str, Place],
     assignment: Mapping[str, str],
     walkers: Set[str] = frozenset(),
+    with_buttons: Set[str] = frozenset(),
 ) -> list[Scene]:
     """`places` are the players' before the events. `walkers` are the movers that people move.
+    Those `with_buttons` are programmed with a whole run, which is then one action.
 
     Coming onto the board or leaving it begins a new scene, so everyone else waits for it.
     """
@@ -72,6 +76,12 @@ def choreograph(
             else:
                 now[mover] = Place(event.cell, event.facing)
             scene.places = dict(now)
+        elif isinstance(event, Moved | Turned) and mover in with_buttons:
+            was = now[mover]
+            button, now[mover] = _press(event, was)
+            last = scene.actions.pop() if scene.actions else Action(mover, was.cell, *was)
+            buttons = (*last.buttons, button)
+            scene.actions.append(Action(mover, last.origin, *now[mover], None, index, buttons))
         elif isinstance(event, Moved):
             way = Facing.between(event.origin, event.to)
             was, facing = now[mover], way if event.faces_the_way else now[mover].facing
@@ -96,6 +106,14 @@ def choreograph(
             scene.actions.append(Action(mover, cell, cell, facing, event.cue, index))
             walking = None
     return scenes
+
+
+def _press(event: Moved | Turned, was: Place) -> tuple[str, Place]:
+    """The button, and where it takes the toy."""
+    if isinstance(event, Turned):
+        return "left" if event.facing is was.facing.left else "right", Place(was.cell, event.facing)
+    is_ahead = event.to == was.cell.towards(was.facing)
+    return "forward" if is_ahead else "backward", Place(event.to, was.facing)
 
 
 def _drive(mover: str, was: Place, way: Facing, facing: Facing) -> Iterator[Action]:

@@ -76,8 +76,13 @@ class Coordinator:
             await robot.warm_up()
 
     async def perform(self, batch: MoveBatch) -> None:
+        toys = {name for name, it in self._walkers.items() if it.role.is_toy}
         *scenes, last = choreograph(
-            batch.events, batch.places, self.assignment, self._walkers.keys()
+            batch.events,
+            batch.places,
+            self.assignment,
+            self._walkers.keys(),
+            toys if batch.after.presses_buttons else frozenset(),
         )
         if batch.after.finished:  # nobody need take over a crown now
             last.handed_over.clear()
@@ -172,7 +177,10 @@ class Coordinator:
         self._emit(MoveStarted(batch, action))
         if walker := self._walkers.get(action.mover):
             self.targets[action.mover] = self.pose_of(place)
-            await (walker.put_token(place) if action.cue else walker.go_to(place))
+            if action.buttons:
+                await walker.run_programme(action.buttons, place)
+            else:
+                await (walker.put_token(place) if action.cue else walker.go_to(place))
         else:
             await self._move_robot(action)
         self.places[action.mover] = place

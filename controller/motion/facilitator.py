@@ -34,6 +34,12 @@ class Steps(NamedTuple):
         return reduce(_one_after_another, commands) if commands else ""
 
 
+_BUTTONS = {
+    "forward": Phrase("block|forward"),
+    "backward": Phrase("block|backward"),
+    "left": Phrase("block|left"),
+    "right": Phrase("block|right"),
+}
 _TURNS = {
     1: Phrase("turn to your left"),
     -1: Phrase("turn to your right"),
@@ -68,6 +74,7 @@ class Occasion(StrEnum):
     HAND_OVER = "hand-over"
     UNSEEN = "unseen"
     TOKEN = "token"
+    PROGRAMME = "programme"
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,8 @@ class Prompt:
     has_crown: bool = False
     needs_person: bool = True
     """False if it is carried out without anybody's help, and is only there to be watched."""
+    buttons: tuple[str, ...] = ()
+    """Of a toy's programme."""
 
     def sentence(self) -> Phrase:
         if self.hitch is None:
@@ -106,6 +115,12 @@ class Prompt:
         if self.occasion is Occasion.UNSEEN:
             return Phrase(
                 "The camera cannot see {who}, who should be on {where}.", who=who, where=where
+            )
+        if self.occasion is Occasion.PROGRAMME:
+            return Phrase(
+                "Clear {who}'s memory. Press {buttons}, and then GO.",
+                who=who,
+                buttons=[_BUTTONS[it] for it in self.buttons],
             )
         if self.occasion is Occasion.TOKEN:
             return Phrase("{who}: put your token on {cell}.", who=who, cell=cell.towards(facing))

@@ -29,6 +29,7 @@ _HIDDEN_S = 4.0
 _HAND_OVER_S = 6.0
 _UNATTENDED_S = 120.0
 _LOOK_S = 0.25
+_BUTTON_S = 2.0  # for a toy to carry out one button, with the pause after it
 # Log-odds for the expected tile: even for a step just taken, high for someone who merely stands
 # by, since every bystander is judged again after every move.
 _STEP_ODDS = 0.5
@@ -102,6 +103,12 @@ class Walker:
             self._prompt(Occasion.COMMAND, place, origin := self._place)
         await self._await_arrival(place, origin)
 
+    async def run_programme(self, buttons: tuple[str, ...], place: Place) -> None:
+        """A toy pauses after each step, and may pass its goal, so it is judged only at the end."""
+        origin = self._place
+        self._prompt(Occasion.PROGRAMME, place, buttons=buttons)
+        await self._await_arrival(place, origin, self._clock() + _BUTTON_S * len(buttons))
+
     async def come_on(self, place: Place) -> None:
         """Take a place that no command of the game leads to."""
         handed_over_s, self._handed_over_s = self._handed_over_s, None
@@ -166,9 +173,11 @@ class Walker:
     ) -> None:
         began_s = called_s = max(self._clock(), not_before_s)
         said_unseen: set[str | None] = set()
-        reminded = False
+        reminded, running_s = False, began_s - self._clock()
         while self._announcer.present or self._clock() - began_s < _UNATTENDED_S:
             await track.next(_LOOK_S)
+            if self._is_being_programmed(origin):
+                called_s = max(called_s, self._clock() + running_s)
             waited_s = self._clock() - called_s
             if waited_s < _ARRIVED_S:
                 continue
@@ -200,6 +209,13 @@ class Walker:
                 cell=place.cell,
             )
         )
+
+    def _is_being_programmed(self, origin: Place | None) -> bool:
+        """Children may take any time over a toy's buttons. Its run begins when it sets off."""
+        if origin is None or not (self._last_prompt and self._last_prompt.buttons):
+            return False
+        is_there = self._seen(origin, _ARRIVED_S, _STEP_ODDS) == origin
+        return is_there and origin != self._last_prompt.place
 
     def _has_arrived(self, place: Place, waited_s: float) -> bool:
         """A pause on the way must not be taken for a wrong size, so a new size takes longer."""
@@ -282,6 +298,7 @@ class Walker:
         place: Place | None,
         origin: Place | None = None,
         hitch: str | None = None,
+        buttons: tuple[str, ...] = (),
     ) -> Prompt:
         role, steps = self.role, None
         if origin and place and self._takes_steps:
@@ -298,6 +315,7 @@ class Walker:
             hitch,
             has_crown=self._track is not None,
             needs_person=role.needs_person,
+            buttons=buttons,
         )
         self._last_prompt = prompt
         self._announcer.announce(prompt)

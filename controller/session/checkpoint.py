@@ -25,6 +25,7 @@ def notes_of(session: Session) -> dict[str, Any]:
         "paused": session.controls.paused,
         STOPPED: session.controls.stopped,
         "game_s": session.clocks.game.noted_s,
+        "wall_clock": session.clocks.by_wall_clock or None,
         "programming_s": session.clocks.programming.noted_s,
         COLOURS: seat_colours(session.game.players, table.assignment, table.colours),
         **({ASSIGNMENT: assignment} if (assignment := table.status.swapped) else {}),
@@ -44,6 +45,7 @@ class Checkpoint:
         self._paused = saved.note("paused", bool) or False
         self._stopped = saved.note(STOPPED, bool) or False
         self._game_s = saved.note("game_s", int) or 0
+        self._by_wall_clock = saved.note("wall_clock", bool) or False
         self._programming_s = saved.note("programming_s", int) or 0
         self.drafts = _drafts(saved, steps)
 
@@ -66,6 +68,7 @@ class Checkpoint:
             session.controls.stop()
         session.clocks.game.used_s = self._game_s
         session.clocks.programming.used_s = self._programming_s
+        session.clocks.by_wall_clock = self._by_wall_clock
         session.clocks.open_round = self.game.round
         session.playback.show_up_to(self._shown)
 

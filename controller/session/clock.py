@@ -1,4 +1,4 @@
-"""The lesson's clock and the programming timer."""
+"""The lesson's clock, the programming timer, and the pace of calls to children on a floor."""
 
 import asyncio
 import math
@@ -6,9 +6,10 @@ from collections.abc import AsyncIterator, Callable, Collection, Set
 from dataclasses import dataclass
 
 from controller.engine.game import Game, TimeUp
-from controller.table.events import TableStatus
+from controller.table.events import ShownPrompt, TableStatus
 
 _TICK_S = 0.25
+_WALK_CALLS = 1.5  # a guess
 _NOTED_EVERY_S = 5  # the most that a crash gives back; each note is a line in the journal
 
 
@@ -55,6 +56,12 @@ class Clocks:
         self.programming = Countdown(game.programming_minutes)
         self.open_round = game.round
         """The latest round that the players have been asked to programme."""
+        self.by_wall_clock = False
+        """Whether the game must finish at a time of day, so that its clock stops for nothing."""
+        self.call_s = 0.0
+        """What a child whom no camera watches gets for each step. With 0 there is no limit."""
+        self._call: ShownPrompt | None = None
+        self._call_used_s = 0.0
         self._seats_online: Callable[[], Set[str]] | None = None
         self._joining = False
 
@@ -83,12 +90,29 @@ class Clocks:
     def restart_programming(self) -> None:
         self.programming.used_s, self._joining = 0.0, False
 
-    def count(self, passed_s: float, unready: Collection[str], table: TableStatus) -> None:
-        """Only time in which the class could play is counted."""
+    @property
+    def call_is_over(self) -> bool:
+        if self._call is None or not self.call_s:
+            return False
+        prompt = self._call.prompt
+        is_a_walk = prompt.steps is None  # to a far tile or a platform, which takes longer
+        return self._call_used_s >= self.call_s * (_WALK_CALLS if is_a_walk else 1)
+
+    def count(
+        self, passed_s: float, unready: Collection[str], table: TableStatus, *, held: bool
+    ) -> None:
+        """Only time in which the class could play is counted, unless it is `by_wall_clock`."""
+        call = table.awaited_prompt
+        if call and (call.prompt.is_toy or call.prompt.has_crown):
+            call = None
+        self._call_used_s = self._call_used_s + passed_s if call == self._call else 0.0
+        self._call = None if held else call
         taking_places = unready and table.awaited_prompt
-        if table.trouble or not table.ready or taking_places:
+        is_waiting = held or table.trouble or not table.ready or taking_places
+        if self.by_wall_clock or not is_waiting:
+            self.game.used_s += passed_s
+        if is_waiting:
             return
-        self.game.used_s += passed_s
         if self._seats_online is None or self._seats_online() >= set(unready):
             self._joining = False
         if unready and not self._joining:

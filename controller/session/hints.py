@@ -30,9 +30,11 @@ def practice_run(
 
 def hint(plan: GameFile, game: Game, seat: str, blocks: Sequence[str]) -> Advice:
     """The game's own advice, or else the block that the strong computer would lay."""
-    if advice := game.advice(seat, blocks):
-        return advice
-    best = plan.computer_programme(game, seat).blocks
+    return game.advice(seat, blocks) or towards(plan.computer_programme(game, seat).blocks, blocks)
+
+
+def towards(best: Sequence[str], blocks: Sequence[str]) -> Advice:
+    """The first change that makes these blocks more like the best."""
     for slot, block in enumerate(best, start=1):
         if slot > len(blocks):
             return Advice(Phrase("Here is an idea for your next step."), slot, block)

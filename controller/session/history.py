@@ -1,9 +1,10 @@
 """The steps that a game has taken, in memory and in its journal."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from controller.engine.events import Event
-from controller.engine.game import Game, Input, TimeUp
+from controller.engine.game import Game, Input, NextTurn, TimeUp
 from controller.storage.journal import Journal
 from controller.storage.saved_game import Step
 
@@ -32,6 +33,15 @@ class History:
 
     def game_after(self, steps: int) -> Game:
         return self.steps[steps - 1].after if steps else self.first
+
+    def is_a_repeat(self, step: int) -> bool:
+        """Whether the step of this index is a turn that robots have acted for an earlier player."""
+        return self.steps[step].input == NextTurn() and self.game_after(step).next_turn_is_a_repeat
+
+    def opening_of(self, round: int) -> Game:
+        """The state in which that round's programming began."""
+        first = bisect_left(self.steps, round, key=lambda step: step.after.round)
+        return self.game_after(first + 1 if round > 1 else 0)
 
     def add(self, input: Input) -> Step:
         game, events = self.game.step(input)

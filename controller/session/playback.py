@@ -3,9 +3,10 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import dropwhile
 
 from controller.core.tasks import run_all
-from controller.engine.events import Event
+from controller.engine.events import Event, TurnBegan
 from controller.engine.game import Game, NextTurn
 from controller.engine.shown_board import ShownBoard
 from controller.motion.batch import MoveBatch, MoveStarted
@@ -14,7 +15,7 @@ from controller.session import story, undo
 from controller.session.controls import Controls
 from controller.session.history import History
 from controller.session.screen import AnyTable
-from controller.session.story import StoryEntry
+from controller.session.story import RunningTogether, StoryEntry
 from controller.storage.saved_game import Step
 from controller.table.events import TableEvent
 
@@ -47,8 +48,13 @@ class Playback:
         return self._history.steps[: self.begun]
 
     @property
+    def last_turn(self) -> int | None:
+        """The index of the step that undoing a turn would take back."""
+        return undo.last_turn(self._history, min(self.begun, len(self._history.steps)))
+
+    @property
     def can_undo(self) -> bool:
-        return undo.last_turn(self.told) is not None or undo.last_round(self.told) is not None
+        return self.last_turn is not None or undo.last_round(self.told) is not None
 
     async def take_places(self) -> None:
         game = self._history.game_after(self.shown)
@@ -57,9 +63,12 @@ class Playback:
     async def catch_up(self, pace: Pace) -> None:
         """Have the table perform all the steps that wait, with no story and no time to read."""
         history = self._history
-        events = [event for step in history.steps[self.shown :] for event in step.events]
-        places = history.game_after(self.shown).places
-        await self._table.perform(MoveBatch(places, events, history.game, pace))
+        waiting = range(self.shown, len(history.steps))
+        acted = [n for n in waiting if not history.is_a_repeat(n)]
+        if acted or not waiting:
+            events = [event for n in acted for event in history.steps[n].events]
+            places = history.game_after(self.shown).places
+            await self._table.perform(MoveBatch(places, events, history.game, pace))
         self.show_up_to(len(history.steps))
 
     async def play_next(self, people: Collection[str]) -> None:
@@ -72,13 +81,15 @@ class Playback:
         end = first + 1
         while end < len(steps) and steps[first].input == steps[end].input == NextTurn():
             end += 1
-        told = [(n + 1, it) for n in range(first, end) for it in steps[n].events if it.is_told]
+        told = [(n + 1, it) for n in range(first, end) for it in self._to_tell(n)]
         to_mend = story.who_may_mend(steps[:end], people)
         withheld = [it for _, it in told if to_mend and it.is_result]
         told = [(number, it) for number, it in told if it not in withheld]
         events, after = [event for _, event in told], steps[end - 1].after
-        pace, done = Pace.TOGETHER if end > first + 1 else Pace.TURNS, 0
+        is_one_turn = end == first + 1 or self._history.is_a_repeat(first)
+        pace, done = Pace.TURNS if is_one_turn else Pace.TOGETHER, 0
         grouped = story.groups_moving_together if pace is Pace.TOGETHER else story.groups
+        self.tell([it for n in range(first, end) for it in self._repeated_outcomes(n)])
         for group in grouped(events):
             await self._play(told[done : done + len(group)], after, pace)
             done += len(group)
@@ -96,6 +107,7 @@ class Playback:
         self.shown = self.begun = steps
         game, running = self._history.game_after(steps), self.shown_board.running
         self.shown_board = ShownBoard(game)
+        self.shown_board.merge_runs(game)
         self.shown_board.running = None if game.finished else running
         self._on_change()
 
@@ -118,6 +130,22 @@ class Playback:
         self.story.clear()
         self.shown_board.running = None
         self._withheld = []
+
+    def _to_tell(self, step: int) -> list[Event]:
+        """Of a repeat, only what follows the turn. A run for several says so as it begins."""
+        events = [it for it in self._history.steps[step].events if it.is_told]
+        if self._history.is_a_repeat(step):
+            return list(dropwhile(lambda it: not it.is_result, events))
+        if events and isinstance(began := events[0], TurnBegan) and began.slot == 1:
+            players = self._history.game_after(step).same_run(began.player)
+            return [*([RunningTogether(players)] if len(players) > 1 else []), *events]
+        return events
+
+    def _repeated_outcomes(self, step: int) -> list[Event]:
+        """How a repeated run ended, which its player's own device needs to hear."""
+        if not self._history.is_a_repeat(step):
+            return []
+        return list(filter(story.is_an_outcome, self._history.steps[step].events))
 
     async def _play(self, group: Sequence[tuple[int, Event]], after: Game, pace: Pace) -> None:
         events, untold = [event for _, event in group], set(range(len(group)))

@@ -23,7 +23,7 @@ class Screen:
     colours: Mapping[str, str] = {}
     on_foot: frozenset[str] = frozenset()
     camera_config = None
-    has_loose_pieces = False
+    has_loose_pieces = has_toys = False
 
     def __init__(self) -> None:
         self.events = EventStream()

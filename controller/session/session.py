@@ -33,7 +33,7 @@ from controller.session.history import History
 from controller.session.playback import Playback
 from controller.session.screen import AnyTable, Screen
 from controller.session.script import Script
-from controller.session.undo import last_round, last_turn, reopen_round, required
+from controller.session.undo import last_round, reopen_round, required
 from controller.storage.fault_report import save_fault_report
 from controller.storage.game_file import GameFile
 from controller.storage.journal import Journal
@@ -173,6 +173,8 @@ class Session:
             return programme if seat in self.unready else None
         if self.unready and self.clocks.round_must_begin:
             return self._late_input()
+        if game.next_turn_is_a_repeat or self._continues_a_toys_run:
+            return NextTurn()
         if isinstance(game.awaiting, AwaitingTurn) and not self.controls.take_turn():
             return None
         return unattended_input(game) if self._goes_on_by_itself(game) else None
@@ -190,10 +192,21 @@ class Session:
 
     def _decides_ahead(self, last: Input) -> bool:
         """Robots can move together only if the round's turns are decided before any is shown."""
+        if last == NextTurn() and self.history.is_a_repeat(len(self.history.steps) - 1):
+            return self.game.next_turn_is_a_repeat
+        if self._continues_a_toys_run:
+            return True
         together = self.controls.pace is Pace.TOGETHER and not self.controls.paused
         one_by_one = last != NextTurn() or self.table.on_foot or self.game.one_at_a_time
         has_turns = isinstance(self.game.awaiting, AwaitingTurn)
         return together and has_turns and (self._script is not None or not one_by_one)
+
+    @property
+    def _continues_a_toys_run(self) -> bool:
+        """A toy that is programmed with its own buttons runs all of its turns in one go."""
+        turn = self.game.awaiting
+        is_mid_run = isinstance(turn, AwaitingTurn) and turn.slot > 1
+        return is_mid_run and self.game.presses_buttons and self.table.has_toys
 
     def _goes_on_by_itself(self, game: Game) -> bool:
         match game.awaiting:
@@ -288,7 +301,9 @@ class Session:
             if not self.people:
                 self.controls.pause()
         else:
-            self.history.rewind(required(last_turn(self.playback.told)))
+            self.history.rewind(required(self.playback.last_turn))
+            while self._continues_a_toys_run:
+                self.history.rewind(len(self.history.steps) - 1)
             if isinstance(self.game.awaiting, AwaitingTurn):
                 self.controls.pause()
             self._skip_to_end()
@@ -391,8 +406,11 @@ class Session:
     async def _keep_time(self) -> None:
         async for passed_s in ticks():
             shown, was_up = self.clocks.left_s, self.clocks.game.is_up
-            if not (self.controls.paused or self.controls.stopped or self.game.finished):
-                self.clocks.count(passed_s, self.unready, self.table.status)
+            if self.phase is not Phase.FINISHED:
+                held = self.controls.paused or self.controls.stopped
+                self.clocks.count(passed_s, self.unready, self.table.status, held=held)
+                if self.clocks.call_is_over:
+                    self.table.vouch()
             if self.clocks.game.is_up and not was_up:
                 self.playback.tell([LastRound()])
             if shown != self.clocks.left_s:

@@ -4,7 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import count, groupby
 
+from controller.core.errors import listed
+from controller.core.phrase import Phrase
 from controller.engine.events import (
+    Cue,
     Entered,
     Event,
     HandedOver,
@@ -24,8 +27,20 @@ STORY_LENGTH = 40  # holds the whole run of a long programme, for a page that ha
 # Guesses at what a class can follow, at speed 1.
 _GLANCE_S = 0.5
 _LETTERS_PER_S = 22
+_MOST_NAMED = 3  # more names than this make a sentence too long to read while a robot drives
 
 _COMINGS_AND_GOINGS = (Entered, Left, Placed, HandedOver)
+
+
+class RunningTogether(Event):
+    """One robot acts for all of these players. It is only told, and no journal has it."""
+
+    players: tuple[str, ...]
+
+    def sentence(self) -> Phrase:
+        if len(self.players) > _MOST_NAMED:
+            return Phrase("{count} players have laid these same cards", count=len(self.players))
+        return Phrase("{players} have laid the same cards", players=listed(self.players))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +79,10 @@ def is_acted(event: Event) -> bool:
     return isinstance(event, Moved | Turned) or bool(isinstance(event, PlayerEvent) and event.cue)
 
 
+def is_an_outcome(event: Event) -> bool:
+    return isinstance(event, PlayerEvent) and (event.cue is Cue.SCORE or event.may_mend)
+
+
 def leading_to(events: Sequence[Event], last: int) -> list[int]:
     """The indexes of the events that must be over when a robot starts on this one, and its own.
 
@@ -79,6 +98,6 @@ def needs_robots(event: Event) -> bool:
 
 
 def reading_s(event: Event) -> float:
-    if isinstance(event, TurnBegan | Moved | Turned):
+    if isinstance(event, TurnBegan | Moved | Turned | RunningTogether):
         return _GLANCE_S
     return max(_GLANCE_S, len(event.sentence()) / _LETTERS_PER_S)

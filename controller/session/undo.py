@@ -21,10 +21,11 @@ from controller.session.history import History
 from controller.storage.saved_game import Step
 
 
-def last_turn(steps: Sequence[Step]) -> int | None:
-    """The index of the latest step that is undone as a turn."""
+def last_turn(history: History, steps: int) -> int | None:
+    """Of the first so many steps, the index of the latest that is undone as a turn."""
     kinds = (NextTurn, PlaceCorrection, ScoreCorrection, EndNow)
-    return next((n for n in reversed(range(len(steps))) if isinstance(steps[n].input, kinds)), None)
+    turns = (n for n in reversed(range(steps)) if isinstance(history.steps[n].input, kinds))
+    return next((n for n in turns if not history.is_a_repeat(n)), None)
 
 
 def last_round(steps: Sequence[Step]) -> int | None:

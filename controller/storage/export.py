@@ -56,7 +56,7 @@ def game_file_text(saved: SavedGame) -> str:
     for step in saved.played():
         _write_down(step, game, rounds[game.round], setup)
         if export_own:
-            export_own(step.input, setup, rounds[game.round].own_keys)
+            export_own(step.input, step.after, setup, rounds[game.round].own_keys)
         game = step.after
     played = [it.to_json(game.players) for it in rounds.values() if it.programmes or game.finished]
     if len(played) > MOST_ROUNDS:

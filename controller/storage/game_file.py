@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn
 
-from controller.core.errors import Key, listed
+from controller.core.errors import Key, RuleError, listed
 from controller.core.grid import Cell
 from controller.core.notation import parse_word
 from controller.engine.computer import Strength, computer_programme, unattended_input
@@ -54,6 +54,8 @@ class GameFile(Opening):
         if game.corrections < len(this.corrections):
             return this.corrections[game.corrections]
         player = game.awaiting.players[0]
+        if (preparation := this.preparations.get(player)) and _is_due(preparation, game):
+            return preparation
         if player in self.computers and player not in this.programmes:
             return self.computer_programme(game, player)
         return this.programmes.get(player, Programme(player, ()))
@@ -154,6 +156,14 @@ def _rehearse(file: GameFile, game: Game, this: Round, part: Document) -> Game:
             "or move this correction to the next round and leave 'before_turn' out."
         )
     return game
+
+
+def _is_due(preparation: Input, game: Game) -> bool:
+    """Until it changes nothing. One that the rules refuse is due, so that its line is blamed."""
+    try:
+        return game.step(preparation)[0] != game
+    except RuleError:
+        return True
 
 
 def _read_outcome(entry: Document, game: Game) -> Input:

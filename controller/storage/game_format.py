@@ -19,7 +19,16 @@ from controller.storage.document import Document
 from controller.storage.errors import FileError, file_like
 from controller.storage.limits import LARGEST_COUNT, checked_number
 from controller.storage.quantities import MINUTES, NUMBER, in_minutes
-from controller.storage.schema import OR_NONE, Count, Name, Section, Versioned, from_text, one_of
+from controller.storage.schema import (
+    OR_NONE,
+    Count,
+    Name,
+    Names,
+    Section,
+    Versioned,
+    from_text,
+    one_of,
+)
 
 if TYPE_CHECKING:
     from controller.storage.game_file import GameFile
@@ -64,6 +73,7 @@ class PlayerSection(Section):
     name: Name
     robot: Name | None = None
     computer: Annotated[_Strength | None, OR_NONE] = None
+    members: Names = ()
 
 
 BlockReader = Callable[[Sequence[str]], Sequence[object]]
@@ -82,6 +92,13 @@ class Opening:
     read_blocks: BlockReader
     computers: Mapping[str, Strength]
     """The seats that a computer fills."""
+    members: Mapping[str, tuple[str, ...]]
+    """The children who share each seat, in the order of their turns."""
+    preparation_keys: Mapping[str, Callable[[str, Document], Input]] = field(
+        default_factory=dict, kw_only=True
+    )
+    """This game's own keys in a round that hold, by player, what comes before a programme. Each
+    has the function that reads one player's entry."""
     outcome_keys: Collection[str] = field(default=(), kw_only=True)
     """This game's own keys in a round, each holding words for `Game.read_outcome`, by player."""
     board_avoiding: Callable[[Collection[Cell]], object] | None = field(default=None, kw_only=True)
@@ -95,8 +112,9 @@ class GameFormat:
     read: Callable[[Document], Opening]
     read_board: Callable[[Document, Any], object] | None = None
     """Reads a board for a level, if a board can be sound although no game could start on it."""
-    export: Callable[[Input, dict[str, Any], dict[str, Any]], None] | None = None
-    """Writes an input of the game's own into a file's set-up, or into its round's own keys."""
+    export: Callable[[Input, Any, dict[str, Any], dict[str, Any]], None] | None = None
+    """Given an input of the game's own and the state after it, it writes that input into a file's
+    set-up, or into its round's own keys."""
     solve: Callable[["GameFile"], tuple[dict[str, Any], list[str]]] | None = None
     """What `floorbots solve` prints: as JSON, and as lines of text."""
     has_maps: bool = False
@@ -111,7 +129,7 @@ def opening_of(
     strategy: Strategy,
     read_blocks: BlockReader,
 ) -> Opening:
-    """Adds each seat's robot and computer, of which the rules know nothing, to the `setup`."""
+    """Adds each seat's robot, computer and members, which the rules need not know, to `setup`."""
     robots: dict[str, str | None] = {}
     for seat, player in enumerate(players):
         if player.robot is not None and player.robot in robots.values() and not game.one_at_a_time:
@@ -124,12 +142,15 @@ def opening_of(
             document.fail("players", seat, "robot", cause=cause)
         robots[player.name] = player.robot
     seats = [
-        stored | {"robot": player.robot, "computer": as_json(player.computer)}
+        stored
+        | {"robot": player.robot, "computer": as_json(player.computer)}
+        | ({"members": list(player.members)} if player.members else {})
         for stored, player in zip(setup["players"], players, strict=True)
     ]
     computers = {player.name: player.computer for player in players if player.computer}
     stored = {**setup, "players": seats}
-    return Opening(game, robots, stored, strategy, read_blocks, computers)
+    members = {player.name: player.members for player in players}
+    return Opening(game, robots, stored, strategy, read_blocks, computers, members)
 
 
 def board_keys(part: Document, built_in: Collection[str] = ()) -> Document:

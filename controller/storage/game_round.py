@@ -39,6 +39,7 @@ _CORRECTIONS = TypeAdapter(Several[_Correction])
 @dataclass(frozen=True)
 class Round:
     corrections: list[Input] = field(default_factory=list)
+    preparations: dict[str, Input] = field(default_factory=dict)
     programmes: dict[str, Programme] = field(default_factory=dict)
     outcomes: dict[str, Document] = field(default_factory=dict)
     interruptions: list[tuple[int, Input]] = field(default_factory=list)
@@ -46,7 +47,7 @@ class Round:
     pinned: list[tuple[Game, Input]] = field(default_factory=list)
     """Those, each with the state that it met when the file was played through."""
     sources: dict[Input, Document] = field(default_factory=dict)
-    """Where each correction and programme is written."""
+    """Where each correction, preparation and programme is written."""
 
 
 def read_round(part: Document, opening: Opening) -> Round:
@@ -61,13 +62,14 @@ def read_round(part: Document, opening: Opening) -> Round:
                     this.interruptions.append((turn, correction))
                 this.sources.setdefault(correction, source)
         elif keyword in opening.outcome_keys:
-            for name, source in _entries(entry):
-                player = _player(name, players, source)
-                if player in this.outcomes:
-                    source.fail(cause=f"{player} is given twice here. Remove one of the two.")
-                this.outcomes[player] = source
+            this.outcomes.update(_by_player(entry, players))
+        elif keyword in opening.preparation_keys:
+            for player, source in _by_player(entry, players).items():
+                this.preparations[player] = opening.preparation_keys[keyword](player, source)
+                this.sources[this.preparations[player]] = source
         else:
-            player = _player(key, players, entry, "corrections", *opening.outcome_keys)
+            own_keys = (*opening.outcome_keys, *opening.preparation_keys)
+            player = _player(key, players, entry, "corrections", *own_keys)
             if player in this.programmes:
                 entry.fail(cause=f"{player} has two programmes in this round. Remove one.")
             with entry.blamed():
@@ -75,6 +77,16 @@ def read_round(part: Document, opening: Opening) -> Round:
             this.programmes[player] = Programme(player, in_english)
             this.sources[this.programmes[player]] = entry
     return this
+
+
+def _by_player(part: Document, players: Sequence[str]) -> dict[str, Document]:
+    sources = {}
+    for name, source in _entries(part):
+        player = _player(name, players, source)
+        if player in sources:
+            source.fail(cause=f"{player} is given twice here. Remove one of the two.")
+        sources[player] = source
+    return sources
 
 
 def _entries(part: Document) -> list[tuple[str, Document]]:

@@ -30,7 +30,7 @@ from controller.motion.facilitator import Facilitator, Prompt
 from controller.motion.faults import CameraTrouble, NeedsPerson, PleasePut
 from controller.motion.safety import RunState, SafetyMonitor
 from controller.storage.table_file import TableConfig
-from controller.storage.table_robots import PERSON
+from controller.storage.table_robots import PERSON, TOY
 from controller.table.assignment import Assignment, colour_names
 from controller.table.backend import Backend
 from controller.table.devices import Source
@@ -175,6 +175,10 @@ class Table:
         return frozenset(
             name for name, it in entries.items() if it.model == PERSON and Backend.needs_person(it)
         )
+
+    @property
+    def has_toys(self) -> bool:
+        return any(self.config.robots[name].model == TOY for name in self.assignment.values())
 
     @property
     def has_loose_pieces(self) -> bool:

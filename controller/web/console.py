@@ -114,13 +114,16 @@ class Console:
         await self.tables.refresh()
         self.changed()
 
-    async def start(self, plan: GameFile, table_name: str, table: AnyTable, lay_out: bool) -> None:
+    async def start(
+        self, plan: GameFile, table_name: str, table: AnyTable, lay_out: bool, *, wall_clock: bool
+    ) -> None:
         """The game before goes on if this one cannot be saved. See `_play` for `lay_out`."""
         async with self._changing:
             id = secrets.token_hex(4)
             note = as_json(self._note(id, table_name))
             journal = Journal.create(games_folder(), plan.setup, console=note)
             session = Session(plan, table, journal, self._game_changed)
+            session.clocks.by_wall_clock = wall_clock
             await self._play(session, table_name, id, lay_out)
 
     async def resume(self, path: Path, table_name: str | None, lay_out: bool = False) -> None:
@@ -188,6 +191,7 @@ class Console:
             session = self.playing.session
             session.controls.set_speed(self.settings.speed)
             session.controls.pace = self.settings.pace
+            session.clocks.call_s = self.settings.call_s
             with_tablets = self.settings.entry == "devices"
             session.clocks.use_tablets(self.seats_online if with_tablets else None)
             if self.settings.entry == "camera" and not self.playing.task.cancelling():

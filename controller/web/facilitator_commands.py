@@ -15,7 +15,7 @@ from controller.engine.shown_board import ShownBoard
 from controller.motion.schedule import Pace
 from controller.session.screen import AnyTable, Screen
 from controller.session.session import Session
-from controller.session.undo import Corrections, last_round, last_turn
+from controller.session.undo import Corrections, last_round
 from controller.storage.game_file import GameFile
 from controller.table.events import Remedy
 from controller.web import planning, recap
@@ -24,7 +24,7 @@ from controller.web.dispatch import for_facilitator
 from controller.web.game_json import board_json
 from controller.web.listener import CannotListen
 from controller.web.refusals import Code, Refusal
-from controller.web.settings import Entry, Speed
+from controller.web.settings import CallSeconds, Entry, Speed
 from controller.web.state import seat_looks
 
 _LAST_REPLY_S = 0.3  # for the reply to `quit` to reach the page
@@ -58,6 +58,7 @@ async def new(
     table: str | None = None,
     entry: Entry | None = None,
     lay_out: bool = False,
+    wall_clock: bool = False,
 ) -> None:
     stops = console.stops
     await console.read_tables()
@@ -66,7 +67,7 @@ async def new(
     if entry == "camera":
         await console.cards.load(plan.game)
     console.settings = replace(console.settings, entry=entry or console.settings.entry)
-    await console.start(plan, table, new_table, lay_out)
+    await console.start(plan, table, new_table, lay_out, wall_clock=wall_clock)
     if console.stops != stops:  # starting takes seconds, and robots then drive unasked
         console.stop()
 
@@ -109,6 +110,7 @@ async def settings(
     preview: bool | None = None,
     hints: bool | None = None,
     pieces: bool | None = None,
+    call_s: CallSeconds | None = None,
     lan: bool | None = None,
 ) -> None:
     if entry == "camera":
@@ -116,7 +118,7 @@ async def settings(
     if entry in ("paper", "camera") and entry != console.settings.entry:
         console.paper_cards = True
     given = {"speed": speed, "pace": pace, "entry": entry, "preview": preview, "hints": hints}
-    given["pieces"] = pieces
+    given |= {"pieces": pieces, "call_s": call_s}
     chosen: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     console.settings = replace(console.settings, **chosen)
     console.apply_settings()
@@ -158,7 +160,7 @@ def add_time(
 @for_facilitator
 def undo_preview(session: Session) -> dict[str, Any]:
     history, told = session.history, session.playback.told
-    turn, began = last_turn(told), last_round(told)
+    turn, began = session.playback.last_turn, last_round(told)
     return {
         "turn": None if turn is None else told[turn].input.to_json(),
         "round": as_json(Corrections() if began is None else Corrections.since(history, began)),

@@ -71,7 +71,6 @@ def _facts(game: GameType) -> dict[str, Any]:
         "title": phrase_json(game.title),
         "ages": game.ages,
         "oneAtATime": game.rules.one_at_a_time,
-        "hasFacing": game.rules.has_facing,
         "faceUp": game.rules.face_up,
         "hasCards": find_spec(f"{game.package}.cards") is not None,  # importing it would be slow
         "hasArt": (game.web_folder / "art.svg").is_file(),

@@ -76,6 +76,7 @@ def prompt_json(shown: ShownPrompt) -> dict[str, Any]:
         "who": prompt.who,
         "place": prompt.place and str(prompt.place),
         "steps": prompt.steps and list(prompt.steps),
+        "buttons": list(prompt.buttons),
         "say": phrase_json(prompt.sentence()),
         "simulated": not prompt.needs_person,
     }

@@ -89,7 +89,7 @@ def _secret_work(session: Session, cards: "CardRound | None", seat: str) -> _Wor
     if _is_revealed(game):
         return _Work(later_blocks=later)
     equipment = game.equipment(seat)
-    is_new = game.round == 1 and equipment != session.history.first.equipment(seat)
+    is_new = equipment != session.history.opening_of(game.round).equipment(seat)
     return _Work(
         written.get((game.round, seat), ()),
         later,

@@ -7,6 +7,7 @@ from typing import Any
 
 from controller.core.seat_colours import seat_colours
 from controller.engine.game import AwaitingOutcome, Game
+from controller.engine.setup import whose_turn
 from controller.session.screen import AnyTable
 from controller.session.session import Phase, Session
 from controller.storage.game_file import GameFile
@@ -60,7 +61,7 @@ class States:
         session = self._console.session
         game = session.history.game_after(session.playback.shown)
         if self._console.is_sealed_for(client):
-            unequipped = session.history.first if game.round == 1 else game
+            unequipped = session.history.opening_of(game.round)
             blank = draft_json(seat, unequipped.draft(seat, ()))
             return json.dumps(blank | {"ready": session.is_ready(seat), "sealed": True})
         blocks, ready = session.drafts.blocks(game, seat), session.is_ready(seat)
@@ -85,6 +86,7 @@ def seat_looks(plan: GameFile, table: AnyTable) -> Iterator[dict[str, Any]]:
             "emblem": index,
             "robot": table.assignment.get(player),
             "computer": plan.computers.get(player),
+            "members": plan.members[player],
         }
 
 
@@ -100,6 +102,7 @@ def _public(console: Console) -> dict[str, Any]:
             "preview": settings.preview,
             "hints": settings.hints,
             "pieces": settings.pieces,
+            "call_s": settings.call_s,
         }
     }
     if console.playing is None:
@@ -194,6 +197,7 @@ def _seats(console: Console, session: Session) -> list[dict[str, Any]]:
         if writing and session.game.face_up and player in unready:
             blocks = draft
         seat |= {
+            "turn": whose_turn(seat["members"], session.playback.shown_board.view["round"]),
             "joined": player in joined,
             "online": player in online,
             "sealed": player in joined and console.secrecy.is_sealed(player),

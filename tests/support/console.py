@@ -90,9 +90,9 @@ class RunningConsole:
         line.token = line.send("join", player=player)["token"]
         return line
 
-    def start(self, game, table="screen", entry="devices", speed=50):
-        """`game` is a game file as a dict."""
-        self.teacher.send("settings", speed=speed)
+    def start(self, game, table="screen", entry="devices", speed=50, call_s=0):
+        """`game` is a game file as a dict. Each call waits for the test, unless it sets a pace."""
+        self.teacher.send("settings", speed=speed, call_s=call_s)
         self.teacher.send("new", game=game, table=table, entry=entry)
 
     def hand_in(self, **programmes):

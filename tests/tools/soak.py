@@ -215,9 +215,9 @@ def _cell(table, name):
 def _flaws_at_the_end(table, start, played, on_paper, done):
     if not played.game.finished or played.game.result() != on_paper.game.result():
         yield "not the rules' result"
-    scenes = choreograph(
-        on_paper.events, start.places, table.assignment, table.fleet.walkers.keys()
-    )
+    acted = [it for n, it in enumerate(on_paper.steps) if not on_paper.is_a_repeat(n)]
+    events = [event for step in acted for event in step.events]
+    scenes = choreograph(events, start.places, table.assignment, table.fleet.walkers.keys())
     for name in table.config.robots:
         due = [it for scene in scenes for it in scene.actions if it.mover == name]
         if [it for it in done if it.mover == name] != due:
@@ -225,7 +225,7 @@ def _flaws_at_the_end(table, start, played, on_paper, done):
     for name, robot in table.backend.simulation.world.robots.items():
         if table.config.mat.inside_mm(robot.pose) < 0:
             yield f"{name} ended off the mat"
-    for player, place in played.game.places.items() if table.fleet.robots else ():
+    for player, place in acted[-1].after.places.items() if table.fleet.robots else ():
         pose = table.backend.simulation.world.robots[table.assignment[player]].pose
         if not table.fleet.tolerance.times(1.5).allows(pose, table.coordinator.pose_of(place)):
             yield f"{table.assignment[player]} did not end on {place}"

@@ -22,13 +22,15 @@ from controller.core.phrase import Phrase
 from controller.games.easy_coding import GAME
 from controller.games.easy_coding.rules.game import EasyCoding
 from controller.games.easy_coding.rules.inputs import LayMission
-from controller.games.easy_coding.rules.pieces import NUMBERS, Colour, Level, parse_cards
+from controller.games.easy_coding.rules.pieces import NUMBERS, Colour, Level
 from controller.games.easy_coding.rules.run import Run
 
 SMALL = Shape(40.0, 40.0, 6.5, -6.5, HELD_TAG_MM)
 """Of an arrow or a number."""
 ARROW = Card(CARD_IDS[40], GAME.name, "arrow", "arrow", SMALL, ("up", "right", "down", "left"))
 """It points the way of its tag's top edge."""
+AS_BUTTONS = {"up": "forward", "down": "backward", "left": "left", "right": "right"}
+"""What it means when the robot is steered by turns. A floor robot's buttons point the same ways."""
 _SIGN = Shape(92.0, 120.0, 0.0, -31.0, 40.0)  # it lies on the mat, farther from the camera
 _SIGNS = (
     *card_run(50, GAME.name, "animal", _SIGN, "duckling, tadpole, gosling, piglet, calf, foal"),
@@ -119,7 +121,7 @@ class EasyCodingCards(GameCards[EasyCoding]):
     def read(self, game: EasyCoding, slots: Slots) -> SeatReading:
         lines = slots.of("arrow")
         laid = [it for it in lines if not slots.is_empty(it)]
-        cards = all_known([_line(slots, it) for it in laid])
+        cards = all_known([_line(game, slots, it) for it in laid])
         if lines[0].number != 1:
             question = Phrase("This is the second sheet. Show the first one too.")
             slots.questions.append(Remark(question))
@@ -153,8 +155,10 @@ def _beside(arrow: Where) -> Where:
     return Where("number", arrow.number)
 
 
-def _line(slots: Slots, where: Where) -> str | None:
+def _line(game: EasyCoding, slots: Slots, where: Where) -> str | None:
     arrow = slots.take(where, ARROW.turned)
+    if arrow and game.has_facing:
+        arrow = AS_BUTTONS[arrow]
     if slots.is_empty(_beside(where)):
         return arrow
     number = slots.take(_beside(where), map(str, NUMBERS))
@@ -162,5 +166,5 @@ def _line(slots: Slots, where: Where) -> str | None:
 
 
 def _arrives(game: EasyCoding, cards: Sequence[str]) -> bool:
-    run = Run.of(game.setup.board, game.mission, parse_cards(cards, game.setup.level))
+    run = Run.of(game.setup.board, game.mission, game.setup.cards(cards))
     return run.mishap(game.mission.goal) is None

@@ -1,17 +1,18 @@
 """The keys of an Easy Coding game file."""
 
-from functools import partial
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
 
-from controller.core.notation import as_json, folded
+from controller.core.errors import RuleError
+from controller.core.grid import Cell, Place
+from controller.core.notation import as_json, folded, parse_cell, parse_place
 from controller.engine.game import Input
 from controller.games.easy_coding.rules.board import BOARDS, STANDARD, Board, Mission
 from controller.games.easy_coding.rules.computer import choose_cards
 from controller.games.easy_coding.rules.game import EasyCoding
 from controller.games.easy_coding.rules.inputs import LayMission, PlaceMission
-from controller.games.easy_coding.rules.pieces import Level, parse_cards
+from controller.games.easy_coding.rules.pieces import Level, Steering
 from controller.games.easy_coding.rules.setup import PRESETS, USUAL_PASS_THROUGH, HouseRules, Setup
 from controller.games.easy_coding.solve import solve
 from controller.storage.document import Document
@@ -32,6 +33,7 @@ from controller.storage.schema import (
     Section,
     SizeText,
     Versioned,
+    from_text,
     one_of,
 )
 
@@ -41,6 +43,8 @@ class _Rules(RulesSection):
     needs_best: bool = HouseRules.needs_best
     pass_through: Annotated[Count, Field(ge=0)] = HouseRules.pass_through
     placed_by_players: bool = HouseRules.placed_by_players
+    steering: Annotated[Steering, one_of(tuple(Steering), "a way to steer")] = HouseRules.steering
+    ramp: bool = HouseRules.ramp
 
 
 class _Board(Versioned):
@@ -48,8 +52,17 @@ class _Board(Versioned):
     obstacles: Cells = ()
 
 
+def _parse_start(text: str) -> Cell | Place:
+    try:
+        return parse_cell(text)
+    except RuleError:
+        if len(text.split()) < 2:
+            raise
+    return parse_place(text)
+
+
 class _Mission(Section):
-    start: CellText
+    start: Annotated[Cell | Place, from_text(_parse_start, "B3")]
     goal: CellText
     via: Cells = ()
 
@@ -79,12 +92,27 @@ def read_easy_coding(document: Document) -> Opening:
     rules = {"pass_through": USUAL_PASS_THROUGH[section.level], **section.rules.chosen(preset)}
     board = _read_board(document.at("board"))
     names = tuple(player.name for player in section.players)
-    missions = tuple(Mission(**dict(mission)) for mission in section.missions)
+    missions = tuple(
+        _read_mission(mission, section.rules.steering, document.at("missions", index))
+        for index, mission in enumerate(section.missions)
+    )
     with document.blamed():
         setup = Setup(section.level, section.seed, HouseRules(**rules), board, names, missions)
     stored = {"game": "easy-coding", **as_json(setup), "players": [{"name": it} for it in names]}
-    game, read_cards = EasyCoding.start(setup), partial(parse_cards, level=setup.level)
-    return opening_of(document, game, section.players, stored, choose_cards, read_cards)
+    stored["missions"] = [it.to_json() for it in missions]
+    game = EasyCoding.start(setup)
+    return opening_of(document, game, section.players, stored, choose_cards, setup.cards)
+
+
+def _read_mission(section: _Mission, steering: Steering, part: Document) -> Mission:
+    """Arrows have no use for a facing, but allow one, so that a list of missions serves both."""
+    cell, facing = section.start if isinstance(section.start, Place) else (section.start, None)
+    if steering is Steering.ARROWS:
+        return Mission(cell, section.goal, section.via)
+    if facing is None:
+        cause = f"With 'steering: turns' the start needs a facing. Write 'start: {cell} north'."
+        part.fail("start", cause=cause)
+    return Mission(cell, section.goal, section.via, facing)
 
 
 def _read_board(part: Document) -> Board:
@@ -100,9 +128,9 @@ def _read_board(part: Document) -> Board:
     return board
 
 
-def _export(input: Input, setup: dict[str, Any], round: dict[str, Any]) -> None:
+def _export(input: Input, game: EasyCoding, setup: dict[str, Any], round: dict[str, Any]) -> None:
     if isinstance(input, PlaceMission | LayMission):
-        setup["missions"].append(as_json(Mission(input.start, input.goal, input.via)))
+        setup["missions"].append(game.mission.to_json())
 
 
 FILE = GameFormat(read_easy_coding, export=_export, solve=solve)

@@ -2,7 +2,7 @@
 
 from controller.core.phrase import Phrase
 from controller.core.seat_colours import SEAT_COLOURS
-from controller.engine.looks import OBSTACLE, SCENERY, Label, Look, Looks, Theme
+from controller.engine.looks import MOVES, OBSTACLE, SCENERY, Label, Look, Looks, Theme
 from controller.games.easy_coding.rules.pieces import Colour
 
 LOOKS = Looks(
@@ -11,6 +11,10 @@ LOOKS = Looks(
         "down": Look(Phrase("arrow|Down"), "easy-coding#arrow-down"),
         "left": Look(Phrase("arrow|Left"), "easy-coding#arrow-left"),
         "right": Look(Phrase("arrow|Right"), "easy-coding#arrow-right"),
+        "forward": MOVES["forward"],
+        "backward": MOVES["backward"],
+        "turn left": MOVES["left"],
+        "turn right": MOVES["right"],
     },
     features={
         **SCENERY,

@@ -8,10 +8,10 @@ from typing import ClassVar
 from calibration.cards import Card, Slot, Where
 from controller.core.phrase import Phrase, Wording
 from controller.engine.game import Feature
-from controller.games.easy_coding.cards import ARROW, CARDS, SHEETS
+from controller.games.easy_coding.cards import ARROW, AS_BUTTONS, CARDS, SHEETS
 from controller.games.easy_coding.looks import LOOKS
 from controller.games.easy_coding.rules.game import EasyCoding
-from controller.games.easy_coding.rules.pieces import ANIMALS, NUMBERS, Colour, Level, parse_cards
+from controller.games.easy_coding.rules.pieces import ANIMALS, NUMBERS, Colour, Level, Steering
 from controller.games.easy_coding.rules.setup import Setup
 from controller.printing import pieces
 from controller.printing.booklet import INK, SOFT_INK, Booklet
@@ -107,6 +107,8 @@ class EasyCodingPrinting(GamePrinting[EasyCoding]):
 
     def panels(self, game: EasyCoding) -> list[PanelDesign]:
         how = Phrase("Turn the panel to match the mat's colours. Lay arrows from the top down.")
+        if game.has_facing:
+            how = Phrase("Lay arrows from the top down. Up is forward, and sideways is a turn.")
         return [PanelDesign(it, how, _decorate, _paint_slot) for it in SHEETS[game.setup.level]]
 
     def face(self, card: Card, palette: Palette) -> Piece:
@@ -116,8 +118,9 @@ class EasyCodingPrinting(GamePrinting[EasyCoding]):
 
     def laid(self, game: EasyCoding, player: str, blocks: Sequence[str]) -> dict[Where, str]:
         laid: dict[Where, str] = {}
-        for line, (arrow, repeats) in enumerate(parse_cards(blocks, game.setup.level), start=1):
-            laid[Where("arrow", line)] = arrow
+        arrows = {button: arrow for arrow, button in AS_BUTTONS.items()}
+        for line, (arrow, repeats) in enumerate(game.setup.cards(blocks), start=1):
+            laid[Where("arrow", line)] = arrows.get(arrow, arrow)
             if repeats > 1:
                 laid[Where("number", line)] = str(repeats)
         return laid
@@ -142,6 +145,8 @@ def _lines(setup: Setup) -> int:
         leg = max(columns + rows - 4, columns, rows) + 2 * min(in_the_way, 2)
     else:
         leg = 2 + min(in_the_way, 2)
+    if setup.rules.steering is Steering.TURNS:
+        leg += 2 + 2 * min(in_the_way, 2)
     return leg * (_stepping_stones(setup) + 1)
 
 

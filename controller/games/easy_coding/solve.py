@@ -7,7 +7,7 @@ from controller.core.notation import as_json
 from controller.engine.game import Programme
 from controller.games.easy_coding.rules.events import cards_in_words
 from controller.games.easy_coding.rules.game import EasyCoding
-from controller.games.easy_coding.rules.pieces import ANIMALS, parse_cards, written
+from controller.games.easy_coding.rules.pieces import ANIMALS, written
 from controller.games.easy_coding.rules.solver import grade, hint
 from controller.storage.game_file import GameFile
 
@@ -20,16 +20,19 @@ def solve(file: GameFile) -> tuple[dict[str, Any], list[str]]:
     for number, mission in enumerate(missions, start=1):
         solver, level = setup.solver(mission), grade(setup.board, mission).value
         cost, cards = solver.cost, written(solver.programme())
-        solutions.append({"cost": cost, "programme": cards, "grade": level, **as_json(mission)})
+        solutions.append({"cost": cost, "programme": cards, "grade": level, **mission.to_json()})
+        start = solutions[-1]["start"]
         through = f" through {listed(map(str, mission.via))}" if mission.via else ""
-        lines.append(f"Mission {number} ({level}): from {mission.start}{through} to {mission.goal}")
+        lines.append(f"Mission {number} ({level}): from {start}{through} to {mission.goal}")
         lines.append(f"  {cards_in_words(cost)}: {', '.join(cards) or 'already there'}")
     while input := file.next_input(game):
         if isinstance(input, Programme):
-            found = hint(setup.solver(game.mission), parse_cards(input.blocks, setup.level))
+            found = hint(setup.solver(game.mission), setup.cards(input.blocks))
             if not hints:
                 lines.append("\nHints")
-            hints.append({"round": game.round, "player": input.player, **as_json(found)})
+            about = {"round": game.round, "player": input.player}
+            card = found.next_card and str(found.next_card)
+            hints.append(about | as_json(found) | {"next_card": card})
             lines.append(f"  Round {game.round}, {input.player}: {found.sentence()}.")
         game, _ = game.step(input)
     return {"missions": solutions, "hints": hints}, lines

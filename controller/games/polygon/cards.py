@@ -85,7 +85,7 @@ class PolygonCards(GameCards[Polygon]):
         return _MAIN_SHEETS | (_FUNCTIONS_SHEETS if may_equip else {})
 
     def may_lie_about(self, game: Polygon, layout: Layout) -> bool:
-        """The functions' panel stays on the table after round 1, when they can no longer change."""
+        """The functions' panel stays on the table, even when they can no longer change."""
         return game.setup.level == 3 and layout in _FUNCTIONS_SHEETS
 
     def slot_word(self, where: Where) -> Phrase:

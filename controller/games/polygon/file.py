@@ -1,5 +1,6 @@
 """The keys of a Polygon game file, whose board may be built in, in a file, drawn or listed."""
 
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, TypeAdapter
@@ -16,6 +17,7 @@ from controller.games.polygon.rules.drafting import Equip
 from controller.games.polygon.rules.game import Polygon
 from controller.games.polygon.rules.pieces import (
     BLOCKS,
+    FULL_ENERGY,
     PILES,
     SENSORS,
     STOCK,
@@ -81,6 +83,8 @@ class _Rules(RulesSection):
     rotate_start: bool = HouseRules.rotate_start
     shared_stock: bool = HouseRules.shared_stock
     edge_is_obstacle: bool = HouseRules.edge_is_obstacle
+    change_functions: bool = HouseRules.change_functions
+    energy: Annotated[int, Field(ge=0, le=FULL_ENERGY)] = HouseRules.energy
     stock: _Stock = Field(default_factory=dict)
 
 
@@ -89,14 +93,19 @@ class _Event(Section):
     do: _Blocks
 
 
-class _Player(PlayerSection):
+class _Functions(Section):
     inner: ClassVar = {"event": _Event}
 
-    start: PlaceText | None = None
     alpha: _Blocks | None = None
     beta: _Blocks | None = None
     event: Annotated[_Event | None, OR_NONE] = None
 
+
+class _Seat(PlayerSection):
+    start: PlaceText | None = None
+
+
+class _Player(_Functions, _Seat):
     def seated(self, start: Place, level: int, rules: HouseRules) -> Player:
         reaction = Reaction(self.event.when, self.event.do) if self.event else None
         player = Player(self.name, start, self.alpha, self.beta, reaction)
@@ -114,6 +123,7 @@ class _Game(GameSection):
 
 _GAME = TypeAdapter(_Game)
 _BOARD = TypeAdapter(_Board)
+_FUNCTIONS = TypeAdapter(_Functions)
 
 
 def read_polygon(document: Document) -> Opening:
@@ -121,7 +131,7 @@ def read_polygon(document: Document) -> Opening:
     level = section.level
     preset = PRESETS[level, section.preset] if section.preset else None
     board = _read_board(document.at("board"), level, preset.board if preset else None)
-    chosen = section.rules.chosen(preset)
+    chosen = {"change_functions": preset is not None, **section.rules.chosen(preset)}
     chosen["stock"] = {**STOCK, **section.rules.stock}
     rules = HouseRules(**chosen)
     with document.blamed():
@@ -133,7 +143,14 @@ def read_polygon(document: Document) -> Opening:
         setup = Setup(level, section.seed, rules, board, players)
         game = Polygon.start(setup)
     stored = {"game": "polygon", **as_json(setup)}
-    return opening_of(document, game, section.players, stored, choose_programme, parse_blocks)
+    opening = opening_of(document, game, section.players, stored, choose_programme, parse_blocks)
+    return replace(opening, preparation_keys={"functions": _read_functions})
+
+
+def _read_functions(player: str, part: Document) -> Equip:
+    section = part.parse(_FUNCTIONS)
+    when, do = (section.event.when, section.event.do) if section.event else (None, ())
+    return Equip(player, section.alpha or (), section.beta or (), when, do)
 
 
 def _read_board(part: Document, level: int, usual: str | None = None) -> Board:
@@ -184,13 +201,14 @@ def _from_map(part: Document, level: int) -> Board:
     return board
 
 
-def _export(input: Input, setup: dict[str, Any], round: dict[str, Any]) -> None:
+def _export(input: Input, game: Polygon, setup: dict[str, Any], round: dict[str, Any]) -> None:
     if isinstance(input, Equip):
         event = {"when": input.when, "do": input.do} if input.when and input.do else None
-        player = next(it for it in setup["players"] if it["name"] == input.player)
-        player |= as_json(
-            {"alpha": input.alpha or None, "beta": input.beta or None, "event": event}
-        )
+        keys = as_json({"alpha": input.alpha or None, "beta": input.beta or None, "event": event})
+        if game.round > 1:
+            round.setdefault("functions", {})[input.player] = keys
+        else:
+            next(it for it in setup["players"] if it["name"] == input.player).update(keys)
 
 
 FILE = GameFormat(read_polygon, _read_board, _export, has_maps=True)

@@ -36,7 +36,6 @@ from controller.storage.game_format import (
 from controller.storage.schema import (
     Cells,
     Count,
-    Names,
     PlaceText,
     SizeText,
     Versioned,
@@ -69,7 +68,6 @@ class _Board(Versioned):
 
 class _Player(PlayerSection):
     start: PlaceText | None = None
-    members: Names = ()
 
 
 class _Game(GameSection):
@@ -126,7 +124,9 @@ def _read_floor(
     return floor, starts
 
 
-def _export(input: Input, setup: dict[str, Any], round: dict[str, Any]) -> None:
+def _export(
+    input: Input, game: ProgramPeople, setup: dict[str, Any], round: dict[str, Any]
+) -> None:
     match input:
         case Throw(player, hit, lands):
             round.setdefault("throws", {})[player] = f"{hit or ''} {lands or 'out'}".strip()

@@ -22,7 +22,7 @@ from controller.engine.events import (
 from controller.engine.game import EndNow, NextTurn, PlaceCorrection, Programme, ScoreCorrection
 from controller.games.easy_coding.rules import events as easy
 from controller.games.easy_coding.rules.inputs import PlaceMission
-from controller.games.easy_coding.rules.pieces import ANIMALS
+from controller.games.easy_coding.rules.pieces import ANIMALS, Arrow, Button, Card
 from controller.games.easy_coding.rules.solver import Flaw, Hint
 from controller.games.polygon.rules import events as polygon
 from controller.games.polygon.rules.drafting import Equip
@@ -30,12 +30,14 @@ from controller.games.polygon.rules.pieces import Block, Item, Sensor
 from controller.games.program_people.rules import events as people
 from controller.games.program_people.rules.inputs import Throw
 from controller.games.program_people.rules.turn import check_throw
+from controller.session.story import RunningTogether
 from controller.storage.errors import FileError
 from tests.support.autoplay import opening_of, steps_of
 from tests.tools import catalogue
 
 ADA, BEN = {"name": "Ada"}, {"name": "Ben"}
 A1, B2, C3, Z9 = Cell(0, 0), Cell(1, 1), Cell(2, 2), Cell(25, 8)
+UP_3 = Card(Arrow.UP, 3)
 POLYGON = {"game": "polygon", "level": 3, "players": [ADA, BEN]}
 EASY = {"game": "easy-coding", "players": [ADA, BEN]}
 PEOPLE = {
@@ -55,7 +57,7 @@ RARE_EVENTS = [
     *(polygon.Dropped("Ada", item, A1, "B") for item in Item),
     *(polygon.Reacted("Ada", sensor, tuple(Block)) for sensor in Sensor),
     *(easy.MissionBegan(animal, A1, B2, (C3,)) for animal in ANIMALS),
-    *(easy.Failed("Ada", 1, "up 3", why, A1, (B2, C3)) for why in easy.Mishap),
+    *(easy.Failed("Ada", 1, "up 3", why, A1, (B2, C3), word=UP_3.word) for why in easy.Mishap),
     *(people.Blocked("Ada", barrier, "Ben") for barrier in people.Barrier),
     *(kind("Ada") for kind in (polygon.BaysFull, polygon.LaserFailed, polygon.ProgrammeCut)),
     *(kind("Ada") for kind in (easy.MissionPlaced, easy.LaidNothing)),
@@ -66,6 +68,7 @@ RARE_EVENTS = [
     easy.NoRosette(None),
     easy.NoRosette(3),
     LastRound(),
+    *(RunningTogether(tuple("ABCD"[:count])) for count in (2, 4)),
 ]
 
 
@@ -105,7 +108,7 @@ def test_every_kind_of_event_can_be_told_in_every_language():
 
 
 def test_every_hint_can_be_given_in_every_language():
-    for flaw, card in product([None, *Flaw], [None, "left", "up 3"]):
+    for flaw, card in product([None, *Flaw], [None, Card(Button.LEFT), UP_3]):
         check_translatable(Hint(flaw and 2, flaw, card).sentence())
 
 

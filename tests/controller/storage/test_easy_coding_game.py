@@ -56,6 +56,8 @@ def test_the_defaults_are_the_rulebooks(tmp_path):
         "needs_best": False,
         "pass_through": 0,
         "placed_by_players": False,
+        "steering": "arrows",
+        "ramp": False,
     }
     assert len(load(tmp_path, BARE + "level: Challenge").game.mission.via) == 2
 

@@ -7,8 +7,8 @@ from controller.core.errors import RuleError
 from controller.core.phrase import phrase_json
 from controller.engine.registry import GAMES
 from controller.engine.vocabulary import Vocabulary
-from controller.games.easy_coding.rules.pieces import ARROWS, Level, parse_cards, written
-from controller.games.easy_coding.rules.words import card_word as arrow_word
+from controller.games.easy_coding.rules.pieces import Arrow, Card, Level, parse_cards, written
+from controller.games.easy_coding.rules.words import ARROW_NAMES
 from controller.games.polygon.rules.pieces import BLOCKS, PILES, SENSORS
 from controller.games.polygon.rules.words import block_word
 from controller.games.program_people.rules.cards import CARDS
@@ -17,6 +17,7 @@ from controller.storage.game_file import load_game
 from tests.controller.storage.writing import EXAMPLES, refusal, steps, write
 from tests.tools import catalogue
 
+ARROWS = Vocabulary(Arrow, "an arrow", ARROW_NAMES)
 VOCABULARIES = (BLOCKS, PILES, SENSORS, ARROWS, CARDS)
 
 
@@ -91,7 +92,12 @@ def test_the_names_on_the_consoles_cards_are_accepted(language):
 
 @pytest.mark.parametrize("language", catalogue.LANGUAGES)
 def test_the_names_in_the_consoles_sentences_are_accepted(language):
-    namers = {BLOCKS: block_word, PILES: block_word, ARROWS: arrow_word, CARDS: CARD_WORDS.get}
+    namers = {
+        BLOCKS: block_word,
+        PILES: block_word,
+        ARROWS: lambda it: Card(it).word,
+        CARDS: CARD_WORDS.get,
+    }
     for vocabulary, name in namers.items():
         for word in vocabulary.words:
             said = catalogue.translated(phrase_json(name(word)), catalogue.read(language))

@@ -78,6 +78,7 @@ def test_every_house_rule_reaches_the_game(load):
     rules = {
         "target": 5, "max_rounds": 9, "minutes": 0.5,
         "rotate_start": True, "shared_stock": False, "edge_is_obstacle": True,
+        "change_functions": True, "energy": 3,
     }  # fmt: skip
     game = load(f"{SMALL}rules: {json.dumps(rules | {'stock': {'Unload': 3}})}").game
     shown = game.view()["rules"]

@@ -126,6 +126,8 @@ def test_version_1_is_still_what_is_written(tmp_path, path, at_noon):
     saved = read_journal(path)
     game = saved.game
     setup = load_game(write(tmp_path, json.dumps(saved.plan.setup))).setup
+    first_rules = json.loads(path.read_bytes().splitlines()[0])["setup"]["rules"]
+    setup["rules"] = {key: it for key, it in setup["rules"].items() if key in first_rules}
     with Journal.create(tmp_path, setup) as journal:
         for step in saved.steps:
             game, events = game.step(step.input)

@@ -289,7 +289,7 @@ def test_enter_confirms_and_never_repeats_the_button_that_was_clicked(console, o
     button(page, "Menu").click()
     button(page, "Close").click()
     done(page, "Comet: stand on")
-    page.get_by_label("Speed").click()
+    page.get_by_label("Pace").click()
     page.keyboard.press("Escape")
     done(page, "Nova: stand on")
     assert sent() == ["vouch"] * 2

@@ -23,8 +23,8 @@ FACE_AND_NAME = """async () => {
   const { blockFace, blockName } = await import("/static/pieces/pieces.js");
   const { render } = await import("/static/core/dom.js");
   const box = document.createElement("div");
-  render(box, blockFace("bare", "jump"));
-  return [box.textContent, blockName("bare", "jump"), blockName("bare", "left")];
+  render(box, blockFace({ name: "bare" }, "jump"));
+  return [box.textContent, ...["jump", "left"].map((it) => blockName({ name: "bare" }, it))];
 }"""
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from controller.core.errors import RuleError, within
-from controller.core.grid import Cell, Size
+from controller.core.grid import Cell, Facing, Place, Size
+from controller.core.notation import as_json
 from controller.core.phrase import Phrase
 from controller.engine.setup import Grid
 from controller.games.easy_coding.rules.pieces import Colour, Level
@@ -17,6 +19,17 @@ class Mission:
     goal: Cell
     via: tuple[Cell, ...] = ()
     """The pass-through cells, which may be visited in any order."""
+    facing: Facing | None = None
+    """At the start. It is None unless the robot is steered by turns."""
+
+    @property
+    def first_place(self) -> Place:
+        return Place(self.start, self.facing or Facing.NORTH)
+
+    def to_json(self) -> dict[str, Any]:
+        """As a game file has it."""
+        start = self.first_place if self.facing else self.start
+        return dict(as_json({"start": start, "goal": self.goal, "via": self.via}))
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,10 @@ class Board(Grid):
                 region = first.region(self.open_cells.__contains__)
                 regions |= dict.fromkeys(region, region)
         return regions
+
+    def facing_inwards(self, cell: Cell) -> Facing:
+        """Towards the farthest edge."""
+        return max(Facing, key=lambda way: len(list(self.size.ahead(Place(cell, way)))))
 
     def check(self) -> None:
         self.check_obstacles()

@@ -6,12 +6,12 @@ with no thought for the rest, and sometimes miscounts a step. Neither sees the o
 
 from itertools import groupby
 
-from controller.core.grid import Cell
+from controller.core.grid import Cell, Place
 from controller.engine.chance import Chance
 from controller.engine.computer import Strength
 from controller.games.easy_coding.rules.board import Mission
 from controller.games.easy_coding.rules.game import EasyCoding
-from controller.games.easy_coding.rules.pieces import Arrow, Card, Level, written
+from controller.games.easy_coding.rules.pieces import Arrow, Button, Card, Level, written
 from controller.games.easy_coding.rules.run import Run
 from controller.games.easy_coding.rules.solver import solver_for
 
@@ -35,7 +35,7 @@ def _any_cards(game: EasyCoding, chance: Chance) -> list[Card]:
     longest = min(game.setup.level.most_repeats, max(game.size))
     cards = []
     for _ in range(length):
-        arrow, chance = chance.pick(tuple(Arrow))
+        arrow, chance = chance.pick(game.setup.rules.steering.cards)
         repeats, chance = chance.pick(range(1, longest + 1))
         cards.append(Card(arrow, repeats))
     return cards
@@ -57,16 +57,17 @@ def _as_a_beginner(game: EasyCoding, chance: Chance) -> list[Card]:
     return cards
 
 
-def _nearest_first(game: EasyCoding) -> list[Arrow]:
+def _nearest_first(game: EasyCoding) -> list[Arrow | Button]:
     """To whichever pass-through cell is nearest, with no thought for what comes after."""
     board, mission = game.setup.board, game.mission
 
-    def walk(start: Cell, goal: Cell) -> tuple[Card, ...]:
-        return solver_for(board, Mission(start, goal), Level.BASIC, True).programme()
+    def walk(start: Place, goal: Cell) -> tuple[Card, ...]:
+        leg = Mission(start.cell, goal, facing=mission.facing and start.facing)
+        return solver_for(board, leg, Level.BASIC, True).programme()
 
     run, steps = Run.begin(mission), []
     while run.mishap(mission.goal):
-        ways = [walk(run.cell, cell) for cell in sorted(run.unvisited) or [mission.goal]]
+        ways = [walk(run.place, cell) for cell in sorted(run.unvisited) or [mission.goal]]
         for card in min(ways, key=len):
             run, _ = run.follow(board, card)
             steps.append(card.arrow)

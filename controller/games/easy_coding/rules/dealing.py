@@ -6,6 +6,7 @@ A deal depends only on the seed and the round's number, never on how earlier rou
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise, permutations
 
 from controller.core.errors import RuleError, listed
 from controller.core.grid import Cell
@@ -14,6 +15,11 @@ from controller.engine.chance import Chance
 from controller.games.easy_coding.rules.board import Board, Mission
 from controller.games.easy_coding.rules.pieces import ANIMALS, Colour
 from controller.games.easy_coding.rules.words import COLOUR_WORDS
+
+# A guess at a first mission that is worth laying and not daunting, and at what a stone adds to it.
+_FIRST_STEPS, _STEPS_A_STONE = 3, 2
+_RAMP_ROUNDS = 6  # in which missions grow by half of the board's width and height together
+_RAMP_CHOICES = 60  # enough to find the wanted length nine times in ten on the standard board
 
 
 @dataclass(frozen=True)
@@ -25,11 +31,35 @@ class Deal:
 
 
 def deal(board: Board, via_count: int, round: int, chance: Chance) -> Deal:
-    animal = _deck(round, chance)[0]
-    start_colour, chance = _stream(chance, round).pick(tuple(Colour))
+    return _placed(board, _deck(round, chance)[0], via_count, _stream(chance, round))
+
+
+def deal_ramped(board: Board, via_count: int, round: int, chance: Chance) -> Deal:
+    """The same animal, on a way that has a corner and grows longer with each round."""
+    animal, stream = _deck(round, chance)[0], _stream(chance, round)
+    growth = (round - 1) * sum(board.size) / 2 / _RAMP_ROUNDS
+    wanted = _FIRST_STEPS + _STEPS_A_STONE * via_count + growth
+
+    def misfit(drawn: Deal) -> tuple[bool, float]:
+        cells = {drawn.mission.start, drawn.mission.goal, *drawn.mission.via}
+        is_straight = any(len(set(axis)) == 1 for axis in zip(*cells, strict=True))
+        return is_straight, abs(_steps(drawn.mission) - wanted)
+
+    choices = (_placed(board, animal, via_count, _stream(stream, n)) for n in range(_RAMP_CHOICES))
+    return min(choices, key=misfit)
+
+
+def _steps(mission: Mission) -> int:
+    """If no obstacle is in the way."""
+    ways = ((mission.start, *via, mission.goal) for via in permutations(mission.via))
+    return min(sum(cell.steps_to(to) for cell, to in pairwise(way)) for way in ways)
+
+
+def _placed(board: Board, animal: str, via_count: int, chance: Chance) -> Deal:
+    start_colour, chance = chance.pick(tuple(Colour))
     goal, chance = chance.pick(_goal_cells(board, ANIMALS[animal]))
     start, chance = chance.pick(_start_cells(board, start_colour, goal))
-    free, chance = chance.shuffled(sorted(board.regions[goal] - {start, goal}))
+    free, _ = chance.shuffled(sorted(board.regions[goal] - {start, goal}) if via_count else ())
     # The middle first, as on a table: the bands are for the animal and the start.
     via = sorted(free, key=board.bands.__contains__)[:via_count]
     return Deal(animal, start_colour, Mission(start, goal, tuple(sorted(via))))

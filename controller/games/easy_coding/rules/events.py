@@ -1,5 +1,6 @@
 """What can happen in Easy Coding, beside the events of every game."""
 
+from dataclasses import field
 from enum import StrEnum
 
 from controller.core.errors import listed
@@ -7,7 +8,7 @@ from controller.core.grid import Cell
 from controller.core.phrase import Phrase, Wording
 from controller.engine.events import Cue, Event, Moved, PlayerEvent
 from controller.engine.shown_board import ShownBoard
-from controller.games.easy_coding.rules.words import TO_ANIMALS, card_word
+from controller.games.easy_coding.rules.words import TO_ANIMALS
 
 
 def cards_in_words(cost: int) -> Phrase:
@@ -90,6 +91,8 @@ class Failed(PlayerEvent):
     cell: Cell
     """The last good cell."""
     unvisited: tuple[Cell, ...]
+    word: Phrase | None = field(default=None, compare=False, kw_only=True)
+    """What a sentence calls the card. It is not stored."""
     cue = Cue.BLOCKED
     may_mend = True
 
@@ -102,7 +105,7 @@ class Failed(PlayerEvent):
         board.players[self.player] |= {"success": False, "failed_slot": self.slot_at_fault}
 
     def sentence(self) -> Phrase:
-        card = {"player": self.player, "slot": self.slot, "card": card_word(self.card)}
+        card = {"player": self.player, "slot": self.slot, "card": self.word or self.card}
         match self.why:
             case Mishap.EDGE:
                 return Phrase("{player}'s card {slot} ({card}) would lead off the board", **card)

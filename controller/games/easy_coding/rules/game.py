@@ -1,8 +1,9 @@
 """Easy Coding's state, and its rounds: the mission, programmes, one run each and the rosettes."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from controller.core.errors import RuleError
@@ -15,9 +16,11 @@ from controller.engine.events import (
     Entered,
     Event,
     Left,
+    Moved,
     Placed,
     RoundBegan,
     RoundEnded,
+    Turned,
 )
 from controller.engine.game import (
     Advice,
@@ -43,11 +46,10 @@ from controller.games.easy_coding.rules.events import (
     Stepped,
 )
 from controller.games.easy_coding.rules.inputs import LayMission, PlaceMission
-from controller.games.easy_coding.rules.pieces import Arrow, Card, cost_of, parse_cards, written
+from controller.games.easy_coding.rules.pieces import Card, Steering, cost_of, written
 from controller.games.easy_coding.rules.run import Run
 from controller.games.easy_coding.rules.setup import Setup
 from controller.games.easy_coding.rules.solver import hint
-from controller.games.easy_coding.rules.words import card_word
 
 _DRAFT_SLOTS = 40  # the rules set no limit; this is more than four pass-through cells need
 
@@ -65,13 +67,13 @@ class Attempt:
 class EasyCoding(RefereedGame):
     title = "Easy Coding"
     one_at_a_time = True
-    has_facing = False
     counted: ClassVar = {**RefereedGame.counted, Arrived: Phrase("Animals found")}
 
     setup: Setup
     scores: Mapping[str, int]
     deal: Deal
     placed_by_hand: bool = False
+    run_was_corrected: bool = False
     programmes: Mapping[str, tuple[Card, ...]] = field(default_factory=dict)
     runs: Mapping[str, Run] = field(default_factory=dict)
     """This round's, as far as each has got."""
@@ -88,8 +90,15 @@ class EasyCoding(RefereedGame):
     @property
     def awaiting(self) -> Awaiting | None:
         if self._placing and not self.finished:
-            return AwaitingOutcome(self.drawer, PlaceMission(**vars(self.mission)))
+            mission = self.mission
+            return AwaitingOutcome(
+                self.drawer, PlaceMission(mission.start, mission.goal, mission.via)
+            )
         return super().awaiting
+
+    @property
+    def has_facing(self) -> bool:
+        return self.setup.rules.steering is Steering.TURNS
 
     @property
     def mission(self) -> Mission:
@@ -112,6 +121,11 @@ class EasyCoding(RefereedGame):
     def left_over(self) -> frozenset[str]:
         return frozenset(name for name in self.showing if not self._run_so_far(name))
 
+    def same_run(self, player: str) -> tuple[str, ...]:
+        if self._unready or self.run_was_corrected:
+            return (player,)
+        return tuple(it for it in self.players if self.programmes[it] == self.programmes[player])
+
     def features(self) -> Mapping[Cell, Sequence[Feature]]:
         features: defaultdict[Cell, list[Feature]] = defaultdict(list)
         for cell in sorted(self.obstacles):
@@ -132,17 +146,18 @@ class EasyCoding(RefereedGame):
         slots = max(_DRAFT_SLOTS, 2 * sum(self.size))
         if len(words) > slots:
             raise RuleError(Phrase("The panel is full. Take a card out."), slots)
-        cards = parse_cards(words, self.setup.level)
+        cards = self.setup.cards(words)
         extras = {
             "numbers": list(range(2, self.setup.level.most_repeats + 1)),
             "cost": cost_of(cards, self.setup.rules.count_numbers),
         }
-        return Draft(written(cards), slots, dict.fromkeys(Arrow), extras=extras)
+        palette = dict.fromkeys(map(str, self.setup.rules.steering.cards))
+        return Draft(written(cards), slots, palette, extras=extras)
 
     def advice(self, seat: str, words: Sequence[str]) -> Advice:
-        found = hint(self.setup.solver(self.mission), parse_cards(words, self.setup.level))
+        found = hint(self.setup.solver(self.mission), self.setup.cards(words))
         slot = found.wrong_slot or (len(words) + 1 if found.next_card else None)
-        return Advice(found.sentence(), slot, found.next_card)
+        return Advice(found.sentence(), slot, found.next_card and str(found.next_card))
 
     def outcome_view(self) -> dict[str, Any]:
         return super().outcome_view() | {"kind": "mission"}
@@ -157,11 +172,12 @@ class EasyCoding(RefereedGame):
         return replace(super().as_seen_by(seat), setup=setup)
 
     def view(self) -> dict[str, Any]:
+        mission = {key: it for key, it in as_json(self.mission).items() if it is not None}
         return super().view() | {
             "level": self.setup.level.value,
             "drawer": self.drawer,
             **as_json(self.deal),
-            "mission": None if self._placing else as_json(self.mission),
+            "mission": None if self._placing else mission,
         }
 
     def _result_of(self, name: str) -> dict[str, Any]:
@@ -212,20 +228,21 @@ class EasyCoding(RefereedGame):
         if not self._placing:
             raise RuleError(Phrase("This round's mission is already on the board. Play that one."))
         self.check_placed(deal)
-        return replace(self, deal=deal, placed_by_hand=True), (MissionPlaced(self.drawer),)
+        game = replace(self, deal=self.setup.faced(deal), placed_by_hand=True)
+        return game, (MissionPlaced(self.drawer),)
 
     def _read_programme(self, name: str, words: Sequence[str]) -> tuple[Card, ...]:
         if self._placing:
             raise RuleError(
                 Phrase("There is no mission yet. Let {player} place it first.", player=self.drawer)
             )
-        return parse_cards(words, self.setup.level)
+        return self.setup.cards(words)
 
     def _begin_round(self, *before: Event) -> _Step:
         programmes = {name: written(self.programmes[name]) for name in self.players}
         events = (
             RoundBegan(self.round, programmes),
-            MissionBegan(self.deal.animal, **vars(self.mission)),
+            MissionBegan(self.deal.animal, self.mission.start, self.mission.goal, self.mission.via),
             *(LaidNothing(name) for name, cards in programmes.items() if not cards),
         )
         runs = dict.fromkeys(self.players, Run.begin(self.mission))
@@ -241,30 +258,37 @@ class EasyCoding(RefereedGame):
         """Only the next turn is ever known, since any card may end a run."""
         name, slot = self.turns[0].player, self.turns[0].slot
         card, before = self.programmes[name][slot - 1], self.runs[name]
-        events: list[Event] = [CardTurnBegan(name, slot, str(card), card_word(str(card)))]
-        place = self.showing[name] if slot > 1 else Place(self.mission.start, Facing.NORTH)
+        events: list[Event] = [CardTurnBegan(name, slot, str(card), card.word)]
         if slot == 1:
-            events += [*map(Left, self.showing), Entered(name, *place)]
-            if place.cell in self.mission.via:
-                events.append(PassedThrough(name, place.cell))
-        run, entered = before.follow(self.setup.board, card)
-        for cell in entered:
-            events.append(Stepped(name, place.cell, cell))
-            place = Place(cell, card.arrow.facing)
-            if cell in before.unvisited:
-                events.append(PassedThrough(name, cell))
-        game = replace(self, runs={**self.runs, name: run}, showing={name: place})
+            events += [*map(Left, self.showing), Entered(name, *before.place)]
+            if before.cell in self.mission.via:
+                events.append(PassedThrough(name, before.cell))
+        run, passed = before.follow(self.setup.board, card)
+        events += self._steps(name, before, passed)
+        game = replace(self, runs={**self.runs, name: run}, showing={name: run.place})
         if slot < len(self.programmes[name]) and not run.stopped_by:
             return replace(game, turns=(AwaitingTurn(name, slot + 1),)), tuple(events)
         waiting = self.players[self.players.index(name) + 1 :]
         return game._next_run(waiting, *events, game._end_of_run(name, card))
 
+    def _steps(self, name: str, before: Run, passed: Sequence[Place]) -> Iterator[Event]:
+        for origin, to in pairwise([before.place, *passed]):
+            if to.cell == origin.cell:
+                yield Turned(name, to.facing)
+            else:
+                yield (Moved if self.has_facing else Stepped)(name, origin.cell, to.cell)
+            if to.cell in before.unvisited:
+                yield PassedThrough(name, to.cell)
+
     def _end_of_run(self, name: str, card: Card) -> Event:
         run = self.runs[name]
         if why := run.mishap(self.mission.goal):
             unvisited = tuple(sorted(run.unvisited))
-            way = card.arrow.facing if run.stopped_by else None
-            return Failed(name, run.slot, str(card), why, run.cell, unvisited, way=way)
+            ahead = card.step_from(run.place).cell
+            way = Facing.between(run.cell, ahead) if run.stopped_by else None
+            return Failed(
+                name, run.slot, str(card), why, run.cell, unvisited, way=way, word=card.word
+            )
         return Arrived(name, cost_of(self.programmes[name], self.setup.rules.count_numbers))
 
     def _award_rosettes(self, *before: Event) -> _Step:
@@ -288,7 +312,7 @@ class EasyCoding(RefereedGame):
         game, events = game._next_round_or_end(*before, *verdict, RoundEnded(self.round))
         if not game.finished:
             deal = self.setup.deal(game.round)
-            game = replace(game, runs={}, placed_by_hand=False, deal=deal)
+            game = replace(game, runs={}, placed_by_hand=False, run_was_corrected=False, deal=deal)
         return game, events
 
     def _call_time(self) -> _Step:
@@ -309,9 +333,8 @@ class EasyCoding(RefereedGame):
         self.setup.board.check_open(place.cell)
         game = replace(self, showing={name: place})
         if self.turns and self.turns[0].player == name and self.turns[0].slot > 1:
-            game = replace(
-                game, runs={**self.runs, name: replace(self.runs[name], cell=place.cell)}
-            )
+            runs = {**self.runs, name: replace(self.runs[name], place=place)}
+            game = replace(game, runs=runs, run_was_corrected=True)
         return game, (Placed(name, *place),)
 
     def _with_score(self, name: str, score: int) -> "EasyCoding":

@@ -6,11 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from controller.core.errors import RuleError, quoted
-from controller.core.grid import Facing
+from controller.core.grid import Facing, Place
 from controller.core.notation import parse_each
 from controller.core.phrase import Phrase
-from controller.engine.vocabulary import Vocabulary
-from controller.games.easy_coding.rules.words import ARROW_NAMES
+from controller.engine.vocabulary import MOVES, Vocabulary
+from controller.games.easy_coding.rules.words import ARROW_NAMES, card_word
 
 NUMBERS = range(2, 10)
 
@@ -48,7 +48,28 @@ class Arrow(StrEnum):
         return _FACINGS[self]
 
 
-ARROWS = Vocabulary(Arrow, Phrase("an arrow"), ARROW_NAMES)
+class Button(StrEnum):
+    """Of a floor robot. `left` and `right` are quarter turns."""
+
+    FORWARD = "forward"
+    BACKWARD = "backward"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class Steering(StrEnum):
+    ARROWS = "arrows"
+    TURNS = "turns"
+
+    @property
+    def cards(self) -> tuple[Arrow | Button, ...]:
+        return _VOCABULARIES[self].words
+
+
+_VOCABULARIES: Mapping[Steering, Vocabulary[Arrow] | Vocabulary[Button]] = {
+    Steering.ARROWS: Vocabulary(Arrow, Phrase("an arrow"), ARROW_NAMES),
+    Steering.TURNS: Vocabulary(Button, Phrase("a card"), MOVES),
+}
 _FACINGS = {
     Arrow.UP: Facing.NORTH,
     Arrow.DOWN: Facing.SOUTH,
@@ -60,7 +81,7 @@ _FACINGS = {
 class Card(NamedTuple):
     """One line of a panel: an arrow, and the number beside it if it repeats."""
 
-    arrow: Arrow
+    arrow: Arrow | Button
     repeats: int = 1
 
     def __str__(self) -> str:
@@ -68,6 +89,22 @@ class Card(NamedTuple):
 
     def cost(self, count_numbers: bool) -> int:
         return 2 if count_numbers and self.repeats > 1 else 1
+
+    @property
+    def word(self) -> Phrase:
+        return card_word(self.arrow, self.repeats, is_button=isinstance(self.arrow, Button))
+
+    def step_from(self, place: Place) -> Place:
+        """Where one repeat leads. An arrow leaves the robot facing the way that it points."""
+        cell, facing = place
+        match self.arrow:
+            case Arrow():
+                return Place(cell.towards(self.arrow.facing), self.arrow.facing)
+            case Button.FORWARD:
+                return Place(cell.towards(facing), facing)
+            case Button.BACKWARD:
+                return Place(cell.towards(facing.opposite), facing)
+        return Place(cell, facing.left if self.arrow is Button.LEFT else facing.right)
 
 
 class Colour(StrEnum):
@@ -95,18 +132,20 @@ def written(cards: Iterable[Card]) -> tuple[str, ...]:
     return tuple(map(str, cards))
 
 
-def parse_cards(words: Iterable[str], level: Level) -> tuple[Card, ...]:
-    return parse_each(words, lambda word: _parse_card(word, level))
+def parse_cards(
+    words: Iterable[str], level: Level, steering: Steering = Steering.ARROWS
+) -> tuple[Card, ...]:
+    return parse_each(words, lambda word: _parse_card(word, level, steering))
 
 
-def _parse_card(text: str, level: Level) -> Card:
+def _parse_card(text: str, level: Level, steering: Steering) -> Card:
     if text.strip().isdecimal():
         raise RuleError(
             Phrase("The number {text} has no arrow. Write both, as in 'up 3'.", text=quoted(text))
         )
     words = " ".join(text.split())
     numbered = _NUMBER_LAST.fullmatch(words) or _NUMBER_FIRST.fullmatch(words)
-    arrow = ARROWS.parse(numbered["arrow"] if numbered else text)
+    arrow = _VOCABULARIES[steering].parse(numbered["arrow"] if numbered else text)
     if not numbered:
         return Card(arrow)
     if level is Level.BASIC:

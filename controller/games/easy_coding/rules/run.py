@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from controller.core.grid import Cell
+from controller.core.grid import Cell, Place
 from controller.games.easy_coding.rules.board import Board, Mission
 from controller.games.easy_coding.rules.events import Mishap
 from controller.games.easy_coding.rules.pieces import Card
@@ -11,7 +11,7 @@ from controller.games.easy_coding.rules.pieces import Card
 
 @dataclass(frozen=True)
 class Run:
-    cell: Cell
+    place: Place
     unvisited: frozenset[Cell]
     """The pass-through cells that are still to come."""
     slot: int = 0
@@ -21,7 +21,7 @@ class Run:
 
     @classmethod
     def begin(cls, mission: Mission) -> "Run":
-        return cls(mission.start, frozenset(mission.via) - {mission.start})
+        return cls(mission.first_place, frozenset(mission.via) - {mission.start})
 
     @classmethod
     def of(cls, board: Board, mission: Mission, cards: Iterable[Card]) -> "Run":
@@ -32,16 +32,21 @@ class Run:
                 break
         return run
 
-    def follow(self, board: Board, card: Card) -> tuple["Run", list[Cell]]:
-        """The run after this card, and the cells that it entered."""
-        cell, entered, stopped_by = self.cell, [], None
+    @property
+    def cell(self) -> Cell:
+        return self.place.cell
+
+    def follow(self, board: Board, card: Card) -> tuple["Run", list[Place]]:
+        """The run after this card, and the robot's place after each of its steps or turns."""
+        place, passed, stopped_by = self.place, [], None
         for _ in range(card.repeats):
-            ahead = cell.towards(card.arrow.facing)
-            if ahead not in board.open_cells:
-                stopped_by = Mishap.OBSTACLE if board.size.holds(ahead) else Mishap.EDGE
+            ahead = card.step_from(place)
+            if ahead.cell not in board.open_cells:
+                stopped_by = Mishap.OBSTACLE if board.size.holds(ahead.cell) else Mishap.EDGE
                 break
-            entered.append(cell := ahead)
-        return Run(cell, self.unvisited.difference(entered), self.slot + 1, stopped_by), entered
+            passed.append(place := ahead)
+        unvisited = self.unvisited.difference(it.cell for it in passed)
+        return Run(place, unvisited, self.slot + 1, stopped_by), passed
 
     def mishap(self, goal: Cell) -> Mishap | None:
         """Why the run fails if it ends here. None if it succeeds."""

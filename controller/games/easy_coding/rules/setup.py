@@ -1,14 +1,15 @@
 """All that is fixed before round 1."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from controller.core.errors import RuleError, within
 from controller.core.phrase import Phrase
 from controller.engine.chance import Chance
 from controller.engine.setup import CommonRules, Preset, check_new_name
 from controller.games.easy_coding.rules.board import STANDARD, Board, Mission
-from controller.games.easy_coding.rules.dealing import Deal, deal, deal_given
-from controller.games.easy_coding.rules.pieces import Level
+from controller.games.easy_coding.rules.dealing import Deal, deal, deal_given, deal_ramped
+from controller.games.easy_coding.rules.pieces import Card, Level, Steering, parse_cards
 from controller.games.easy_coding.rules.solver import Solver, solver_for
 
 ROUND_MINUTES = 4
@@ -31,6 +32,9 @@ class HouseRules(CommonRules):
     pass_through: int = 0
     """How many such cells a mission gets when the game places it."""
     placed_by_players: bool = False
+    steering: Steering = Steering.ARROWS
+    ramp: bool = False
+    """It is off unless asked for, because it changes which missions a stored seed deals."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,19 @@ class Setup:
     def deal(self, round: int) -> Deal:
         if round <= len(self.missions):
             return deal_given(self.board, self.missions[round - 1], round, Chance(self.seed))
-        return deal(self.board, self.rules.pass_through, round, Chance(self.seed))
+        draw = deal_ramped if self.rules.ramp else deal
+        return self.faced(draw(self.board, self.rules.pass_through, round, Chance(self.seed)))
+
+    def faced(self, drawn: Deal) -> Deal:
+        """With a facing at its start, if this game's robot needs one."""
+        if self.rules.steering is Steering.ARROWS:
+            return drawn
+        facing = self.board.facing_inwards(drawn.mission.start)
+        return replace(drawn, mission=replace(drawn.mission, facing=facing))
+
+    def cards(self, words: Iterable[str]) -> tuple[Card, ...]:
+        """Raises RuleError for one that this game does not have."""
+        return parse_cards(words, self.level, self.rules.steering)
 
     def solver(self, mission: Mission) -> Solver:
         return solver_for(self.board, mission, self.level, self.rules.count_numbers)

@@ -1,27 +1,27 @@
 """The cheapest programme, from a mission's start or from anywhere on the way, and hints from it.
 
-All that matters for the rest of a run is its cell and the pass-through cells that it has yet to
+All that matters for the rest of a run is its place and the pass-through cells that it has yet to
 visit. Every card is an edge of positive cost between two such states, so Dijkstra's algorithm
-finds a cheapest programme. Read backwards with its arrows turned round, a programme covers the
+finds a cheapest programme. Read backwards with each card's opposite, a programme covers the
 same cells at the same cost. So one search outwards from the animal serves every state at once.
 """
 
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from controller.core.grid import Cell
+from controller.core.grid import Facing, Place
 from controller.core.phrase import Phrase
 from controller.games.easy_coding.rules.board import Board, Mission
-from controller.games.easy_coding.rules.pieces import Arrow, Card, Level
+from controller.games.easy_coding.rules.pieces import Button, Card, Level, Steering
 from controller.games.easy_coding.rules.run import Run
-from controller.games.easy_coding.rules.words import card_word
 
 _Effort = tuple[int, int, int]
-"""Cost, cells driven and lines on the panel. The last two only choose among equal costs."""
+"""Cost, steps taken and lines on the panel. The last two only choose among equal costs. Driving
+backwards counts as two steps, so that a robot rather looks where it goes."""
 
 _MOST_EASY_LINES = 2  # A guess: one corner can be seen at a glance.
 _MOST_MEDIUM_LINES = 4  # A guess.
@@ -36,7 +36,7 @@ class Grade(StrEnum):
 class _Move(NamedTuple):
     card: Card
     cost: int
-    to: Cell
+    to: Place
     visits: int
     """A bit for each pass-through cell on the way, both ends included."""
 
@@ -47,9 +47,10 @@ class Solver:
     def __init__(self, board: Board, mission: Mission, level: Level, count_numbers: bool) -> None:
         self.board, self.mission, self.count_numbers = board, mission, count_numbers
         self._bits = {cell: 1 << index for index, cell in enumerate(dict.fromkeys(mission.via))}
-        self._moves = {
-            cell: tuple(self._moves_from(cell, level)) for cell in board.regions[mission.goal]
-        }
+        self._steering = Steering.TURNS if mission.facing else Steering.ARROWS
+        self._facings = tuple(Facing) if mission.facing else (Facing.NORTH,)
+        places = (Place(cell, it) for cell in board.regions[mission.goal] for it in self._facings)
+        self._moves = {place: tuple(self._moves_from(place, level)) for place in places}
         self._efforts = self._search()
 
     @property
@@ -64,7 +65,7 @@ class Solver:
         return tuple(cards)
 
     def cost_from(self, run: Run) -> int:
-        return self._effort(run.cell, self._wanted(run))[0]
+        return self._effort(self._state(run.place), self._wanted(run))[0]
 
     def next_card(self, run: Run) -> Card | None:
         """The first of a cheapest way on. None if the run should end here."""
@@ -73,43 +74,51 @@ class Solver:
         wanted = self._wanted(run)
 
         def effort_with(move: _Move) -> _Effort:
-            cost, cells, lines = self._effort(move.to, wanted & ~move.visits)
-            return cost + move.cost, cells + move.card.repeats, lines + 1
+            cost, steps, lines = self._effort(move.to, wanted & ~move.visits)
+            weight = 2 if move.card.arrow is Button.BACKWARD else 1
+            return cost + move.cost, steps + weight * move.card.repeats, lines + 1
 
-        return min(self._moves[run.cell], key=effort_with).card
+        return min(self._moves[self._state(run.place)], key=effort_with).card
+
+    def _state(self, place: Place) -> Place:
+        """With arrows the facing makes no difference, so one stands for all."""
+        return place if self.mission.facing else Place(place.cell, Facing.NORTH)
 
     def _wanted(self, run: Run) -> int:
         return sum(self._bits[cell] for cell in run.unvisited)
 
-    def _effort(self, cell: Cell, wanted: int) -> _Effort:
+    def _effort(self, place: Place, wanted: int) -> _Effort:
         """The best way may also cross pass-through cells that are no longer wanted."""
-        ways = self._efforts[cell].items()
+        ways = self._efforts[place].items()
         return min(effort for visited, effort in ways if visited & wanted == wanted)
 
-    def _moves_from(self, origin: Cell, level: Level) -> Iterator[_Move]:
-        for arrow in Arrow:
-            cell, facing, visits = origin, arrow.facing, self._bits.get(origin, 0)
+    def _moves_from(self, origin: Place, level: Level) -> Iterator[_Move]:
+        for arrow in self._steering.cards:
+            place, visits = origin, self._bits.get(origin.cell, 0)
             for repeats in range(1, level.most_repeats + 1):
-                cell = cell.towards(facing)
-                if cell not in self.board.open_cells:
-                    break
-                visits |= self._bits.get(cell, 0)
                 card = Card(arrow, repeats)
-                yield _Move(card, card.cost(self.count_numbers), cell, visits)
+                place = card.step_from(place)
+                if place.cell not in self.board.open_cells or place == origin:
+                    break
+                visits |= self._bits.get(place.cell, 0)
+                yield _Move(card, card.cost(self.count_numbers), self._state(place), visits)
 
-    def _search(self) -> dict[Cell, dict[int, _Effort]]:
-        """The least effort between the animal and each cell, by what the way there visits."""
+    def _search(self) -> dict[Place, dict[int, _Effort]]:
+        """The least effort between the animal and each place, by what the way there visits."""
         goal, visited = self.mission.goal, self._bits.get(self.mission.goal, 0)
-        efforts: dict[Cell, dict[int, _Effort]] = {cell: {} for cell in self._moves}
-        efforts[goal][visited] = (0, 0, 0)
-        queue = [((0, 0, 0), goal, visited)]
+        efforts: dict[Place, dict[int, _Effort]] = {place: {} for place in self._moves}
+        queue = sorted(((0, 0, 0), Place(goal, it), visited) for it in self._facings)
+        for effort, place, _ in queue:
+            efforts[place][visited] = effort
         while queue:
-            effort, cell, visited = heapq.heappop(queue)
-            if effort > efforts[cell][visited]:
+            effort, place, visited = heapq.heappop(queue)
+            if effort > efforts[place][visited]:
                 continue
-            cost, cells, lines = effort
-            for card, price, to, visits in self._moves[cell]:
-                further, both = (cost + price, cells + card.repeats, lines + 1), visited | visits
+            cost, steps, lines = effort
+            for card, price, to, visits in self._moves[place]:
+                weight = 2 if card.arrow is Button.FORWARD else 1  # it is read backwards
+                further = cost + price, steps + weight * card.repeats, lines + 1
+                both = visited | visits
                 known = efforts[to].get(both)
                 if known is None or further < known:
                     efforts[to][both] = further
@@ -122,8 +131,8 @@ solver_for = lru_cache(maxsize=16)(Solver)
 
 
 def grade(board: Board, mission: Mission) -> Grade:
-    """By the fewest straight lines that solve it, so the same at either level."""
-    lines = solver_for(board, mission, Level.CHALLENGE, False).cost
+    """By the fewest straight lines that solve it, so the same at either level and any steering."""
+    lines = solver_for(board, replace(mission, facing=None), Level.CHALLENGE, False).cost
     if lines <= _MOST_EASY_LINES:
         return Grade.EASY
     return Grade.MEDIUM if lines <= _MOST_MEDIUM_LINES else Grade.HARD
@@ -141,11 +150,11 @@ class Hint:
     wrong_slot: int | None
     """The first card that goes wrong, counted from 1. None if all are good."""
     flaw: Flaw | None
-    next_card: str | None
+    next_card: Card | None
     """To lay in the wrong card's place, else after the last. None if no more are needed."""
 
     def sentence(self) -> Phrase:
-        card, slot = self.next_card and card_word(self.next_card), self.wrong_slot
+        card, slot = self.next_card and self.next_card.word, self.wrong_slot
         if self.flaw is None:
             if not card:
                 return Phrase("No programme is cheaper")
@@ -165,15 +174,10 @@ def hint(solver: Solver, cards: Sequence[Card]) -> Hint:
     for slot, card in enumerate(cards, start=1):
         after, _ = run.follow(solver.board, card)
         if after.stopped_by:
-            return Hint(slot, Flaw(after.stopped_by.value), _next_card(solver, run))
+            return Hint(slot, Flaw(after.stopped_by.value), solver.next_card(run))
         if wasteful is None:
             cost = card.cost(solver.count_numbers) + solver.cost_from(after)
             if cost > solver.cost_from(run):
-                wasteful = Hint(slot, Flaw.WASTEFUL, _next_card(solver, run))
+                wasteful = Hint(slot, Flaw.WASTEFUL, solver.next_card(run))
         run = after
-    return wasteful or Hint(None, None, _next_card(solver, run))
-
-
-def _next_card(solver: Solver, run: Run) -> str | None:
-    card = solver.next_card(run)
-    return str(card) if card else None
+    return wasteful or Hint(None, None, solver.next_card(run))

@@ -41,6 +41,13 @@ _ARROWS = {
     "left": Phrase("arrow|left"),
     "right": Phrase("arrow|right"),
 }
+_BUTTONS = {
+    "forward": Phrase("block|forward"),
+    "backward": Phrase("block|backward"),
+    "left": Phrase("block|left"),
+    "right": Phrase("block|right"),
+}
+
 COLOUR_WORDS = {
     "blue": Phrase("the card is|blue"),
     "red": Phrase("the card is|red"),
@@ -64,9 +71,6 @@ TO_ANIMALS = {
 """The preposition belongs to each, since other languages merge it with the article."""
 
 
-def card_word(card: str) -> Phrase:
-    """Of a card as it is written, such as `up` or `up 3`."""
-    arrow, _, number = card.partition(" ")
-    if number:
-        return Phrase("{arrow} {number}", arrow=_ARROWS[arrow], number=number)
-    return _ARROWS[arrow]
+def card_word(arrow: str, repeats: int, *, is_button: bool) -> Phrase:
+    word = (_BUTTONS if is_button else _ARROWS)[arrow]
+    return Phrase("{arrow} {number}", arrow=word, number=repeats) if repeats > 1 else word

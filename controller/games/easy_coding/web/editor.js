@@ -1,6 +1,7 @@
 // What the players of Easy Coding enter, on a tablet or on the laptop.
 
 import { h } from "/static/core/dom.js";
+import { USUAL } from "/static/core/games.js";
 import { cellsOf } from "/static/core/grid.js";
 import { say, t } from "/static/core/language.js";
 import { state, watch } from "/static/core/link.js";
@@ -15,7 +16,7 @@ import { animalName, lostAnimal, MOST_VIA, NAME, pictureOf, withMissionLaid } fr
 
 const NUMBER_KEYS = Object.fromEntries([..."23456789"].map((digit) => [digit, digit]));
 
-export const keys = { up: "Up", down: "Down", left: "Left", right: "Right", ...NUMBER_KEYS };
+export const keys = { up: "Up", down: "Down", ...USUAL.editor.keys, ...NUMBER_KEYS };
 export const readsAloud = true;
 export const trayGrows = true;
 export const mishaps = ["failed"];
@@ -44,7 +45,7 @@ export function palette(arrows, numbers) {
 
 /** Everyone starts on the same cell, each alone on the board. */
 export const placesWhileWriting = ({ mission, places }, player) =>
-  mission ? { [player]: `${mission.start} north` } : places;
+  mission ? { [player]: `${mission.start} ${mission.facing ?? "north"}` } : places;
 
 export function gauges() {
   const { match, you } = state;

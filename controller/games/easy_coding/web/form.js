@@ -1,19 +1,13 @@
 // Easy Coding in the new-game form and the board editor.
 
-import { parseCell } from "/static/core/grid.js";
 import { t } from "/static/core/language.js";
 import { blockFace } from "/static/pieces/pieces.js";
-import { check } from "/static/planner/checker.js";
 import { counts, tick } from "/static/planner/fields.js";
-import { freshSeed, gameOf, tableOf } from "/static/planner/plan.js";
+import { tableOf } from "/static/planner/plan.js";
 import { MOST_VIA, NAME } from "./game.js";
 
-// A guess at a first mission that is worth laying and not daunting.
-const FEWEST_ARROWS = 3;
-const MOST_ARROWS = 5;
-const SEEDS_TO_TRY = 30;
-
 export const offersAsOne = true;
+export const usualRules = { ramp: true };
 export const rulesOfLevel = ["pass_through"];
 
 export function levelTile(level) {
@@ -21,7 +15,7 @@ export function levelTile(level) {
     basic: [t("Arrows"), t("Age 4 to 6"), "up"],
     challenge: [t("Arrows and numbers"), t("Age 6 to 8"), "3"],
   }[level];
-  return { title, note, picture: blockFace(NAME, block) };
+  return { title, note, picture: blockFace({ name: NAME }, block) };
 }
 
 export const houseRules = ({ level }) => ({
@@ -33,6 +27,14 @@ export const houseRules = ({ level }) => ({
     options: counts(0, MOST_VIA[level]),
   },
   placed_by_players: { words: t("The children place the animal and the start") },
+  steering: {
+    words: t("How the robot is steered"),
+    options: [
+      ["arrows", t("With arrows")],
+      ["turns", t("With turns, like a Bee-Bot")],
+    ],
+  },
+  ramp: { words: t("Missions begin short and grow longer") },
 });
 
 export const caption = () => t("Each round has a new animal and a new start.");
@@ -46,19 +48,3 @@ export function cameraControls(plan, change) {
 export const boardTitle = (name) => (name === "standard" ? t("Animal meadow") : name);
 
 export const stamps = () => [{ kind: "obstacle" }];
-
-function isGoodFirstMission({ start, goal }) {
-  const [from, to] = [parseCell(start), parseCell(goal)];
-  const [across, along] = [Math.abs(from.column - to.column), Math.abs(from.row - to.row)];
-  const arrows = across + along;
-  return across > 0 && along > 0 && arrows >= FEWEST_ARROWS && arrows <= MOST_ARROWS;
-}
-
-export async function wellDealt(plan) {
-  for (let tried = 0; tried < SEEDS_TO_TRY; tried++) {
-    const dealt = { ...plan, seed: freshSeed() };
-    const mission = (await check(gameOf(dealt))).result?.game.mission;
-    if (!mission || isGoodFirstMission(mission)) return dealt;
-  }
-  return plan;
-}

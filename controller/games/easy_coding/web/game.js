@@ -1,10 +1,10 @@
 // Easy Coding's card, board and pieces. /static/core/games.js describes this folder's files.
 
 import { h } from "/static/core/dom.js";
-import { gameType } from "/static/core/games.js";
 import { t } from "/static/core/language.js";
 import { bump, cheer, sparks } from "/static/pieces/effects.js";
 import { ofKind, scaled, sideBySide } from "/static/pieces/features.js";
+import { blockLook } from "/static/pieces/names.js";
 import { blockName, featureName, featurePicture } from "/static/pieces/pieces.js";
 import { at, land, sky } from "/static/pieces/posters.js";
 import { portrait, sprite } from "/static/pieces/sprites.js";
@@ -15,6 +15,10 @@ const MISSION_CARDS = ["via", "start", "animal"];
 /** By level, how many stepping stones a mission may have. */
 export const MOST_VIA = { basic: 1, challenge: 4 };
 
+/** The arrows, and what they mean to a robot that is steered by turns. */
+const AS_BUTTONS = { up: "forward", down: "backward", left: "turn left", right: "turn right" };
+
+export const hasTurns = ({ rules }) => rules?.steering === "turns";
 export const lostAnimal = (game) => ({ kind: "animal", detail: game.animal });
 
 export const animalName = (game) => featureName(lostAnimal(game), NAME);
@@ -68,16 +72,18 @@ export const drawing = {
   },
   prize: () => "easy-coding#rosette",
 
+  hasFacing: hasTurns,
+  blockKey: (block, game) => (hasTurns(game) && AS_BUTTONS[block]) || block,
   // Beside the four arrows, a block is a number card, such as "3", or an arrow with one: "up 3".
-  blockDrawing(block) {
+  blockDrawing(block, game) {
     const [arrow, count] = String(block).split(" ");
     if (!count) return sprite(`easy-coding#number-${block}`);
     const number = sprite(`easy-coding#number-${count}`, { x: 76, y: 76, size: 48 });
-    return [sprite(gameType(NAME).blocks[arrow].sprite), number];
+    return [sprite(blockLook(game, arrow).sprite), number];
   },
-  blockName(block) {
+  blockName(block, game) {
     const [arrow, count] = String(block).split(" ");
-    return count ? t("{arrow}, {count} times", { arrow: blockName(NAME, arrow), count }) : block;
+    return count ? t("{arrow}, {count} times", { arrow: blockName(game, arrow), count }) : block;
   },
 };
 
@@ -94,7 +100,7 @@ function runSoFar(story, player, cell) {
   const cells = [cell];
   for (const { event } of [...story].reverse()) {
     if (event.type === "entered" || event.type === "mission-began") break;
-    if (event.type === "stepped" && event.player === player && event.to === cells[0]) {
+    if (event.origin && event.player === player && event.to === cells[0]) {
       cells.unshift(event.origin);
     }
   }

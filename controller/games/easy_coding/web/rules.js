@@ -4,12 +4,15 @@ import { h } from "/static/core/dom.js";
 import { t } from "/static/core/language.js";
 import { goalWords } from "/static/rules/ending.js";
 import { row } from "/static/rules/kit.js";
+import { hasTurns } from "./game.js";
 
 export const credit = () => t("Easy Coding is Headu's game.");
 
 export function pages(game, { board, cards, named, thing, prizes }) {
   const { level, rules, mission } = game;
   const hasStones = rules.pass_through > 0 || rules.placed_by_players || mission?.via.length > 0;
+  const turns = hasTurns(game);
+  const ahead = turns ? "forward" : "right";
   const meadow = { A1: "start", C2: "animal piglet" };
   const sides = { B3: "band blue", C2: "band red", B1: "band yellow", A2: "band green" };
   return [
@@ -19,10 +22,16 @@ export function pages(game, { board, cards, named, thing, prizes }) {
         t("A baby animal is lost! Lay arrows that take the robot from the flag to the animal."),
         rules.placed_by_players && t("Take turns to put the animal and the flag on the board."),
       ],
-      board("3x2", meadow, { walk: "A1 north, B1 east, C1 east, C2 north" }),
-      cards("right", "right", "up"),
+      board("3x2", meadow, { walk: "A1 east, B1 east, C1 east, C1 north, C2 north" }),
+      turns ? cards("forward", "forward", "left", "forward") : cards("right", "right", "up"),
     ],
-    [
+    turns && [
+      t("Drive and turn"),
+      t("A move goes one cell. A turn stays on the same cell."),
+      board("3x3", {}, { walk: "B2 north, B2 east, C2 east" }),
+      named("forward", "backward", "left", "right"),
+    ],
+    !turns && [
       t("Follow the colours"),
       t("Each arrow is one step towards the side with the same colour and the same sign."),
       board("3x3", sides, { robots: ["B2 north"] }),
@@ -39,7 +48,9 @@ export function pages(game, { board, cards, named, thing, prizes }) {
         { A1: "start", B1: "obstacle", D1: "animal lamb", ...(hasStones && { B2: "via" }) },
         { walk: "A1 north, A2 north, B2 east, C2 east, C1 south, D1 east" },
       ),
-      cards("up", "right", "right", "down", "right"),
+      turns
+        ? cards("forward", "right", "forward", "forward", "right", "forward", "left", "forward")
+        : cards("up", "right", "right", "down", "right"),
     ],
     level === "challenge" && [
       t("Use numbers"),
@@ -52,9 +63,9 @@ export function pages(game, { board, cards, named, thing, prizes }) {
       board(
         "5x1",
         { A1: "start", E1: "animal kitten" },
-        { walk: "A1 north, B1 east, C1 east, D1 east, E1 east" },
+        { walk: "A1 east, B1 east, C1 east, D1 east, E1 east" },
       ),
-      row(cards("right", "right", "right", "right"), h("b", "="), cards("right 4")),
+      row(cards(ahead, ahead, ahead, ahead), h("b", "="), cards(`${ahead} 4`)),
     ],
     [
       t("Win rosettes"),

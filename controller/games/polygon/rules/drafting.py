@@ -1,4 +1,4 @@
-"""The input that only Polygon has: the functions and event that a player drafts for round 1."""
+"""The input that only Polygon has: the functions and event that a player drafts."""
 
 from dataclasses import replace
 

@@ -25,7 +25,6 @@ from controller.games.polygon.rules.events import (
 )
 from controller.games.polygon.rules.pieces import (
     BAYS,
-    FULL_ENERGY,
     SLOTS,
     Block,
     Robot,
@@ -54,13 +53,15 @@ class Polygon(RefereedGame):
     robots: Mapping[str, Robot]
     items: Piles
     programmes: Mapping[str, tuple[Block, ...]] = field(default_factory=dict)
+    revealed: Mapping[str, Player] = field(default_factory=dict)
+    """Everybody's functions and event, as they were when the latest round began."""
 
     @classmethod
     def start(cls, setup: Setup) -> "Polygon":
         """Raises RuleError if the game could not be played."""
         setup.check()
         items, chance = setup.board.deal(setup.level, Chance(setup.seed))
-        energy = None if setup.level == 1 else FULL_ENERGY
+        energy = None if setup.level == 1 else setup.rules.energy
         robots = {player.name: Robot(player.start, energy) for player in setup.players}
         return cls(chance=chance, setup=setup, robots=robots, items=items)
 
@@ -114,9 +115,7 @@ class Polygon(RefereedGame):
 
     def as_seen_by(self, seat: str) -> "Polygon":
         players = tuple(
-            player
-            if self._shows_functions(player.name, seat)
-            else Player(player.name, player.start)
+            self._as_known(player.name, seat) or Player(player.name, player.start)
             for player in self.setup.players
         )
         setup = replace(self.setup, seed=0, players=players)
@@ -136,19 +135,22 @@ class Polygon(RefereedGame):
         shown = super()._view_of(name)
         if self._shows_programme(name):
             shown["programme"] = as_json(self.programmes.get(name))
-        if self._shows_functions(name):
-            shown |= as_json(self.setup.player(name))
+        if known := self._as_known(name):
+            shown |= as_json(known)
         return shown
 
     def _score(self, name: str) -> int:
         return self.robots[name].score
 
-    def _shows_functions(self, name: str, seat: str | None = None) -> bool:
-        return self.round > 1 or self._shows_programme(name, seat)
+    def _as_known(self, name: str, seat: str | None = None) -> Player | None:
+        """New functions are as secret as the programme that they come with."""
+        is_shown = self._shows_programme(name, seat)
+        return self.setup.player(name) if is_shown else self.revealed.get(name)
 
     @property
     def _may_equip(self) -> bool:
-        return self.setup.level == 3 and self.round == 1 and bool(self._unready)
+        is_open = self.round == 1 or self.setup.rules.change_functions
+        return self.setup.level == 3 and is_open and bool(self._unready)
 
     def _take_other(self, input: Input) -> _Step:
         if not isinstance(input, Equip):
@@ -183,7 +185,9 @@ class Polygon(RefereedGame):
             elif change:
                 events.append(Rested(name, energy) if change > 0 else EnergySpent(name, energy))
             robots[name] = replace(robots[name], energy=energy)
-        return replace(self, robots=robots, turns=slot_by_slot(running))._carry_on(*events)
+        revealed = {player.name: player for player in self.setup.players}
+        game = replace(self, robots=robots, revealed=revealed, turns=slot_by_slot(running))
+        return game._carry_on(*events)
 
     def _play_turn(self) -> _Step:
         name, slot = self.turns[0].player, self.turns[0].slot

@@ -9,7 +9,14 @@ from controller.core.grid import Place
 from controller.core.phrase import Phrase
 from controller.engine.setup import CommonRules, Preset, Starter, check_start
 from controller.games.polygon.rules.board import Board
-from controller.games.polygon.rules.pieces import FUNCTIONS, SLOTS, STOCK, Block, Sensor
+from controller.games.polygon.rules.pieces import (
+    FULL_ENERGY,
+    FUNCTIONS,
+    SLOTS,
+    STOCK,
+    Block,
+    Sensor,
+)
 from controller.games.polygon.rules.words import block_word
 
 PRESETS = {
@@ -38,6 +45,10 @@ class HouseRules(CommonRules):
     rotate_start: bool = False
     shared_stock: bool = True
     edge_is_obstacle: bool = False
+    change_functions: bool = False
+    """Whether functions and the event may change before any round, and not only the first."""
+    energy: int = FULL_ENERGY
+    """With which robots start, from level 2 on."""
     stock: Mapping[str, int] = field(default_factory=lambda: STOCK)
 
 

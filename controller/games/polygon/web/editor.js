@@ -66,7 +66,7 @@ export function restore(opened) {
 
 export async function mayHandIn(ask, opened) {
   const { you } = state;
-  if (!you.may_equip || isEquipped(you)) return true;
+  if (!you.may_equip || isEquipped(you) || mayChange()) return true;
   const answer = await ask({
     picture: FUNCTIONS.map(faceOf),
     question: t("You can build functions only now. Do you want to?"),
@@ -81,7 +81,9 @@ export async function mayHandIn(ask, opened) {
 export const unseal = ({ may_equip: mayEquip, alpha, beta, event }) =>
   !mayEquip || act("equip", { alpha, beta, event });
 
-// Level 3: the two functions and the event, which are built in round 1 and then fixed.
+// Level 3: the two functions and the event, which are built in round 1 and usually fixed.
+
+const mayChange = () => state.game.rules.change_functions;
 
 const isEquipped = (you) => PARTS.some((part) => you[part]);
 
@@ -154,9 +156,10 @@ class Workshop extends Live {
   view() {
     if (!state.you) return null;
     const open = state.you.may_equip;
-    const note = open
+    const onlyOnce = open
       ? t("Build them now. After round 1 they stay the same.")
       : t("These stay the same for the whole game.");
+    const note = mayChange() ? t("You can change them again later.") : onlyOnce;
     const cutOff = !state.online || state.silent;
     const status = cutOff ? t("The connection is lost. Trying again…") : note;
     return [

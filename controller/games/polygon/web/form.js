@@ -26,7 +26,7 @@ export function levelTile(level) {
   return {
     1: { title: t("Level 1"), note: t("Plant flowers"), picture: item("flower") },
     2: { title: t("Level 2"), note: t("Waste, energy and lasers"), picture: item("recycling") },
-    3: { title: t("Level 3"), note: t("Functions and events"), picture: blockFace(NAME, "alpha") },
+    3: { title: t("Level 3"), note: t("Functions and events"), picture: blockFace({ name: NAME }, "alpha") },
   }[level];
 }
 
@@ -34,9 +34,11 @@ export const boardKind = (level) => (hasFlowers({ level }) ? "flowers" : "");
 
 export const houseRules = ({ level }) => ({
   rotate_start: { words: t("A different player goes first in each round") },
+  ...(level > 1 && { energy: { words: t("Energy at the start"), options: counts(0, 7) } }),
   ...(level === 3 && {
     shared_stock: { words: t("Blocks in functions and events come out of the player's stock") },
     edge_is_obstacle: { words: t("For events, the edge of the board counts as an obstacle") },
+    change_functions: { words: t("Functions and events may change between rounds") },
   }),
   stock: {
     words: t("Blocks that each player has"),

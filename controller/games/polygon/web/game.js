@@ -29,8 +29,8 @@ const PILE_SHOWN = 3;
 /** Of a game or a plan. The higher levels have waste instead. */
 export const hasFlowers = ({ level }) => Number(level) === 1;
 
-export const sensorFace = (when) => blockFace(NAME, when);
-export const sensorName = (when) => blockName(NAME, when);
+export const sensorFace = (when) => blockFace({ name: NAME }, when);
+export const sensorName = (when) => blockName({ name: NAME }, when);
 
 const blockSprite = (block) => gameType(NAME).blocks[block].sprite;
 const itemSprite = (detail) => lookOf({ kind: "item", detail }, NAME).sprite;

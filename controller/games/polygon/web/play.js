@@ -18,9 +18,9 @@ export function equipment({ game, match }, player) {
   const inner = match.running?.player === player ? match.running.inner : null;
   const line = (of, head, blocks) =>
     functionLine(
-      seatBlock(NAME, head),
+      seatBlock({ name: NAME }, head),
       blocks.map((block, index) =>
-        seatBlock(NAME, block, { lit: inner?.of === of && inner.slot === index + 1 }),
+        seatBlock({ name: NAME }, block, { lit: inner?.of === of && inner.slot === index + 1 }),
       ),
     );
   const lines = [

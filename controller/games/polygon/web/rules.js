@@ -118,8 +118,8 @@ export function pages(game, { board, cards, named, thing, prizes }) {
         t(
           "Before the first round, put up to three blocks into Alpha and into Beta. One block then runs them all.",
         ),
-        rules.shared_stock &&
-          t("Those blocks stay there for the whole game, so you have fewer to lay."),
+        rules.change_functions && t("You can change them again later."),
+        rules.shared_stock && t("Those blocks come out of your stock, so you have fewer to lay."),
       ],
       row(cards("alpha"), h("b", "="), cards("forward", "forward", "collect")),
       row(cards("beta"), h("b", "="), cards("left", "left")),

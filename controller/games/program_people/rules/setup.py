@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from controller.core.errors import RuleError, within
 from controller.core.grid import Size
 from controller.core.phrase import Phrase
-from controller.engine.setup import CommonRules, Preset, Starter, check_start
+from controller.engine.setup import CommonRules, Preset, Starter, check_start, whose_turn
 from controller.games.program_people.rules.board import Floor
 from controller.games.program_people.rules.cards import DECK, HAND, SLOTS, SPECIALS, Card
 from controller.games.program_people.rules.words import CARD_WORDS
@@ -47,7 +47,7 @@ class Player(Starter):
     """The rota of who is the robot."""
 
     def robot_in(self, round: int) -> str | None:
-        return self.members[(round - 1) % len(self.members)] if self.members else None
+        return whose_turn(self.members, round)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ const SMALL_FLOOR = "6x6";
 const TOKENS_TO_WIN = 2;
 
 export const hasTeams = true;
+/** Teams hold their cards up to the laptop, and nobody types 25 of them in a round. */
+export const usualEntry = "camera";
 export const choosesStarts = true;
 export const solid = ["obstacle", "platform"];
 export const boardKeys = { obstacle: ["obstacles", "list"], platform: ["platforms", "list"] };

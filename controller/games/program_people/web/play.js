@@ -35,7 +35,7 @@ export function command(scene) {
     id: `${game.round} ${player} ${slot}`,
     seat,
     who: [nameTag(seat), child && h("span", icon("child"), child)],
-    picture: block ? blockFace(NAME, block) : h("span.command-stay", icon("stop")),
+    picture: block ? blockFace({ name: NAME }, block) : h("span.command-stay", icon("stop")),
     words,
     aloud: `${child ?? player}: ${words}. ${say(blocked?.say)}`.trim(),
   };
@@ -66,13 +66,12 @@ export function standing({ game, seats }, player) {
         cubeWords(own.cube),
       ),
     !game.finished &&
-      own.robot &&
-      h("span.seat-note", icon("child"), t("Robot: {child}", { child: own.robot })),
-    !game.finished &&
       own.next_robot &&
       h("span.seat-note", t("Next: {child}", { child: own.next_robot })),
   ];
 }
+
+export const turnWords = (child) => t("Robot: {child}", { child });
 
 function cubeWords(cube) {
   if (cube === "held") return t("cube|In hand");

@@ -51,9 +51,13 @@ const drawing = {
   robotEffects: {},
   /** (game) => the sprite of one point of the score. */
   prize: () => "things#coin",
-  /** (block) => the drawing of a block that looks.py does not list. */
+  /** (game) => whether its robots face somewhere. */
+  hasFacing: () => true,
+  /** (block, game) => its key in looks.py, if a house rule changes what it means. */
+  blockKey: same,
+  /** (block, game) => the drawing of a block that looks.py does not list. */
   blockDrawing: nothing,
-  /** (block) => the name of such a block. */
+  /** (block, game) => the name of such a block. */
   blockName: same,
 };
 
@@ -67,6 +71,10 @@ const form = {
   rulesOfLevel: [],
   /** (plan) => its own house rules, worded as in planner/house-rules.js. */
   houseRules: () => ({}),
+  /** The house rules that the form begins with, where they are not those of a game file. */
+  usualRules: {},
+  /** The way of entering programmes that the form suggests. */
+  usualEntry: "paper",
   /** (entry) => the house rules that this way of entering programmes makes necessary. */
   forcedRules: () => ({}),
   /** (rules, board) => the rules as they would apply on this board. */
@@ -112,8 +120,6 @@ const form = {
   quickPlan: same,
   /** (plan) => the plans to try in turn on a real table, if a smaller board is not all there is. */
   makeshifts: nothing,
-  /** (plan) => that plan with a seed that makes a good first game. It may be a promise. */
-  wellDealt: same,
 };
 
 /** What the players enter, and what their own devices show. */
@@ -180,6 +186,8 @@ const play = {
   panel: nothing,
   /** (scene, player) => what a seat shows beside its score. */
   standing: nothing,
+  /** (child) => words for the member of a team whose turn it is in this round. */
+  turnWords: (child) => t("This round: {child}", { child }),
   /** (own) => the tone, icon and words of a seat's badge, from its entry in `game.players`. */
   badge: nothing,
   /** (scene, player) => what a seat shows under its programme. */

@@ -11,9 +11,9 @@ export const mySeat = () => state.seats?.find((it) => it.player === state.you?.p
 
 export const isModifier = (block) => editorOf().modifiers(state.you).includes(block);
 
-export const faceOf = (block) => blockFace(state.game.name, block);
+export const faceOf = (block) => blockFace(state.game, block);
 
-export const nameOf = (block) => blockName(state.game.name, block);
+export const nameOf = (block) => blockName(state.game, block);
 
 /** A card to lay. `left` is how many there are, or null if nobody counts. */
 export function paletteCard({ block, left = null }, { drag, lay, hinted }) {

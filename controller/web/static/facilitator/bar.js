@@ -9,6 +9,7 @@ import { icon } from "../pieces/pieces.js";
 import { confirmPieces } from "../show/loose-pieces.js";
 import { humans } from "../show/scene.js";
 import { stopButton } from "../show/stop.js";
+import { isCalledAtAPace, pacePicker } from "./clicker.js";
 import { openMenu, openProjector } from "./menu.js";
 import { robotsButton } from "./robots.js";
 import { openTablets } from "./settings.js";
@@ -75,7 +76,7 @@ function forThePhase({ replay, summary }) {
   const toggle = { key: "pause", class: paused && "go" };
   return [
     phase === "programming" && beginButton(),
-    speedPicker(),
+    isCalledAtAPace(state) ? pacePicker() : speedPicker(),
     paused
       ? barButton("play", t("Play"), () => act("play"), toggle)
       : barButton("pause", t("Pause"), () => act("pause"), toggle),

@@ -85,12 +85,12 @@ export class Cards {
 const go = () => state.cards.next && goButton(leadButton);
 
 function answers({ player, part, number, choices }) {
-  const { name: gameName } = state.game;
+  const { game } = state;
   const answer = (card) => () => act("cards-answer", { player, part, number, card });
   const choice = (card) => {
-    const name = blockName(gameName, card);
+    const name = blockName(game, card);
     const props = { key: card, title: name, "aria-label": name, onclick: answer(card) };
-    return h("button.answer", props, blockFace(gameName, card));
+    return h("button.answer", props, blockFace(game, card));
   };
   const question = t("Which card is it?");
   return h(

@@ -1,5 +1,5 @@
-// <fb-certificate> is one player's certificate. Its data is `game`, `seat` and `summary`, and for
-// a past game the time when it `started`.
+// <fb-certificate> is one player's certificate. Its data is `game`, `seat` and `summary`, for
+// a team the `member` who gets it, and for a past game the time when it `started`.
 
 import { Component, h } from "../core/dom.js";
 import { language, say, t } from "../core/language.js";
@@ -42,21 +42,20 @@ class Certificate extends Component {
 
 customElements.define("fb-certificate", Certificate);
 
-function certificate({ game, seat, summary, started = Date.now() }, programmes) {
+function certificate({ game, seat, summary, member, started = Date.now() }, programmes) {
   const { player, score, won, counts } = summary;
   const locale = navigator.languages.find((it) => it.startsWith(language())) ?? language();
   const date = new Date(started).toLocaleDateString(locale, { dateStyle: "long" });
-  const members = game.players[player].members ?? [];
   return h(
     "article.certificate",
-    { style: seatStyle(seat), "aria-label": player },
+    { style: seatStyle(seat), "aria-label": member ?? player },
     h(
       "div.certificate-top",
       h("span.certificate-robot", robot(seat)),
       h("h1", t("Robot programmer's certificate")),
     ),
-    h("h2", player),
-    members.length > 0 && h("p", members.join(" · ")),
+    h("h2", member ?? player),
+    member && h("p", h("bdi", player)),
     h(
       "p.certificate-deed",
       won && icon("trophy"),
@@ -81,7 +80,7 @@ function roundLine(game, { round, programme, highlight }) {
     h("strong", t("Round {round}", { round })),
     h(
       "span.seat-cards",
-      programme.map((block) => seatBlock(game.name, block)),
+      programme.map((block) => seatBlock(game, block)),
     ),
     highlight && h("p", say(highlight)),
   );

@@ -15,6 +15,7 @@ import "../show/view.js";
 import "../wizard/wizard.js";
 import { bar, layOutControls } from "./bar.js";
 import { Cards } from "./cards.js";
+import { onClicker } from "./clicker.js";
 import { Correction } from "./correction.js";
 import { Entry } from "./entry.js";
 import { followLead } from "./focus.js";
@@ -75,6 +76,7 @@ class Console extends Live {
     // These cover whatever Enter would confirm.
     if (this.#errand || this.#trouble || isLayingOut()) return;
     const busy = this.#entry.isOpen || this.#cards?.placing;
+    if (mayVouch() || !busy) onClicker(event);
     if (mayVouch()) onEnter(event, () => act("vouch"));
     else if (!busy) goOnEnter(event);
   }

@@ -30,16 +30,20 @@ export class Summary {
     const scene = this.#past ?? state;
     const { game, started } = scene;
     const people = this.#players.filter(({ player }) => !seatOf(scene, player).computer);
+    const certificates = (summary) => {
+      const seat = seatOf(scene, summary.player);
+      const one = (member) =>
+        h("fb-certificate", {
+          key: `${summary.player} ${member}`,
+          ".data": { game, seat, summary, member, started },
+        });
+      return seat.members.length > 0 ? [...new Set(seat.members)].map(one) : one(null);
+    };
     return {
       page: h(
         "div.certificates",
         { role: "region", tabindex: 0, "aria-label": t("Certificates") },
-        (people.length > 0 ? people : this.#players).map((summary) =>
-          h("fb-certificate", {
-            key: summary.player,
-            ".data": { game, seat: seatOf(scene, summary.player), summary, started },
-          }),
-        ),
+        (people.length > 0 ? people : this.#players).map(certificates),
       ),
       controls: [
         barButton("left", t("Back"), this.#finish),

@@ -60,5 +60,5 @@ function offerSetUp(refusal) {
 export async function quickStart(game) {
   await loadCatalogue(); // Which reads the tables afresh: a kit may have been printed meanwhile.
   const plan = await fitted(quickPlan(game));
-  if (plan) await startPlan(await formOf(plan).wellDealt(plan));
+  if (plan) await startPlan(plan);
 }

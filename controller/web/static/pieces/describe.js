@@ -31,6 +31,7 @@ export function describeCell(game, cell) {
 
 function describeRobot(game, player, place) {
   const { cell, facing } = parsePlace(place);
-  if (!gameType(game.name).hasFacing) return t("{player} is on {cell}.", { player, cell });
+  const { hasFacing } = gameType(game.name).drawing;
+  if (!hasFacing(game)) return t("{player} is on {cell}.", { player, cell });
   return t("{player} is on {cell}, facing {way}.", { player, cell, way: facingName(facing) });
 }

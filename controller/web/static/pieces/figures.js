@@ -12,9 +12,9 @@ const glideTo = ({ x, y }) => ({ translate: `${x}px ${y}px` });
 /** `figure` has `seat`, `cell` and `turnDeg`, and may be `active` or a `ghost`. */
 export function drawFigure(layout, game, figure) {
   const { seat, cell, turnDeg, active, ghost } = figure;
-  const { hasFacing, drawing } = gameType(game.name);
+  const { drawing } = gameType(game.name);
   const decoration = drawing.decoration(game, figure);
-  const body = hasFacing ? fromAbove(seat, turnDeg) : portrait(seat);
+  const body = drawing.hasFacing(game) ? fromAbove(seat, turnDeg) : portrait(seat);
   return h(
     "g.figure",
     {
@@ -35,14 +35,14 @@ export function drawFigure(layout, game, figure) {
 
 /** Below each robot, unless that would hide its nose. A label also keeps off the game's things. */
 export function drawFigureNames(layout, game, figures) {
-  const { hasFacing, drawing } = gameType(game.name);
+  const { drawing } = gameType(game.name);
   const isThing = ({ kind }) => !drawing.flat.includes(kind) || kind in drawing.owned;
   const cells = Object.keys(game.features).filter((cell) => game.features[cell].some(isThing));
   return drawLabels(
     figures.map(({ seat, cell, facing }) => ({
       seat,
       ...layout.middle(cell),
-      above: hasFacing && facing === "south",
+      above: drawing.hasFacing(game) && facing === "south",
     })),
     {
       width: layout.width,

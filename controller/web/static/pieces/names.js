@@ -5,9 +5,14 @@ import { say, t } from "../core/language.js";
 
 export const gameTitle = (gameName) => say(gameType(gameName).title);
 
-export function blockName(gameName, block) {
-  const { blocks, drawing } = gameType(gameName);
-  return say(blocks[block]?.name) || drawing.blockName(block);
+/** Its `name` and `sprite`, if looks.py lists it. `game` has a `name`, and perhaps `rules`. */
+export function blockLook(game, block) {
+  const { blocks, drawing } = gameType(game.name);
+  return blocks[drawing.blockKey(block, game)];
+}
+
+export function blockName(game, block) {
+  return say(blockLook(game, block)?.name) || gameType(game.name).drawing.blockName(block, game);
 }
 
 export function facingName(facing) {

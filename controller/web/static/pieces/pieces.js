@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { gameType } from "../core/games.js";
 import { t } from "../core/language.js";
 import { drawFeature } from "./features.js";
-import { blockName } from "./names.js";
+import { blockLook, blockName } from "./names.js";
 import { emblem, picture, portrait, seatStyle, sprite } from "./sprites.js";
 
 export { scoreMarks } from "./gauges.js";
@@ -31,10 +31,10 @@ export function nameTag(seat) {
   );
 }
 
-export function blockFace(gameName, block) {
-  const { blocks, drawing } = gameType(gameName);
-  const look = blocks[block];
-  return face(look ? sprite(look.sprite) : (drawing.blockDrawing(block) ?? writtenOut(block)));
+export function blockFace(game, block) {
+  const look = blockLook(game, block);
+  if (look) return face(sprite(look.sprite));
+  return face(gameType(game.name).drawing.blockDrawing(block, game) ?? writtenOut(block));
 }
 
 /** A block that has no picture. */
@@ -44,8 +44,8 @@ const writtenOut = (block) => [
 ];
 
 /** A block as the room sees it: `lit` while it runs, or marked as the one that went `wrong`. */
-export function seatBlock(gameName, block, { lit, wrong } = {}) {
-  const name = blockName(gameName, block);
+export function seatBlock(game, block, { lit, wrong } = {}) {
+  const name = blockName(game, block);
   return h(
     "span.seat-block",
     {
@@ -54,7 +54,7 @@ export function seatBlock(gameName, block, { lit, wrong } = {}) {
       "aria-current": lit ? "step" : null,
       "aria-label": wrong ? t("{card}: it went wrong here", { card: name }) : name,
     },
-    blockFace(gameName, block),
+    blockFace(game, block),
     wrong && h("span.seat-block-cross", icon("help")),
   );
 }

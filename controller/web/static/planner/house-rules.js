@@ -20,7 +20,8 @@ const wording = (plan) => ({
 });
 
 export function houseRules(plan, change, refusal) {
-  const [usual, words] = [lessonFor(plan).rules, wording(plan)];
+  const usual = { ...lessonFor(plan).rules, ...formOf(plan).usualRules };
+  const words = wording(plan);
   const forced = formOf(plan).forcedRules(plan.entry);
   const row = (key) => {
     const rule = words[key];
@@ -62,8 +63,8 @@ function cardCounts(game, rule, cards, values, set) {
   const count = (card) =>
     h(
       "label",
-      h("span.picture", blockFace(game, card)),
-      h("small", blockName(game, card)),
+      h("span.picture", blockFace({ name: game }, card)),
+      h("small", blockName({ name: game }, card)),
       menu(rule.each, values[card], (to) => set({ ...values, [card]: to })),
     );
   return h("fieldset.counts", h("legend", rule.words), cards.map(count));

@@ -43,7 +43,7 @@ function tableTile({ name, title: saved, robots }) {
     file: [saved ?? t("Our robots"), listed((robots ?? []).map((it) => it.name)), "robot"],
     simulated: [t("Pretend robots"), t("With a pretend mat and camera"), "camera"],
     screen: [t("On the screen"), t("Only the board, nothing to set up"), "screen"],
-    floor: [t("On the floor"), t("Children or a toy; you confirm each step"), "child"],
+    floor: [t("On the floor"), t("Children or a toy, with no camera"), "child"],
   }[robots ? "file" : name];
   return { value: name, title, note, picture: icon(picture) };
 }

@@ -37,7 +37,7 @@ export function usualPlan(game) {
     asOne: gameType(game).form.offersAsOne,
     rules: {},
     tables: {},
-    entry: "paper",
+    entry: gameType(game).form.usualEntry,
   };
 }
 
@@ -134,7 +134,8 @@ export const bare = (plan) => ({
 
 /** The plan as a game file. */
 export function gameOf(plan) {
-  const rules = { ...plan.rules, ...formOf(plan).forcedRules(plan.entry) };
+  const { usualRules, forcedRules } = formOf(plan);
+  const rules = { ...usualRules, ...plan.rules, ...forcedRules(plan.entry) };
   return {
     game: plan.game,
     ...(plan.level && { level: plan.level }),

@@ -42,7 +42,7 @@ export function paperCards({ game, cards }, panel, desk) {
     h("p.remark", { class: tone }, icon(PICTURES[tone]), h("span", words));
   return [
     slots.length > 0 &&
-      slotRows(game.name, slots, { ask: mayAsk && ask, asked, secret: cards.secret }),
+      slotRows(game, slots, { ask: mayAsk && ask, asked, secret: cards.secret }),
     h("div.remarks", { "aria-live": "polite" }, remarks(panel, asked).map(remark)),
   ];
 }

@@ -9,9 +9,9 @@ export const isAbout = (question, slot) =>
   question?.part === slot.part && question.number === slot.number;
 
 /** With `ask`, a slot in doubt is a button. It is pressed if the question `asked` is about it. */
-export function slotRows(gameName, slots, { ask, asked, secret }) {
-  const draw = (slot) => drawSlot(gameName, secret ? slot : orGap(slot), ask, asked);
-  return gameType(gameName).play.paperRows(slots, draw) ?? slotRow(slots.map(draw));
+export function slotRows(game, slots, { ask, asked, secret }) {
+  const draw = (slot) => drawSlot(game, secret ? slot : orGap(slot), ask, asked);
+  return gameType(game.name).play.paperRows(slots, draw) ?? slotRow(slots.map(draw));
 }
 
 export const slotRow = (drawn) => h("div.seat-cards.slots", drawn);
@@ -21,9 +21,9 @@ const orGap = (slot) => (slot.status === "fault" && !slot.card ? { ...slot, gap:
 
 export const isUsed = ({ status }) => status !== "empty";
 
-function drawSlot(gameName, slot, ask, asked) {
+function drawSlot(game, slot, ask, asked) {
   const { part, number, card, status, gap } = slot;
-  const props = { class: `is-${status} of-${part}`, "aria-label": slotWords(gameName, slot) };
+  const props = { class: `is-${status} of-${part}`, "aria-label": slotWords(game, slot) };
   if (status === "doubt" && ask) {
     const onclick = () => ask(slot);
     const pressed = isAbout(asked, slot);
@@ -33,15 +33,15 @@ function drawSlot(gameName, slot, ask, asked) {
   return h(
     "span.seat-block.slot",
     { ...props, role: "img" },
-    blank ? h("b", blank) : card ? blockFace(gameName, card) : blockBack(),
+    blank ? h("b", blank) : card ? blockFace(game, card) : blockBack(),
     status === "fault" && h("span.seat-block-cross", icon("close")),
   );
 }
 
-function slotWords(gameName, { number, card, status, gap }) {
+function slotWords(game, { number, card, status, gap }) {
   if (status === "empty" || gap) return t("Slot {number} is empty", { number });
   if (status === "doubt") return t("Slot {number}: which card?", { number });
-  const name = card ? blockName(gameName, card) : t("1 card face down");
+  const name = card ? blockName(game, card) : t("1 card face down");
   if (status === "fault") return t("{card}: this breaks a rule", { card: name });
   return status === "ignored" ? t("{card}: this will not run", { card: name }) : name;
 }

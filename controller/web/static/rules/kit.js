@@ -14,13 +14,13 @@ export const column = (...children) => h("div.pair", children);
 export const captioned = (picture, words) => h("figure", picture, h("figcaption", words));
 
 export function kitFor({ name, level, rules }) {
-  const face = (block) => blockFace(name, block);
+  const face = (block) => blockFace({ name, rules }, block);
   return {
     cards: (...blocks) => h("div.line.laid", blocks.map(face)),
-    named: (...blocks) => row(blocks.map((it) => captioned(face(it), blockName(name, it)))),
+    named: (...blocks) => row(blocks.map((it) => captioned(face(it), blockName({ name, rules }, it)))),
     thing: (kind, detail) => featurePicture({ kind, detail }, SEATS, name),
     prizes: () => row(scoreMarks({ name, level, rules }, rules.target)),
-    board: (size, things, action) => board({ name, level, size }, things, action),
+    board: (size, things, action) => board({ name, level, rules, size }, things, action),
   };
 }
 

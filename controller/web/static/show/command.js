@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { playOf } from "../core/games.js";
 import { say, t } from "../core/language.js";
-import { icon, robot, seatStyle } from "../pieces/pieces.js";
+import { blockFace, icon, robot, seatStyle } from "../pieces/pieces.js";
 import { realCall } from "./scene.js";
 
 /** `{id, picture, words, aloud}` and perhaps `seat` and `who`; or null if nobody must act. */
@@ -19,6 +19,7 @@ function callCommand(scene, call) {
   const seat = scene.seats.find((it) => [it.player, it.robot].includes(call.who));
   const signs = { correction: "undo", reminder: "timer", unseen: "eye-off", "hand-over": "pass" };
   const sign = signs[call.occasion];
+  if (call.buttons.length > 0) return buttonsCommand(scene, call);
   return {
     id: call.seq,
     seat,
@@ -28,8 +29,19 @@ function callCommand(scene, call) {
   };
 }
 
+/** The buttons to press on a toy, as pictures. */
+function buttonsCommand({ game }, { seq, buttons, say: phrase }) {
+  return {
+    id: seq,
+    picture: buttons.map((it) => blockFace(game, it)),
+    isRow: true,
+    words: t("Clear its memory, press these buttons, and then press GO."),
+    aloud: say(phrase),
+  };
+}
+
 /** `extra` goes under the words: the facilitator's button. */
-export function commandPanel({ seat, who, picture, words }, extra) {
+export function commandPanel({ seat, who, picture, isRow, words }, extra) {
   return h(
     "section.panel.command",
     { key: "command", style: seat && seatStyle(seat), "aria-label": t("Command") },
@@ -39,7 +51,7 @@ export function commandPanel({ seat, who, picture, words }, extra) {
       h(
         "div.command-lines",
         who && h("p.command-who", who),
-        h("span.command-picture", picture),
+        h("span.command-picture", { class: isRow && "toy-buttons" }, picture),
         h("p.command-words", words),
       ),
     ),

@@ -5,6 +5,7 @@ import { gameTypes } from "../core/games.js";
 import { chooseLanguage, say, t } from "../core/language.js";
 import { connect, state } from "../core/link.js";
 import { Live, languagePicker, offlineBanner } from "../core/page.js";
+import { onClicker } from "../facilitator/clicker.js";
 import { gamePoster } from "../pieces/pieces.js";
 import { goOnEnter, notices } from "../reading/go.js";
 import { cameraTool, tool, voiceNote } from "./buttons.js";
@@ -115,5 +116,6 @@ customElements.define("fb-projector", Projector);
 // The language is chosen in the facilitator's window.
 addEventListener("storage", ({ key }) => key === "floorbots.language" && chooseLanguage());
 addEventListener("keydown", goOnEnter);
+addEventListener("keydown", onClicker);
 faceTheRoom(document.querySelector("fb-projector"), { insists: false });
 connect(() => (asFacilitator ? { facilitator: true } : { code: hashCode() }));

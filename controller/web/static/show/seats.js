@@ -120,7 +120,12 @@ const score = (own) => own.score > 0 && h("span.seat-score", icon("trophy"), own
 
 function standing(scene, player) {
   const { game } = scene;
-  return [scoreMarks(game, game.players[player].score), playOf(scene).standing(scene, player)];
+  const { turn } = seatOf(scene, player);
+  return [
+    scoreMarks(game, game.players[player].score),
+    turn && !game.finished && h("span.seat-note", icon("child"), playOf(scene).turnWords(turn)),
+    playOf(scene).standing(scene, player),
+  ];
 }
 
 /** A `short` one is its picture alone. A `quiet` seat shows only what is news. */
@@ -158,7 +163,7 @@ function programme({ game, match }, { player, blocks, laid }) {
   return h(
     "div.seat-cards",
     blocks.map((block, index) =>
-      seatBlock(game.name, block, { lit: index + 1 === running, wrong: index + 1 === wrong }),
+      seatBlock(game, block, { lit: index + 1 === running, wrong: index + 1 === wrong }),
     ),
   );
 }

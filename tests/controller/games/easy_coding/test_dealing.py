@@ -100,7 +100,7 @@ def test_there_is_no_mission_until_it_is_placed_and_then_it_stays():
     start, goal = BANDS[game.deal.start_colour][0], BANDS[ANIMALS[game.deal.animal]][3]
     placing = PlaceMission(start, goal, cells("C3 D4"))
     game, _ = game.step(placing)
-    assert vars(game.mission) == vars(placing)
+    assert vars(game.mission) == vars(placing) | {"facing": None}
     assert kinds(game) >= {"start", "via", "animal"}
     with pytest.raises(RuleError, match="already"):
         game.step(placing)

@@ -136,7 +136,7 @@ def test_following_the_hints_turns_any_programme_into_a_cheapest(grid, way, data
     for _ in range(solver.cost + 3):
         advice = hint(solver, parse_cards(laid, level))
         laid = laid[: advice.wrong_slot - 1] if advice.wrong_slot else laid
-        laid = [*laid, advice.next_card] if advice.next_card else laid
+        laid = [*laid, str(advice.next_card)] if advice.next_card else laid
     assert advice == Hint(None, None, None)
     assert succeeds(grid, solver.mission, laid)
     assert price(laid, count_numbers) == solver.cost
