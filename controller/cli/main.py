@@ -142,8 +142,30 @@ def solve(game: Path, as_json: bool) -> None:
     solve_missions(game, as_json)
 
 
+@cli.command()
+@_JSON
+def missions(as_json: bool) -> None:
+    """List the ladder of missions. With --json, each as a game file with its best answer."""
+    from controller.cli.missions import list_missions
+
+    list_missions(as_json)
+
+
 def _one_of(*choices: str) -> click.Choice[str]:
     return click.Choice(choices, case_sensitive=False)
+
+
+@cli.command()
+@click.argument("name", metavar="CLASS")
+@click.option("--out", type=_FILE, required=True, metavar="FILE.csv", help="The file to write.")
+@click.option(
+    "--language", type=_one_of("en", "de", "fr", "it", "es"), default="en", help="Of its headings."
+)
+def report(name: str, out: Path, language: str) -> None:
+    """Write a saved class's progress, for a spreadsheet."""
+    from controller.cli.missions import write_report
+
+    write_report(name, out, language)
 
 
 @cli.command("print")

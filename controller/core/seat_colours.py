@@ -34,6 +34,11 @@ EMBLEMS = (
 prime, so that no pair of colour and emblem repeats within a class."""
 
 
+def colour_of_picture(picture: int) -> str:
+    """A child's picture is the emblem of that number on this colour."""
+    return list(SEAT_COLOURS)[picture % len(SEAT_COLOURS)]
+
+
 def paled(ink: str, share: float) -> str:
     """This share of a colour, on white."""
     channels = bytes.fromhex(ink.removeprefix("#"))

@@ -11,7 +11,7 @@ state and resuming is stepping through the journal.
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from controller.core.errors import not_awaited
 from controller.core.grid import Cell, Place, Size
@@ -121,6 +121,22 @@ class Advice:
     say: Phrase
     slot: int | None = None
     block: str | None = None
+
+
+class Playfield(Protocol):
+    """What a table needs to know of the game that is set up on it."""
+
+    @property
+    def size(self) -> Size: ...
+
+    @property
+    def obstacles(self) -> frozenset[Cell]: ...
+
+    @property
+    def places(self) -> Mapping[str, Place]: ...
+
+    @property
+    def has_facing(self) -> bool: ...
 
 
 @dataclass(frozen=True, kw_only=True)

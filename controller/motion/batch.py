@@ -1,7 +1,7 @@
 """A batch of moves for a table to perform, and the events that tell how far it has got."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from controller.core.grid import Cell, Place
 from controller.engine.computer import unattended_input
@@ -21,6 +21,8 @@ class MoveBatch:
     after: Game
     """The state once the turn that these events belong to is over."""
     pace: Pace = Pace.TURNS
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """If any players are given one of the seats' colours, only their robots shine."""
 
     def cells_ahead(self) -> set[Cell]:
         """Where robots will go next, before anyone else comes on or new programmes are needed."""

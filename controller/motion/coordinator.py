@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Se
 from calibration.pose import Pose
 from controller.core.grid import Cell, Facing, Place, Size
 from controller.core.phrase import Phrase
+from controller.core.seat_colours import SEAT_COLOURS
 from controller.core.tasks import run_all
 from controller.motion import rearrange
 from controller.motion.batch import MoveBatch, MoveDone, MoveStarted
@@ -50,6 +51,8 @@ class Coordinator:
         """A batch that was cancelled holds it until it has stopped."""
         self.arranging = False
         """Whether movers are taking their places, rather than acting the game."""
+        self._in_play = board
+        """The part of it that robots had better not park on. A mission has only a corner."""
         self._robots = robots
         self._walkers = walkers
         self._monitor = monitor
@@ -87,6 +90,7 @@ class Coordinator:
         if batch.after.finished:  # nobody need take over a crown now
             last.handed_over.clear()
         async with self.performing:
+            self._in_play = batch.after.size
             try:
                 for scene in scenes:
                     await self.perform_scene(scene, batch)
@@ -132,6 +136,8 @@ class Coordinator:
             for robot in doubted:
                 robot.doubt()
             await self._warm_up(doubted)
+            if batch.colours:
+                await self._shine(batch.colours)
             if doubted or not await self._may_carry_on():
                 await self._take_places(waiting, later)
             while waiting:
@@ -141,6 +147,10 @@ class Coordinator:
             await self._view.come_back()
 
         await self._with_help(job)
+
+    async def _shine(self, colours: Mapping[str, str]) -> None:
+        lamps = {self.assignment[player]: SEAT_COLOURS[it].lamp for player, it in colours.items()}
+        await run_all(robot.shine(lamps.get(name)) for name, robot in self._robots.items())
 
     async def _with_help(self, job: Callable[[], Awaitable[None]]) -> None:
         """Repeat a job until it is done. Any trouble stops every robot before anything else."""
@@ -248,7 +258,7 @@ class Coordinator:
         needed, idle = now | later, [name for name in names if name not in self.places]
         in_the_way = any(name not in self.parked or self.parked[name] in needed for name in idle)
         if in_the_way or await self._any_astray(names):
-            avoid = [set(self.board.cells()), needed, now, {action.to for action in waiting[:1]}]
+            avoid = [set(self._in_play.cells()), needed, now, {action.to for action in waiting[:1]}]
             cells = await self._rearrange(names, self._free_cells(floor), avoid)
             self.parked |= {name: cells[name] for name in idle}
         for name in names:

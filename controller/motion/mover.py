@@ -107,6 +107,12 @@ class Mover(ABC):
 
         await self.reconnecting(play)
 
+    async def shine(self, colour: Colour | None) -> None:
+        """In this colour from now on, or not at all."""
+        if self._colour != (colour or _DARK):
+            self._colour = colour or _DARK
+            await self._light_up()
+
     async def reconnecting(self, job: Callable[[], Awaitable[T]]) -> T:
         """Do a job that is safe to repeat, mending the link if it drops. Raises Disconnected."""
         failures = 0

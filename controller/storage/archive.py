@@ -49,6 +49,18 @@ def saved_games() -> Iterator[Path]:
             yield path
 
 
+def journals_of_class(name: str) -> list[Path]:
+    """The games that the console began while this class was open."""
+    found = []
+    for path in journals():
+        with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+            with path.open("rb") as file:
+                header = json.loads(file.readline(MOST_BYTES))
+            if header["notes"]["console"]["school_class"] == name:
+                found.append(path)
+    return found
+
+
 def interrupted_games() -> Iterator[SavedGame]:
     """The last played first, without any that is being played. Raises FileError at a damaged one:
     passing over it would set robots off on another game than the one that was meant."""

@@ -1,17 +1,17 @@
 """Fitting a game to a table: who has which robot, and whether the mat will do."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, cycle
 from pathlib import Path
 
 from calibration.label import CELLS_MM
 from controller.core.errors import unknown
-from controller.core.grid import Facing, Place, Size
+from controller.core.grid import Cell, Facing, Place, Size
 from controller.core.notation import find_name
 from controller.core.phrase import Phrase
 from controller.core.seat_colours import SEAT_COLOURS, share_out
-from controller.engine.game import Game
+from controller.engine.game import Game, Playfield
 from controller.motion.space import touching_mm
 from controller.storage.document import Document
 from controller.storage.game_file import GameFile
@@ -32,6 +32,16 @@ _SMALLEST_FLOOR = 10  # tiles a side; anything smaller fits on a mat
 _MOST_WAITING_ROBOTS = 3  # with more, those that wait their turn crowd a mat with no apron
 
 
+@dataclass(frozen=True)
+class EmptyMat:
+    """In place of a game: robots may drive anywhere, and none has a place yet."""
+
+    size: Size
+    obstacles: frozenset[Cell] = frozenset()
+    places: Mapping[str, Place] = field(default_factory=dict)
+    has_facing: bool = True
+
+
 def built_in_table(game_file: GameFile) -> TableConfig:
     """A simulated table to fit the game, with the robots that it names."""
     game = game_file.game
@@ -41,10 +51,14 @@ def built_in_table(game_file: GameFile) -> TableConfig:
         wanted = max(len(named), 1)
     names = [*named, *(name for name in SEAT_COLOURS if name not in named)][:wanted]
     on_foot = game.played_on_foot and max(game.size) >= _SMALLEST_FLOOR
+    return simulated_config(game.size, names, on_foot=on_foot)
+
+
+def simulated_config(size: Size, names: Iterable[str], *, on_foot: bool = False) -> TableConfig:
     models = [PERSON] if on_foot else _SIM_MODELS
     content = {
         "simulated": True,
-        "mat": {"size": str(game.size), "cell_mm": _SIM_TILE_MM if on_foot else _SIM_CELL_MM},
+        "mat": {"size": str(size), "cell_mm": _SIM_TILE_MM if on_foot else _SIM_CELL_MM},
         "robots": {name: {"model": model} for name, model in zip(names, cycle(models))},
     }
     return read_table(Document.of(content, Path("sim"), line=1))
@@ -97,6 +111,13 @@ def assign_robots(game_file: GameFile, config: TableConfig) -> dict[str, str]:
     return assignment
 
 
+def every_robot(config: TableConfig) -> dict[str, str]:
+    """For an `EmptyMat`: all that drive by themselves, each as a player of its own name."""
+    assignment = {name: name for name, it in config.robots.items() if isinstance(it, RobotEntry)}
+    _check_mat(EmptyMat(config.size), config, assignment)
+    return assignment
+
+
 def players_of(assignment: Assignment, robot: str) -> tuple[str, ...]:
     return tuple(player for player, name in assignment.items() if name == robot)
 
@@ -107,7 +128,7 @@ def sole_player(assignment: Assignment, robot: str) -> str | None:
     return players[0] if len(players) == 1 else None
 
 
-def homes(game: Game, assignment: Assignment) -> dict[str, Place]:
+def homes(game: Playfield, assignment: Assignment) -> dict[str, Place]:
     """Where each robot begins if somebody has to choose: its start, or else any free cell."""
     places = {assignment[player]: place for player, place in game.places.items()}
     taken = game.obstacles | {place.cell for place in places.values()}
@@ -185,7 +206,7 @@ def _too_few(needed: int, there: int) -> Phrase:
     return words.at_terminal(f"{lack} Add more; with 'simulated: true' they need no hardware.")
 
 
-def _check_mat(game: Game, config: TableConfig, assignment: Assignment) -> None:
+def _check_mat(game: Playfield, config: TableConfig, assignment: Assignment) -> None:
     mat = config.mat
     if game.size.columns > mat.columns or game.size.rows > mat.rows:
         config.fail(

@@ -9,7 +9,7 @@ from calibration.pose import Pose
 from controller.core.grid import Place
 from controller.core.phrase import Phrase
 from controller.core.tasks import run_all
-from controller.engine.game import Game
+from controller.engine.game import Playfield
 from controller.motion.blind_pilot import BlindPilot, StandIn
 from controller.motion.facilitator import Announcer
 from controller.motion.faults import NeedsPerson, Spare
@@ -80,7 +80,7 @@ class Fleet:
         self.drivers[name], self.entries[name] = driver, entry
         return driver
 
-    def set_game(self, game: Game, assignment: Assignment, people: Announcer) -> None:
+    def set_game(self, game: Playfield, assignment: Assignment, people: Announcer) -> None:
         """Give each player a new pilot or walker. A robot that plays again keeps its link."""
         config, backend = self.config, self._backend
         playing = {name: config.robots[name] for name in assignment.values()}

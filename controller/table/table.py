@@ -22,7 +22,7 @@ from typing import TypeVar
 from controller.core.errors import not_offered
 from controller.core.loop_thread import LoopThread
 from controller.core.tasks import cancel_all, first_of, run_all, to_the_end
-from controller.engine.game import Game
+from controller.engine.game import Playfield
 from controller.motion import emergency
 from controller.motion.batch import MoveBatch
 from controller.motion.coordinator import Coordinator
@@ -86,7 +86,7 @@ class Table:
         self._make_backend = backend
         self._thread: LoopThread | None = None
         self._is_paced = self._closing = False
-        self._game: Game | None = None
+        self._game: Playfield | None = None
         self._work: asyncio.Task[None] | None = None
         self._sent: TableStatus | None = None
 
@@ -118,7 +118,7 @@ class Table:
                 self.set_game(self._game, self.assignment)
             yield self
 
-    def set_game(self, game: Game, assignment: Assignment) -> None:
+    def set_game(self, game: Playfield, assignment: Assignment) -> None:
         """Open or closed, but not while moves are being performed. Raises FileError."""
         if self._is_paced and not Backend.has_own_clock(self.config, assignment.values()):
             raise ValueError("This table runs in virtual time. Open it again for real robots.")
@@ -271,7 +271,7 @@ class Table:
             finally:
                 await self.localizer.close()
 
-    def _set_game(self, game: Game, assignment: Assignment) -> None:
+    def _set_game(self, game: Playfield, assignment: Assignment) -> None:
         if self._work:
             self._work.cancel()
         self._work = self._sent = None

@@ -21,7 +21,9 @@ from controller.motion import emergency
 from controller.storage.fault_report import save_fault_report
 from controller.web import (  # noqa: F401 - importing them registers their commands
     card_commands,
+    class_commands,
     facilitator_commands,
+    mission_commands,
     past_games,
     player_commands,
     print_commands,
@@ -163,6 +165,8 @@ class Connection:
     async def _carry_out(self, message: Message) -> None:
         console = self._console
         known = commands(console.session.plan.game_type.name if console.playing else None)
+        if console.classroom.workplace_of(self._client):
+            known = {**known, **mission_commands.in_place_of_a_seats()}
         try:
             result = carry_out(known, console, self._client, message)
             self._reply(message.id, result=await result if inspect.isawaitable(result) else result)

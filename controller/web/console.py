@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import segno
 
-from controller.core.errors import RuleError, not_offered
+from controller.classroom.robot_queue import RobotQueue
+from controller.classroom.school_class import SchoolClass
+from controller.core.errors import RuleError, not_awaited, not_offered
 from controller.core.notation import as_json
 from controller.core.phrase import Phrase, phrase_json
 from controller.core.tasks import cancel_all
@@ -25,11 +27,13 @@ from controller.storage.errors import FileError
 from controller.storage.game_file import GameFile
 from controller.storage.journal import Journal
 from controller.web.card_reading import CardReading
+from controller.web.classroom import Classroom
 from controller.web.client import Client, Role
 from controller.web.interrupted import ConsoleNote, Interrupted, last_interrupted
+from controller.web.lesson_note import QueueNote
 from controller.web.listener import CannotListen, Listener
 from controller.web.memory import give_back_memory
-from controller.web.seating import Seating
+from controller.web.seating import Seating, digest_of
 from controller.web.secrecy import Secrecy
 from controller.web.setting_up import SettingUp
 from controller.web.settings import Settings
@@ -48,6 +52,7 @@ class Playing:
     journal: Journal
     table_name: str
     id: str
+    school_class: str | None
     task: asyncio.Task[None]
 
 
@@ -68,6 +73,7 @@ class Console:
         """The game that can be continued, while none is being played."""
         self.wizard = SettingUp(self.changed, self._has_facilitator)
         self.cards = CardReading(cards_camera, self.changed)
+        self.classroom = Classroom(self.changed)
         self.edition = 0
         """Rises with every change."""
         self.stops = 0
@@ -83,8 +89,14 @@ class Console:
             raise RuleError(Phrase("There is no game yet."))
         return self.playing.session
 
+    @property
+    def table_user(self) -> Session | RobotQueue:
+        """The game or the queue. Only one of them is open at a time."""
+        return self.classroom.queue or self.session
+
     def changed(self) -> None:
         self.edition += 1
+        self.classroom.is_unsaved.set()
         self.seating.follow(it.token for it in self.clients if not it.is_silent)
         if self.playing:
             being_entered = {it.sitting_for for it in self.clients}
@@ -98,6 +110,20 @@ class Console:
         if self.playing and not self.playing.task.cancelling():
             self._keep_notes(self.playing)
 
+    def tell_device(self, client: Client) -> None:
+        """Of a change that concerns nobody else, which spares a whole class a look at the state."""
+        self.classroom.is_unsaved.set()
+        for tab in self.clients:
+            if tab.token == client.token:
+                tab.has_news.set()
+
+    def knows(self, token: str) -> bool:
+        return self.seating.knows(token) or digest_of(token) in self.classroom.lesson.workplaces
+
+    def devices_online(self) -> set[str]:
+        """By the digest of each one's token."""
+        return {digest_of(it.token) for it in self.clients if it.token and not it.is_silent}
+
     def is_sealed_for(self, client: Client) -> bool:
         """Whether its seat has a secret programme that this device may not read."""
         seat = self.seating.seat_of(client.token)
@@ -106,9 +132,9 @@ class Console:
     def stop(self) -> None:
         self.stops += 1
         self.wizard.stop()
-        if self.playing:
-            self.session.controls.stop()
-            self.session.wake()
+        if self.playing or self.classroom.queue:
+            self.table_user.controls.stop()
+            self.table_user.wake()
 
     async def read_tables(self) -> None:
         await self.tables.refresh()
@@ -120,7 +146,7 @@ class Console:
         """The game before goes on if this one cannot be saved. See `_play` for `lay_out`."""
         async with self._changing:
             id = secrets.token_hex(4)
-            note = as_json(self._note(id, table_name))
+            note = as_json(self._note(id, table_name, self.classroom.lesson.school_class.name))
             journal = Journal.create(games_folder(), plan.setup, console=note)
             session = Session(plan, table, journal, self._game_changed)
             session.clocks.by_wall_clock = wall_clock
@@ -154,12 +180,71 @@ class Console:
             with suppress(CannotListen):  # the switch in the settings says why
                 await self.set_lan(True)
             self.changed()
+        self.classroom.interrupted = None
 
     async def close_game(self, *, left: bool) -> None:
         """One that was not `left` on purpose is offered again at the next start."""
         async with self._changing:
             await self._stop_playing(left=left)
             self.changed()
+
+    async def close_for_now(self) -> None:
+        """The game and the lesson are offered again at the next start, as they are now."""
+        try:
+            self.classroom.interrupted = self.classroom.note(*self.way_in())
+        finally:
+            await self.close_game(left=False)
+        await self.classroom.save(*self.way_in())
+
+    def way_in(self) -> tuple[str, bool]:
+        """The room's code, and whether tablets may join."""
+        return self.seating.code, self.listener.lan
+
+    def open_class(self, school_class: SchoolClass) -> None:
+        """Whoever had a seat or a mission has gone. The table, board and settings stay."""
+        if self.classroom.lesson.school_class.name is not None:
+            self.seating.free_all()
+        self.classroom.open_class(school_class)
+
+    async def open_queue(self, table_name: str | None, note: QueueNote | None = None) -> None:
+        """In place of the wizard, or of a game, which can be continued. A `note` restores it."""
+        stops = self.stops
+        await self.read_tables()
+        name = table_name or self.tables.names[0]
+        table, mat = await asyncio.to_thread(self.tables.for_queue, name)
+        async with self._changing:
+            before = self.classroom.queue
+            await self.wizard.close()
+            await self._stop_playing(left=False)
+            queue = self.classroom.start_queue(name, table, mat)
+            queue.waiting = before.waiting if before else []
+            if note:
+                queue.waiting = note.runs(self.classroom.lesson)
+                queue.controls.paused = note.paused
+            self.classroom.interrupted = None
+            self.apply_settings()
+            if self.stops != stops or (note and note.stopped):  # or robots would drive unasked
+                self.stop()
+        self.classroom.changed()
+
+    async def close_queue(self) -> None:
+        async with self._changing:
+            await self.classroom.close_queue()
+        await self.look_for_interrupted()
+
+    async def continue_lesson(self) -> None:
+        """Let its tablets in again, and open its queue as it was."""
+        if (note := self.classroom.interrupted) is None:
+            raise not_awaited()
+        await self.read_tables()
+        if note.lan:
+            with suppress(CannotListen):  # the switch in the settings says why
+                await self.set_lan(True)
+        if note.queue:
+            is_known = note.queue.table in self.tables.names
+            await self.open_queue(note.queue.table if is_known else None, note.queue)
+        self.classroom.interrupted = None
+        self.classroom.changed()
 
     async def look_for_interrupted(self) -> None:
         found = await asyncio.to_thread(last_interrupted)
@@ -171,6 +256,7 @@ class Console:
         async with self._changing:
             if self.playing:
                 raise RuleError(Phrase("A game is being played. Leave it first."))
+            await self.classroom.close_queue()
             await (self.wizard.begin(use, choice) if use else self.wizard.open())
 
     async def mend_table(self, name: str) -> None:
@@ -187,6 +273,8 @@ class Console:
             await self.wizard.close()
 
     def apply_settings(self) -> None:
+        if self.classroom.queue:
+            self.classroom.queue.controls.set_speed(self.settings.speed)
         if self.playing:
             session = self.playing.session
             session.controls.set_speed(self.settings.speed)
@@ -237,6 +325,8 @@ class Console:
     def _game_changed(self) -> None:
         self._switch_to_paper()
         self.cards.follow()
+        if self.playing and self.playing.school_class == self.classroom.lesson.school_class.name:
+            self.classroom.note_turns(self.session)
         self.changed()
 
     def _switch_to_paper(self) -> None:
@@ -273,7 +363,9 @@ class Console:
                 self.pieces.lay_out(self.tables.pieces_left.get(table_name))
         journal = session.history.journal
         assert journal is not None
-        self.playing = Playing(session, journal, table_name, id, asyncio.create_task(session.run()))
+        school_class = note.school_class if note else self.classroom.lesson.school_class.name
+        task = asyncio.create_task(session.run())
+        self.playing = Playing(session, journal, table_name, id, school_class, task)
         self.interrupted = None
         self.tables.note_game(table_name, session.plan)
         self.seating.carry_over(session.people, note.seats if note else {})
@@ -285,14 +377,15 @@ class Console:
     def _keep_notes(self, playing: Playing) -> None:
         """Save a change before any page is told of it. A game that cannot be saved halts."""
         session, cards = playing.session, self.cards.round
-        notes = {"console": self._note(playing.id, playing.table_name), **notes_of(session)}
+        own = self._note(playing.id, playing.table_name, playing.school_class)
+        notes = {"console": own, **notes_of(session)}
         try:
             playing.journal.note(**as_json(notes | {"cards": cards and cards.note()}))
         except FileError as error:
             if not session.fault:
                 session.halt(error)
 
-    def _note(self, id: str, table_name: str) -> ConsoleNote:
+    def _note(self, id: str, table_name: str, school_class: str | None) -> ConsoleNote:
         return ConsoleNote(
             id=id,
             table=table_name,
@@ -306,6 +399,7 @@ class Console:
             given_camera=self.cards.given,
             readers=self.secrecy.readers,
             paper_cards=self.paper_cards,
+            school_class=school_class,
         )
 
     def _leave_pieces(self, table_name: str) -> None:
@@ -316,6 +410,8 @@ class Console:
             self.tables.pieces_left[table_name] = left
 
     async def _stop_playing(self, *, left: bool) -> None:
+        """Free the table of its game or its queue."""
+        await self.classroom.close_queue()
         if self.playing:
             self.playing.session.controls.stop()
             self._leave_pieces(self.playing.table_name)

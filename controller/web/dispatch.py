@@ -78,7 +78,7 @@ def carry_out(
         raise Refusal(Code.FORBIDDEN, Phrase("This device may not do that."))
     given = {key: value for key, value in message.fields.items() if key not in ("id", "do")}
     question = given.pop("question", None) if name in answers() else None
-    if question is not None and question != open_questions(console, client.seat)[name]:
+    if question is not None and question != open_questions(console, client)[name]:
         raise not_awaited()
     try:
         arguments = command.arguments.model_validate(given)

@@ -30,10 +30,7 @@ from controller.web.state import seat_looks
 _LAST_REPLY_S = 0.3  # for the reply to `quit` to reach the page
 
 for_facilitator(planning.save_board)
-for_facilitator(Session.play)
 for_facilitator(Session.step)
-for_facilitator(Session.release)
-for_facilitator(Session.pause)
 for_facilitator(Session.mend)
 for_facilitator(Session.undo)
 
@@ -92,13 +89,28 @@ async def close(console: Console) -> None:
 
 @for_facilitator
 async def quit_(console: Console) -> None:
-    await console.close_game(left=False)
+    await console.close_for_now()
     asyncio.get_running_loop().call_later(_LAST_REPLY_S, console.quitting.set)
 
 
 @for_facilitator
 def stop(console: Console) -> None:
     console.stop()
+
+
+@for_facilitator
+def release(console: Console) -> None:
+    console.table_user.release()
+
+
+@for_facilitator
+def play(console: Console) -> None:
+    console.table_user.play()
+
+
+@for_facilitator
+def pause(console: Console) -> None:
+    console.table_user.pause()
 
 
 @for_facilitator
@@ -204,11 +216,11 @@ def vouch(session: Session) -> None:
 
 
 @for_facilitator
-def remedy(session: Session, choice: Remedy) -> None:
-    if session.fault:
-        session.release()
+def remedy(console: Console, choice: Remedy) -> None:
+    if console.table_user.fault:
+        console.table_user.release()
     else:
-        session.table.answer(choice)
+        console.table_user.table.answer(choice)
 
 
 @for_facilitator
@@ -228,14 +240,16 @@ def pieces_cleared(console: Console) -> None:
 
 @for_facilitator
 async def picture(console: Console, grid_only: bool = False) -> Mapping[str, Any] | None:
-    scanner = console.cards.scanner
-    if console.playing is None or (scanner and scanner.entry.table_has_secrets and not grid_only):
+    scanner, queue = console.cards.scanner, console.classroom.queue
+    has_secrets = scanner and scanner.entry.table_has_secrets and not grid_only
+    if not (console.playing or queue) or has_secrets:
         return None
-    if isinstance(table := console.session.table, Screen):
+    if isinstance(table := console.table_user.table, Screen):
         return None
     from controller.web.picture import game_picture_json
 
-    return await game_picture_json(table, console.session.game.size, grid_only=grid_only)
+    board = queue.board if queue else console.session.game.size
+    return await game_picture_json(table, board, grid_only=grid_only)
 
 
 @for_facilitator

@@ -27,7 +27,7 @@ _TINT = 0.18  # A seat's background has this share of its colour, on white.
 _FILES_BY_PAGE = {
     "projector": ("game", "play"),
     "player": ("game", "play", "editor", "rules"),
-    "console": ("game", "play", "editor", "rules", "form"),
+    "console": ("game", "play", "editor", "rules", "form", "term"),
 }
 """The scripts of each game that a page needs. static/core/games.js says what they hold."""
 

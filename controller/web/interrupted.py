@@ -34,6 +34,8 @@ class ConsoleNote:
     readers: dict[str, str] | None = None
     """By seat, the digest that may read its secret programme. The first release noted none."""
     paper_cards: bool = False
+    school_class: str | None = None
+    """The class that was open when the game began."""
 
     @property
     def who_may_read(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from controller.classroom.class_list import LONGEST_NAME
 from controller.core.errors import Key, RuleError, quoted, within
 from controller.core.notation import as_json, folded
 from controller.core.phrase import Phrase, phrase_json, words_of
@@ -20,9 +21,6 @@ from controller.storage.game_format import LESSON_MINUTES, GameFormat
 from controller.storage.named_files import files_in, name_of
 from controller.storage.yaml_reader import Node
 from controller.web.refusals import explained
-
-LONGEST_NAME = 24
-"""What fits on a name tag."""
 
 _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 """Unicode's direction controls, which would turn round the sentence that a name stands in."""

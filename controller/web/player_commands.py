@@ -14,7 +14,7 @@ from pydantic import Field
 from controller.core.errors import RuleError
 from controller.core.notation import as_json
 from controller.core.phrase import Phrase, phrase_json
-from controller.engine.game import AwaitingOutcome, Input
+from controller.engine.game import Advice, AwaitingOutcome, Input
 from controller.engine.registry import GAMES
 from controller.engine.setup import check_known
 from controller.session import hints
@@ -24,9 +24,10 @@ from controller.web.dispatch import SEATS, Command, arguments_of, for_facilitato
 from controller.web.game_json import event_json
 from controller.web.questions import command_name
 from controller.web.refusals import Code, Refusal
+from controller.web.seating import digest_of
 
 # One thread, because each busy thread makes a STOP wait longer for the interpreter.
-_HINTS = ThreadPoolExecutor(1, "hints")
+SLOW_THINKING = ThreadPoolExecutor(1, "hints")
 
 
 @open_to(set(Role))
@@ -52,7 +53,7 @@ def hello(
             raise Refusal(Code.FORBIDDEN, Phrase("This device may not do that."))
         client.admit(Role.FACILITATOR)
     else:
-        if token is None or not console.seating.knows(token):
+        if token is None or not console.knows(token):
             if token is not None and code is None:
                 raise Refusal(Code.FORBIDDEN, Phrase("That was another game. Scan the code again."))
             console.seating.check_code(code or "", client.address)
@@ -64,6 +65,7 @@ def hello(
 def join(console: Console, client: Client, player: str) -> dict[str, str]:
     _check_person(console, player)
     client.token = console.seating.claim(player, client.token)
+    console.classroom.lesson.workplaces.pop(digest_of(client.token), None)
     console.changed()
     return {"token": client.token}
 
@@ -116,12 +118,19 @@ def preview(console: Console, client: Client) -> dict[str, Any]:
 
 @open_to(SEATS)
 async def hint(console: Console, client: Client) -> dict[str, Any]:
-    if not console.settings.hints:
-        raise RuleError(Phrase("Hints are switched off in this game."))
+    check_hints_are_on(console)
     session, seat = console.session, _seat(client)
     blocks = _draft_of(console, client)
     find = partial(hints.hint, session.plan, session.game, seat, blocks)
-    advice = await asyncio.get_running_loop().run_in_executor(_HINTS, find)
+    return advice_json(await asyncio.get_running_loop().run_in_executor(SLOW_THINKING, find))
+
+
+def check_hints_are_on(console: Console) -> None:
+    if not console.settings.hints:
+        raise RuleError(Phrase("Hints are switched off in this game."))
+
+
+def advice_json(advice: Advice) -> dict[str, Any]:
     return {"say": phrase_json(advice.say), "slot": advice.slot, "block": advice.block}
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from controller.engine.registry import GAMES
 from controller.session.session import Phase
+from controller.web.classroom_json import task_of
+from controller.web.client import Client
 from controller.web.console import Console
 
 _ANSWERS = ("draft", "ready", "begin", "mend", "next", "vouch", "remedy")
@@ -19,17 +21,23 @@ def answers() -> list[str]:
     return [*_ANSWERS, *_CARD_ANSWERS, *_of_games(outcomes=False), *_of_games(outcomes=True)]
 
 
-def open_questions(console: Console, seat: str | None) -> dict[str, str]:
+def open_questions(console: Console, client: Client) -> dict[str, str]:
     """For each of the `answers`, the name of the question that it would answer now."""
+    if workplace := console.classroom.workplace_of(client):
+        return dict.fromkeys(answers(), task_of(workplace))
     if console.playing is None:
-        return dict.fromkeys(answers(), "none")
+        queue = console.classroom.queue
+        trouble = queue and queue.table.status.trouble
+        return dict.fromkeys(answers(), "none") | (
+            {"remedy": f"trouble {trouble.seq}"} if trouble else {}
+        )
     session, about = console.session, dict[str, str]()
     phase, status, steps = session.phase, session.table.status, len(session.history.steps)
     if phase is Phase.PROGRAMMING:
         this_round = f"round {session.game.round}"
         about = dict.fromkeys(("begin", *_CARD_ANSWERS), this_round)
         writing = ("draft", "ready", *_of_games(outcomes=False))
-        about |= dict.fromkeys(writing, f"{this_round} of {seat}")
+        about |= dict.fromkeys(writing, f"{this_round} of {client.seat}")
     elif phase is Phase.OUTCOME:
         about = dict.fromkeys((*_of_games(outcomes=True), "cards-confirm"), f"outcome {steps}")
     elif phase is Phase.REVIEW:

@@ -29,7 +29,7 @@ class Seating:
         )
 
     def seat_of(self, token: str | None) -> str | None:
-        return self._seats.get(_digest(token)) if token else None
+        return self._seats.get(digest_of(token)) if token else None
 
     @property
     def seats(self) -> dict[str, str]:
@@ -55,14 +55,14 @@ class Seating:
     def follow(self, connected: Iterable[str | None]) -> None:
         """Call it with the connections' tokens whenever those may have changed."""
         if self._carried:
-            present = {_digest(token) for token in connected if token}
+            present = {digest_of(token) for token in connected if token}
             for digest, seat in self._carried.items():
                 self._seats[digest] = seat if digest in present else None
 
     def confirm(self, token: str | None) -> None:
         """This device is awake, so it keeps its seat for the whole game."""
         if token and self.seat_of(token):
-            self._carried.pop(_digest(token), None)
+            self._carried.pop(digest_of(token), None)
 
     def check_code(self, code: str, address: str) -> None:
         guesses = self._guesses[address]
@@ -73,7 +73,7 @@ class Seating:
             raise Refusal(Code.FORBIDDEN, Phrase("That is not the code. Look at the big screen."))
 
     def knows(self, token: str) -> bool:
-        return _digest(token) in self._seats
+        return digest_of(token) in self._seats
 
     def claim(self, seat: str, token: str | None) -> str:
         """For the device with this token, or else with a new one, which is returned."""
@@ -84,14 +84,21 @@ class Seating:
         if len(self._seats) >= _MOST_TOKENS:
             del self._seats[next(digest for digest, it in self._seats.items() if it is None)]
         self.free(seat)
-        token = token or secrets.token_urlsafe(18)
-        self._seats[_digest(token)] = seat
+        token = token or new_token()
+        self._seats[digest_of(token)] = seat
         return token
+
+    def free_all(self) -> None:
+        self._seats, self._carried = dict.fromkeys(self._seats), {}
 
     def free(self, seat: str) -> None:
         self._seats = {digest: None if it == seat else it for digest, it in self._seats.items()}
         self._carried = {digest: it for digest, it in self._carried.items() if it != seat}
 
 
-def _digest(token: str) -> str:
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -88,6 +88,9 @@ async def serving(
     note = console.interrupted and console.interrupted.console
     if note:  # before any tablet can be told that its token is of another game
         console.seating.expect(note.code, note.seats)
+    console.classroom.read_back()
+    if lesson := console.classroom.interrupted:
+        console.seating.code = lesson.code
     former_port = note.port if note and resuming else None
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     gc.set_threshold(_COLLECT_AFTER)
@@ -95,12 +98,13 @@ async def serving(
     async with console.listener.serving(app, port, lan=lan, former_port=former_port):
         console.look_for_network()
         background = asyncio.create_task(_work_in_background(console))
+        saving = asyncio.create_task(console.classroom.keep_saving(console.way_in))
         try:
             yield console
         finally:
             await console.close_wizard()
-            await console.close_game(left=False)
-            await cancel_all([background])
+            await console.close_for_now()
+            await cancel_all([background, saving])
 
 
 async def _work_in_background(console: Console) -> None:

@@ -3,8 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
+from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
+from controller.classroom.lesson import Workplace
+from controller.classroom.robot_queue import RobotQueue
 from controller.core.seat_colours import seat_colours
 from controller.engine.game import AwaitingOutcome, Game
 from controller.engine.setup import whose_turn
@@ -13,6 +17,14 @@ from controller.session.session import Phase, Session
 from controller.storage.game_file import GameFile
 from controller.table.events import Remedy, TableStatus, Trouble
 from controller.web.cards_json import cards_json, panel_json
+from controller.web.classroom_json import (
+    classroom_json,
+    ladder_json,
+    queue_json,
+    spotlight_json,
+    workplace_state,
+    you_json,
+)
 from controller.web.client import Client, Role
 from controller.web.console import Console, Playing
 from controller.web.game_json import (
@@ -39,20 +51,51 @@ class States:
         self._edition = -1
         self._public: dict[str, str] = {}
         self._facilitators: dict[str, str] = {}
+        self._for_pupils: dict[str, str] = {}
+        self._workplaces: WeakKeyDictionary[Workplace, tuple[int, dict[str, str]]]
+        self._workplaces = WeakKeyDictionary()
         self._yours: dict[str, tuple[Game, tuple[object, ...], str]] = {}
 
     def of(self, client: Client) -> Mapping[str, str]:
         if client.role is Role.STRANGER:
             return {}
         if self._edition != self._console.edition:
-            public = _public(self._console)
-            self._facilitators = _encoded(_for_facilitators(self._console, public))
-            self._public, self._edition = _encoded(public), self._console.edition
+            self._renew()
+        own = {
+            "me": json.dumps({"role": client.role, "seat": client.seat}),
+            "questions": json.dumps(open_questions(self._console, client)),
+        }
+        if workplace := self._console.classroom.workplace_of(client):
+            return {**self._for_pupils, **self._at(workplace), **own}
         more = self._facilitators if client.role is Role.FACILITATOR else {}
-        me = json.dumps({"role": client.role, "seat": client.seat})
-        questions = json.dumps(open_questions(self._console, client.seat))
-        own = {"you": self._you(client), "questions": questions}
-        return {"me": me, **self._public, **more, **own}
+        return {**self._public, **more, "you": self._you(client), **own}
+
+    def _renew(self) -> None:
+        console, classroom = self._console, self._console.classroom
+        of_class, for_teacher = classroom_json(classroom, console.devices_online())
+        shown, queue = classroom.spotlight, classroom.queue
+        public = _public(console) | {
+            "classroom": of_class,
+            "spotlight": shown and spotlight_json(classroom.lesson, shown),
+            "queue": queue and queue_json(classroom, queue),
+            "mission": None,
+        }
+        self._public = _encoded(public) | {"ladder": _ladder()}
+        self._facilitators = _encoded(
+            _for_facilitators(console, public) | {"classroom": for_teacher}
+        )
+        theirs = {key: self._public[key] for key in ("console", "ladder")}
+        theirs["classroom"] = json.dumps(of_class | {"children": []})
+        self._for_pupils = dict.fromkeys(self._public, "null") | theirs
+        self._edition = console.edition
+
+    def _at(self, workplace: Workplace) -> Mapping[str, str]:
+        """A device that is on a mission has that in place of the game on the table."""
+        classroom, known = self._console.classroom, self._workplaces.get(workplace)
+        if known is None or known[0] != classroom.edition:
+            known = classroom.edition, _encoded(workplace_state(classroom, workplace))
+            self._workplaces[workplace] = known
+        return {**known[1], "you": json.dumps(you_json(workplace.rung, workplace.answer))}
 
     def _you(self, client: Client) -> str:
         seat = client.seat
@@ -94,6 +137,11 @@ def _encoded(state: Mapping[str, Any]) -> dict[str, str]:
     return {key: json.dumps(value, separators=(",", ":")) for key, value in state.items()}
 
 
+@cache
+def _ladder() -> str:
+    return json.dumps(ladder_json())
+
+
 def _public(console: Console) -> dict[str, Any]:
     settings = console.settings
     common = {
@@ -106,11 +154,9 @@ def _public(console: Console) -> dict[str, Any]:
         }
     }
     if console.playing is None:
-        return common | dict.fromkeys(_GAME_KEYS)
+        queue = console.classroom.queue
+        return common | dict.fromkeys(_GAME_KEYS) | {"table": queue and _table(queue)}
     session = console.session
-    status = _status(session)
-    prompt = status.prompt and prompt_json(status.prompt)
-    waiting = bool(session.fault or status.trouble)
     timer_s = session.clocks.programming.left_s if session.phase is Phase.PROGRAMMING else None
     pieces = console.pieces and pieces_json(console.pieces, session)
     return common | {
@@ -119,9 +165,16 @@ def _public(console: Console) -> dict[str, Any]:
         "seats": _seats(console, session),
         "story": list(map(entry_json, session.playback.story)),
         "clock": {"game_s": session.clocks.game.left_s, "programming_s": timer_s},
-        "table": {"ready": status.ready, "waiting": waiting, "call": prompt, "pieces": pieces},
+        "table": _table(session) | {"pieces": pieces},
         "cards": (it := console.cards.scanner) and cards_json(it.entry, it.problem),
     }
+
+
+def _table(user: Session | RobotQueue) -> dict[str, Any]:
+    status = _status(user)
+    prompt = status.prompt and prompt_json(status.prompt)
+    waiting = bool(user.fault or status.trouble)
+    return {"ready": status.ready, "waiting": waiting, "call": prompt, "pieces": None}
 
 
 def _for_facilitators(console: Console, public: Mapping[str, Any]) -> dict[str, Any]:
@@ -137,8 +190,8 @@ def _for_facilitators(console: Console, public: Mapping[str, Any]) -> dict[str, 
         },
         "wizard": console.wizard.view,
     }
-    if console.playing:
-        status, fault = _status(console.session), console.session.fault
+    if public["table"]:
+        status, fault = _status(console.table_user), console.table_user.fault
         trouble = Trouble(None, explained(fault), (Remedy.RETRY,)) if fault else status.trouble
         more["table"] = public["table"] | {
             "has_camera": status.has_camera,
@@ -158,10 +211,10 @@ def _interrupted(game: Interrupted) -> dict[str, Any]:
     }
 
 
-def _status(session: Session) -> TableStatus:
+def _status(user: Session | RobotQueue) -> TableStatus:
     """Once the game is over, nobody is asked to take a place or to help a robot."""
-    status = session.table.status
-    return replace(status, prompt=None, trouble=None) if session.phase is Phase.FINISHED else status
+    status, is_over = user.table.status, isinstance(user, Session) and user.phase is Phase.FINISHED
+    return replace(status, prompt=None, trouble=None) if is_over else status
 
 
 def _match(playing: Playing) -> dict[str, Any]:

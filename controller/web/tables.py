@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from controller.core.errors import RuleError, unknown
+from controller.core.grid import Size
 from controller.core.phrase import Phrase, phrase_json
 from controller.core.seat_colours import SEAT_COLOURS
 from controller.session.pieces import LaidBoard
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 FLOOR = "floor"
 """The built-in table that is a real floor. It has no file, and takes a board of any size."""
 _BUILT_IN = ("simulated", "screen", FLOOR)
+_QUEUES_MAT, _QUEUES_ROBOTS = Size(6, 6), 4  # of the simulated table
 _GIVEN = "file"
 _SAVED = "saved:"
 
@@ -146,6 +148,27 @@ class Tables:
         table.set_game(plan.game, assignment)
         return table
 
+    def for_queue(self, name: str) -> tuple[AnyTable, Size]:
+        """With all of its robots, and the size of its mat. Otherwise it is as `table`."""
+        self._check(name)
+        if name in ("screen", FLOOR):
+            return Screen(), _QUEUES_MAT
+        from controller.table.assignment import EmptyMat, every_robot, simulated_config
+        from controller.table.table import Table
+
+        pretend = list(SEAT_COLOURS)[:_QUEUES_ROBOTS]
+        config = self._files.get(name) or simulated_config(_QUEUES_MAT, pretend)
+        try:
+            assignment = every_robot(config)
+        except FileError as error:
+            raise RuleError(error.cause) from error
+        if not assignment:
+            return Screen(), _QUEUES_MAT
+        _check_links(config, assignment)
+        table = Table(config, own_thread=True)
+        table.set_game(EmptyMat(config.size), assignment)
+        return table, config.size
+
     def file(self, name: str) -> "TableConfig":
         if name not in self._files:
             reason = Phrase("There is no saved table called {name}. Choose another.", name=name)
@@ -213,7 +236,6 @@ def _config_for(
 ) -> tuple["TableConfig", Mapping[str, str]]:
     """The table's config and each player's robot. A built-in table has no `config` yet."""
     from controller.table.assignment import assign_robots, built_in_table, on_foot_table
-    from controller.table.backend import check_link
 
     if name == FLOOR:
         return on_foot_table(plan.game)
@@ -229,12 +251,18 @@ def _config_for(
         assignment = assign_robots(plan, config)
     except FileError as error:
         raise RuleError(error.cause) from error
+    _check_links(config, assignment)
+    return config, assignment
+
+
+def _check_links(config: "TableConfig", assignment: Mapping[str, str]) -> None:
+    from controller.table.backend import check_link
+
     try:
         for robot in assignment.values():
             check_link(config, robot)
     except FileError as error:
         raise RuleError(error.cause, "table", "links") from error
-    return config, assignment
 
 
 def _read(paths: list[Path]) -> tuple[dict[str, "TableConfig"], list[dict[str, Any]]]:

@@ -10,8 +10,8 @@ import { faceOf, nameOf, paletteCard, tray } from "/static/editor/cards.js";
 import { Draft, hasUnsent, inserted, without } from "/static/editor/draft.js";
 import { Drag } from "/static/editor/drag.js";
 import { keyFor, keyOf } from "/static/editor/keys.js";
-import { icon } from "/static/pieces/pieces.js";
-import { bays, energyBar, FUNCTIONS, sensorFace, sensorName, SENSORS } from "./game.js";
+import { icon, seatBlock } from "/static/pieces/pieces.js";
+import { bays, energyBar, FUNCTIONS, NAME, sensorFace, sensorName, SENSORS } from "./game.js";
 
 const SLOTS = { alpha: 3, beta: 3, event: 2 };
 const PARTS = Object.keys(SLOTS);
@@ -38,13 +38,13 @@ export const mishaps = [
 export const successes = ["scored"];
 
 /** The bays and the battery, and what the programme that is being written would cost. */
-export function gauges() {
-  const { game, match, you } = state;
+export function gauges(game) {
+  const { match, you } = state;
   const writing = match.phase === "programming";
   const { energy, bays: load } = game.players[you.player];
-  const change = writing ? you.energy?.change : 0;
+  const change = writing && game === state.game ? you.energy?.change : 0;
   const battery = () =>
-    h("p.battery", energyBar(energy, change), writing && h("small", energyCost(change)));
+    h("p.battery", energyBar(energy, change), writing && h("small", energyCost(you.energy?.change)));
   return load && h("div.gauges", bays(load), energy !== null && battery());
 }
 
@@ -56,6 +56,14 @@ function energyCost(change) {
 export function advice() {
   const warning = state.you.energy?.warning;
   return warning && { text: say(warning), tone: "bad" };
+}
+
+export function worksheetRows({ parts = [], sensors }, boxes) {
+  const sign = (part) =>
+    part === "event"
+      ? sensors.map((it) => seatBlock({ name: NAME }, it))
+      : seatBlock({ name: NAME }, part);
+  return parts.map((part) => h("div.row", sign(part), icon("right"), boxes(SLOTS[part])));
 }
 
 export const sideButton = (opened) => workshopDoor(() => opened(openWorkshop()));
@@ -85,6 +93,10 @@ export const unseal = ({ may_equip: mayEquip, alpha, beta, event }) =>
 
 const mayChange = () => state.game.rules.change_functions;
 
+/** A mission offers only some. */
+const offeredParts = () => state.you.parts ?? PARTS;
+const offeredSensors = () => state.you.sensors ?? SENSORS;
+
 const isEquipped = (you) => PARTS.some((part) => you[part]);
 
 const openWorkshop = () =>
@@ -96,6 +108,7 @@ function workshopDoor(open) {
   if (!you.may_equip && !isEquipped(you)) return null;
   const built = (sign, blocks) => h("span.built", sign, "=", blocks.map(faceOf));
   const inviting = !isEquipped(you);
+  const functions = FUNCTIONS.filter((it) => offeredParts().includes(it));
   return h(
     "button.door",
     {
@@ -104,8 +117,8 @@ function workshopDoor(open) {
       onclick: open,
     },
     inviting && [
-      h("span.signs", FUNCTIONS.map(faceOf)),
-      h("span", t("First build your functions!")),
+      h("span.signs", functions.length > 0 ? functions.map(faceOf) : offeredSensors().map(sensorFace)),
+      h("span", functions.length > 0 ? t("First build your functions!") : t("First choose an event!")),
     ],
     FUNCTIONS.map((part) => you[part] && built(faceOf(part), you[part])),
     you.event && built(sensorFace(you.event.when), you.event.do),
@@ -115,7 +128,7 @@ function workshopDoor(open) {
 
 class Workshop extends Live {
   /** Where a tapped card goes. */
-  #part = "alpha";
+  #part = offeredParts()[0];
   #problem = null;
   #drag = new Drag(this, (card, slot) => this.#drop(card, slot));
   // The server keeps a sensor only once it has a reaction.
@@ -164,8 +177,8 @@ class Workshop extends Live {
     const status = cutOff ? t("The connection is lost. Trying again…") : note;
     return [
       h("h2", t("Functions and event")),
-      PARTS.map((part) => this.#bench(part, open)),
-      open && this.#sensors(),
+      offeredParts().map((part) => this.#bench(part, open)),
+      open && offeredParts().includes("event") && this.#sensors(),
       open && this.#palette(),
       h(
         "footer",
@@ -215,7 +228,7 @@ class Workshop extends Live {
         sensorFace(when),
       );
     const label = t("When does your robot react?");
-    return h("div.sensors", { role: "group", "aria-label": label }, SENSORS.map(button));
+    return h("div.sensors", { role: "group", "aria-label": label }, offeredSensors().map(button));
   }
 
   #palette() {

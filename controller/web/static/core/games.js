@@ -1,11 +1,11 @@
 // All that the shared pages know of a game.
 //
 // The server calls `addGame` for each registered game, with the facts that Python holds and the
-// modules in the game's web folder (web/game_files.py). Its game.js may export any of the six parts
+// modules in the game's web folder (web/game_files.py). Its game.js may export any of the seven parts
 // below, each with any of its keys. Whatever it leaves out has the value that is given here.
 //
-// A large game keeps a part in a file of that name instead: form.js, editor.js, play.js or
-// rules.js, whose exports are that part's keys. Only the pages that need such a file load it.
+// A large game keeps a part in a file of that name instead: form.js, editor.js, play.js,
+// rules.js or term.js, whose exports are that part's keys. Only the pages that need such a file load it.
 //
 // `game` is the API's `game`, `scene` is the API's state or one step of a replay, `plan` is
 // described in planner/plan.js, and *advice* in editor/advice.js. A hook that may have nothing to
@@ -142,10 +142,12 @@ const editor = {
   palette: nothing,
   /** (game, player) => where the robots are shown while this player writes. */
   placesWhileWriting: (game) => game.places,
-  /** () => what a player sees of their own robot, beside their programme. */
+  /** (game) => what a player sees of their own robot, beside their programme. */
   gauges: nothing,
   /** (opened) => a button beside the programme. `opened(dialog)` must be told of each dialog. */
   sideButton: nothing,
+  /** (you, boxes) => what a worksheet has above the main programme. `boxes(count)` are empty. */
+  worksheetRows: nothing,
   /** (opened) => takes up work of the game's own that a reload interrupted. */
   restore: nothing,
   /** (ask, opened) => whether to go on handing in. See editor/questions.js. It may be a promise. */
@@ -232,7 +234,13 @@ const rules = {
   tie: () => t("In a tie, you share the win."),
 };
 
-export const USUAL = { card, drawing, form, editor, play, rules };
+/** Its part in the term's lesson plans. */
+const term = {
+  /** () => the lessons that end in this game. classroom/lessons.js lays them out. */
+  lessons: () => [],
+};
+
+export const USUAL = { card, drawing, form, editor, play, rules, term };
 
 const games = new Map();
 
@@ -250,7 +258,7 @@ export function addGame(facts, files) {
 /** The game for the youngest comes first. */
 export const gameTypes = () => [...games.values()];
 
-/** A game's facts, with its six parts. */
+/** A game's facts, with its seven parts. */
 export const gameType = (name) => games.get(name);
 
 export const formOf = (plan) => gameType(plan.game).form;

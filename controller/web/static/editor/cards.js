@@ -39,9 +39,11 @@ export function paletteCard({ block, left = null }, { drag, lay, hinted }) {
 
 /**
  * A row of `slots`, holding `blocks`. They can be changed if there is a `drag` and a `take(index)`.
- * `marks` gives some indexes one of: idle, wrong, hinted, running.
+ * `marks` gives some indexes one of: idle, wrong, hinted, running, gap. With `toEnd`, the last slot
+ * is a button.
  */
-export function tray({ name, label, blocks, slots = blocks.length, marks = {}, drag, take }) {
+export function tray(options) {
+  const { name, label, blocks, slots = blocks.length, marks = {}, drag, take, toEnd } = options;
   const here = (spot, index) => spot?.tray === name && spot.index === index;
   const slot = (_, index) => {
     const block = blocks[index];
@@ -55,10 +57,14 @@ export function tray({ name, label, blocks, slots = blocks.length, marks = {}, d
         class: classes.filter(Boolean).join(" "),
         "aria-current": mark === "running" ? "step" : null,
       },
-      block ? laid(block, index, mark) : h("span.number", { "aria-hidden": true }, `${index + 1}`),
+      block ? laid(block, index, mark) : empty(index),
       block && BADGES[mark] && h("span.badge", icon(BADGES[mark])),
     );
   };
+  const empty = (index) =>
+    toEnd && index + 1 === slots
+      ? h("button.number", { "aria-label": t("Lay the next card at the end"), onclick: toEnd })
+      : h("span.number", { "aria-hidden": true }, `${index + 1}`);
   const laid = (block, index, mark) => {
     const title = describe(nameOf(block), mark);
     if (!take) return h("span.lying", { role: "img", "aria-label": title, title }, faceOf(block));
@@ -96,6 +102,6 @@ function describe(block, mark) {
 /** Scrolls a long tray to the card that matters: a marked one, or else the last. */
 export function revealSlot(host) {
   const tray = host.querySelector(".tray[data-long]");
-  const slot = tray?.querySelector(".running, .wrong, .hinted") ?? tray?.lastElementChild;
+  const slot = tray?.querySelector(".running, .wrong, .hinted, .gap") ?? tray?.lastElementChild;
   if (slot) tray.scrollTop = slot.offsetTop - (tray.clientHeight - slot.offsetHeight) / 2;
 }

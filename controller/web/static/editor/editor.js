@@ -1,5 +1,10 @@
 // <fb-editor mode="own|paper"> edits the programme of `state.you`.
 // It fills its box, so give that a height.
+//
+// For a mission it has data: the `board` to show and what lies `overBoard`, standing `advice`,
+// the `given` cards and whether they are `locked`, `edited()` to call, and the buttons `main` and
+// `more`, each `{picture, label, act}`. A card that is taken out of a mission's row leaves a gap,
+// so that it can be mended in place.
 
 import { h } from "../core/dom.js";
 import { editorOf } from "../core/games.js";
@@ -29,6 +34,7 @@ class Editor extends Live {
   #advice = null;
   #dialog = null;
   #task = null;
+  #gap = null; // The index at which the next card is laid, if not at the end.
   #handingIn = false;
   #sending = false; // Ready was pressed, and the server has not answered yet.
   #opened = (dialog) => (this.#dialog = dialog);
@@ -44,6 +50,10 @@ class Editor extends Live {
 
   get #open() {
     return Boolean(state.you) && state.match.phase === "programming" && !this.#handingIn;
+  }
+
+  get #grows() {
+    return Boolean(this.data) || editorOf().trayGrows;
   }
 
   connectedCallback() {
@@ -64,12 +74,13 @@ class Editor extends Live {
     if (task === this.#task) return;
     this.#begin(task);
     if (you && match.phase === "programming") this.#restore();
-    if (this.#open && this.#aloud) speak(standingAdvice(you.draft).text, { after: true });
+    const isGreeted = this.#open && this.#aloud && !state.mission;
+    if (isGreeted) speak(standingAdvice(you.draft).text, { after: true });
   }
 
   #begin(task) {
     this.#task = task;
-    this.#advice = null;
+    this.#advice = this.#gap = null;
     this.#draft.abandon();
     this.#dialog?.close();
   }
@@ -82,22 +93,29 @@ class Editor extends Live {
   view() {
     const { you } = state;
     if (!you) return null;
-    const { trayGrows, gauges, sideButton } = editorOf();
+    const { gauges, sideButton } = editorOf();
+    const mission = this.data;
     const blocks = this.#draft.value;
-    const advice = this.#waitingAdvice() ?? this.#advice ?? standingAdvice(blocks);
+    const advice = this.#waitingAdvice() ?? this.#advice ?? mission?.advice ?? standingAdvice(blocks);
     const how = { drag: this.#drag, lay: (block) => this.#lay(block), hinted: advice.hinted };
     return [
       h(
         "div.desk",
-        { class: trayGrows && "growing", style: seatStyle(mySeat()) },
-        !this.#paper && smallBoard(advice.path),
-        h("div.side", !this.#paper && gauges(), sideButton(this.#opened)),
+        { class: this.#grows && "growing", style: seatStyle(mySeat()) },
+        mission
+          ? h("div.view", h("fb-board", { ".data": mission.board }), mission.overBoard)
+          : !this.#paper && smallBoard(advice.path),
+        h(
+          "div.side",
+          !this.#paper && !mission?.locked && gauges(mission?.board.game ?? state.game),
+          sideButton(this.#opened),
+        ),
         h(
           "div.work",
           this.#programme(blocks, advice),
-          you.ready ? h("div.seal", icon("check")) : palette(how),
+          you.ready ? h("div.seal", icon("check")) : !mission?.locked && palette(how),
           speech(advice, this.#aloud),
-          this.#actions(),
+          mission ? this.#missionActions(mission) : this.#actions(),
         ),
       ),
       this.#drag.ghost(faceOf),
@@ -118,26 +136,71 @@ class Editor extends Live {
     const { energy, ready, slots } = state.you;
     const runs = energy?.runs ?? Infinity;
     const idle = blocks.map((_, index) => (index >= runs ? "idle" : null));
+    const isFixed = ready || this.data?.locked;
+    if (this.#gap >= blocks.length) this.#gap = null;
+    const [gap, hasRoom] = [this.#gap, !isFixed && blocks.length < slots];
+    const shown = gap === null ? blocks : inserted(blocks, gap, null, Infinity);
     return tray({
       name: "main",
       label: t("Your programme"),
-      blocks,
-      slots: editorOf().trayGrows ? Math.min(blocks.length + (ready ? 0 : 1), slots) : slots,
-      marks: { ...idle, ...advice.marks },
+      blocks: shown,
+      slots: this.#grows ? shown.length + (hasRoom ? 1 : 0) : slots,
+      marks: gap === null ? { ...idle, ...advice.marks } : { [gap]: "gap" },
       drag: this.#drag,
-      take: !ready && ((index) => this.#take(index)),
+      take: !isFixed && ((index) => this.#take(this.#withoutGap(index))),
+      toEnd: gap !== null && (() => this.#closeGap()),
     });
+  }
+
+  /** The index in the programme of a slot on the tray. */
+  #withoutGap(index) {
+    return this.#gap !== null && index > this.#gap ? index - 1 : index;
+  }
+
+  #closeGap() {
+    this.#gap = null;
+    this.update();
+  }
+
+  #helper(picture, label, onclick, props) {
+    return h("button.helper", { title: label, onclick, ...props }, icon(picture), h("span", label));
+  }
+
+  #missionActions({ given, locked, main, more }) {
+    const startAgain = () => {
+      this.#gap = null;
+      this.#edit(() => given);
+    };
+    const askForHint = () => {
+      this.data.edited();
+      this.#ask(hint);
+    };
+    return h(
+      "div.actions.of-mission",
+      !locked && this.#helper("undo", t("Start again"), startAgain),
+      !locked && state.console.hints && this.#helper("hint", t("Hint"), askForHint),
+      more && this.#helper(more.picture, more.label, () => this.#do(more), { "aria-pressed": more.isOn }),
+      main &&
+        h(
+          "button.main.go",
+          { key: "main", "aria-disabled": main.isBusy, onclick: () => this.#do(main) },
+          icon(main.picture),
+          main.label,
+        ),
+    );
+  }
+
+  /** A mission's button, once the server has every card. */
+  async #do({ act, isBusy }) {
+    if (isBusy || !(await this.#draft.settled())) return;
+    this.#advice = null;
+    this.#closeGap();
+    act();
   }
 
   #actions() {
     const { you, console: allowed } = state;
-    const helper = (name, label, ask) =>
-      h(
-        "button.helper",
-        { title: label, onclick: () => this.#ask(ask) },
-        icon(name),
-        h("span", label),
-      );
+    const helper = (name, label, ask) => this.#helper(name, label, () => this.#ask(ask));
     const helping = !you.ready && !this.#paper;
     const stuck = this.#sending || (you.problem && !this.#draft.pending);
     const ready = this.#sending ? [icon("timer"), t("Sending…")] : [icon("check"), t("Ready")];
@@ -145,7 +208,7 @@ class Editor extends Live {
       "div.actions",
       helping && allowed.preview && helper("practice", t("Try it"), practice),
       helping && allowed.hints && helper("hint", t("Hint"), hint),
-      this.#paper && editorOf().gauges(),
+      this.#paper && editorOf().gauges(state.game),
       h(
         "button.main",
         {
@@ -166,23 +229,28 @@ class Editor extends Live {
   }
 
   #edit(edit) {
-    if (!this.#open) return;
+    if (!this.#open || this.data?.locked) return;
     this.#advice = null;
+    this.data?.edited();
     this.#draft.edit(edit);
   }
 
   #take(index) {
     this.#edit((it) => without(it, index));
+    if (this.data) this.#gap = index;
     // The card that had the focus may be gone.
     if (index >= this.#draft.value.length) this.#focusMain();
   }
 
   #lay(block) {
     const count = this.#draft.value.length;
-    if (isModifier(block)) return this.#modify(count - 1, block);
+    const gap = this.#gap !== null && this.#gap < count ? this.#gap : null;
+    if (isModifier(block)) return this.#modify((gap ?? count) - 1, block);
     if (count >= state.you.slots) {
-      this.#tell(complaint(t("Your programme is full. Tap a card in it to take it back.")));
-    } else this.#edit((it) => [...it, block]);
+      return this.#tell(complaint(t("Your programme is full. Tap a card in it to take it back.")));
+    }
+    this.#gap = gap === null ? null : gap + 1;
+    this.#edit((it) => inserted(it, gap ?? it.length, block, Infinity));
   }
 
   #modify(index, modifier) {
@@ -192,13 +260,11 @@ class Editor extends Live {
   }
 
   #drop({ block, tray, index }, slot) {
-    if (!slot) return tray && this.#take(index);
-    if (isModifier(block)) {
-      return this.#modify(Math.min(slot.index, this.#draft.value.length - 1), block);
-    }
-    this.#edit((it) =>
-      inserted(tray ? without(it, index) : it, slot.index, block, state.you.slots),
-    );
+    const [from, to] = [index, slot?.index].map((it) => this.#withoutGap(it));
+    if (!slot) return tray && this.#take(from);
+    this.#gap = null;
+    if (isModifier(block)) return this.#modify(Math.min(to, this.#draft.value.length - 1), block);
+    this.#edit((it) => inserted(tray ? without(it, from) : it, to, block, state.you.slots));
   }
 
   #press(event) {
@@ -216,7 +282,8 @@ class Editor extends Live {
     if (key === "Enter") {
       const control = target.closest?.("button, a, summary, input, [role=button]");
       const ours = control ? control === this.querySelector(".main") : !ready;
-      return ours && (() => this.#toggleReady());
+      const main = this.data?.main;
+      return ours && (() => (this.data ? main && this.#do(main) : this.#toggleReady()));
     }
     if (key === "Backspace") return () => this.#edit((it) => (ready ? it : it.slice(0, -1)));
     const blocks = [...palette.map((it) => it.block), ...editorOf().modifiers(state.you)];
@@ -230,6 +297,7 @@ class Editor extends Live {
 
   /** Shows the advice that `question()` resolves to, unless the programme has changed meanwhile. */
   async #ask(question) {
+    this.#closeGap();
     await this.#draft.settled();
     const about = () => JSON.stringify([this.#task, this.#draft.value]);
     const asked = about();

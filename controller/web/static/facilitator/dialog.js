@@ -1,4 +1,4 @@
-// Modal dialogs that follow the state, and go when the game does.
+// Modal dialogs that follow the state, and go when the game or the queue does.
 
 import { h, render } from "../core/dom.js";
 import { t } from "../core/language.js";
@@ -8,10 +8,12 @@ import { icon } from "../pieces/pieces.js";
 import { tool } from "../show/buttons.js";
 
 class Sheet extends Live {
+  #isOfTheTable = Boolean(state.table);
+
   view() {
     const dialog = this.parentElement;
     const close = () => dialog.close();
-    if (!state.match) return close();
+    if (this.#isOfTheTable && !state.table) return close();
     const { title, body } = this.data({ close, redraw: () => this.update() });
     dialog.setAttribute("aria-label", title);
     return [h("div.sheet-head", h("h2", title), tool("close", t("Close"), close)), body];

@@ -5,6 +5,8 @@ import { editorOf } from "../core/games.js";
 import { chooseLanguage, say } from "../core/language.js";
 import { connect, state } from "../core/link.js";
 import { Live, act, offlineBanner, onEnter } from "../core/page.js";
+import "../classroom/page.js";
+import { currentTab } from "../classroom/tab.js";
 import "../home/home.js";
 import { goOnEnter } from "../reading/go.js";
 import { cameraTool, voiceNote } from "../show/buttons.js";
@@ -70,6 +72,7 @@ class Console extends Live {
   }
 
   onKey(event) {
+    if (state.match && currentTab()) return onClicker(event);
     if (!state.match || document.querySelector("dialog[open]")) return;
     this.#errand?.onKey?.(event);
     if (event.key === "Escape") this.#begin(null);
@@ -84,6 +87,7 @@ class Console extends Live {
   view() {
     if (state.refusal) return h("main", h("p.warning", { role: "alert" }, say(state.refusal.say)));
     if (!state.me) return null;
+    if (currentTab() && !state.wizard) return [offlineBanner(), h("fb-classroom")];
     const before = h(state.wizard ? "fb-wizard" : "fb-home");
     return [offlineBanner(), state.match ? this.#game() : before];
   }
@@ -155,5 +159,6 @@ await chooseLanguage();
 customElements.define("fb-console", Console);
 const page = document.querySelector("fb-console");
 addEventListener("keydown", (event) => page.onKey(event));
+document.addEventListener("class-tab", () => page.update());
 faceTheRoom(page, { insists: true });
 connect(() => ({ facilitator: true }));

@@ -67,7 +67,7 @@ export function openSettings() {
 export function openTablets() {
   openDialog(() => {
     const { lan, join } = state.console;
-    const joined = state.seats.filter((seat) => seat.joined);
+    const joined = state.seats?.filter((seat) => seat.joined) ?? [];
     return {
       title: t("Tablets"),
       body: [

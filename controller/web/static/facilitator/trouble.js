@@ -56,7 +56,7 @@ export class Trouble {
       ),
       h(
         "div.row",
-        !robot && tapAgainButton(state.match.table),
+        !robot && tapAgainButton((state.match ?? state.queue).table),
         mayBeTheComputer() && checkButton(),
       ),
     ];

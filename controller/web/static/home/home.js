@@ -1,5 +1,6 @@
 // The page while there is no game: the games' cards, or the form for one of them.
 
+import { classButton, interruptedLesson } from "../classroom/shelf.js";
 import { h } from "../core/dom.js";
 import { gameTypes } from "../core/games.js";
 import { t } from "../core/language.js";
@@ -72,12 +73,14 @@ class Home extends Live {
           h("h1", robot(standIn("", 0)), "floorbots"),
           h("p", t("Lay the cards. Watch your robot go!")),
         ),
+        classButton(),
         setUpButton(),
         textButton("print", t("Print"), () => openPrinting()),
         languagePicker(),
         textButton("power", t("Quit"), askToQuit),
       ),
       interruptedGame(() => this.update()),
+      interruptedLesson(),
       tableShelf(),
       h(
         "ul.cards.plain",

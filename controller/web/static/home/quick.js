@@ -23,7 +23,7 @@ export function quickPlan(game) {
   const child = newPlayer([]);
   const players = [child, newPlayer([child], "weak")];
   const { level } = recallPlan(game);
-  const plan = { ...usualPlan(game), level, preset: null, entry: "pass", players };
+  const plan = { ...usualPlan(game), level, preset: null, entry: "pass", fromClass: "none", players };
   return withTablesBoard(formOf(plan).quickPlan(plan));
 }
 
@@ -34,7 +34,7 @@ function makeshifts(plan) {
 }
 
 /** Null if the table's robots have yet to be found, as with the table file of a kit. */
-async function fitted(plan) {
+export async function fitted(plan) {
   const { name, robots } = tableOf(plan);
   if (!robots) return plan;
   for (const makeshift of makeshifts(plan)) {

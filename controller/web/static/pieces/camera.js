@@ -1,7 +1,8 @@
 // <fb-camera>: the camera's picture, with the grid and the game's virtual things drawn on the mat.
 //
-// Its data may have `smallestPx`, `gridOnly` (all around the grid is left out) and `instead` (what
-// to show while there is no picture).
+// Its data may have `smallestPx`, `gridOnly` (all around the grid is left out), `instead` (what to
+// show while there is no picture) and a `scene` to draw in place of the game on the table. With
+// `closeUp`, a grid that is small in the picture is enlarged.
 
 import { h } from "../core/dom.js";
 import { parseCell } from "../core/grid.js";
@@ -17,6 +18,8 @@ import { icon } from "./pieces.js";
 
 const FRAME_MS = 1000 / 12;
 const IDLE_MS = 500;
+const MOST_ENLARGED = 2.5; // Beyond this, the picture is too blurred.
+const MARGIN_CELLS = 0.6;
 const COVERED_CELLS = 0.75; // From a robot's middle to that of a cell which it partly stands on.
 
 class Camera extends Live {
@@ -37,20 +40,33 @@ class Camera extends Live {
     this.style.setProperty("--shape", width / height);
     const zoom = Math.min(this.clientWidth / width, this.clientHeight / height) || 1;
     const smallest = Math.max(width / 55, (this.data?.smallestPx ?? 0) / zoom);
+    const scene = this.data?.scene ?? state;
     const cell = grid && cellPx(grid, 0, 0);
+    const style = { transform: this.data?.closeUp && grid ? this.#closeUp(zoom) : null };
     return [
-      canvasFor(this.picture, t("What the camera sees")),
+      canvasFor(this.picture, t("What the camera sees"), { style }),
       grid &&
-        state.game &&
+        scene.game &&
         h(
           "svg",
-          { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true },
+          { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true, style },
           drawGrid(grid),
-          h("g.things", drawThings(grid, Object.values(seen))),
-          drawNames(seen, { width, height, cell, size: Math.max(smallest, cell / 6) }),
+          h("g.things", drawThings(scene, grid, Object.values(seen))),
+          drawNames(scene, seen, { width, height, cell, size: Math.max(smallest, cell / 6) }),
         ),
       !grid && h("p.no-mat", t("Looking for the mat. Can the camera see all of its corners?")),
     ];
+  }
+
+  /** The transform that makes the grid fill the box. `zoom` is the page's pixels for one of the picture's. */
+  #closeUp(zoom) {
+    const { width, height, grid } = this.picture;
+    const margin = 2 * MARGIN_CELLS * cellPx(grid, 0, 0);
+    const [xs, ys] = [0, 1].map((axis) => grid.flat().map((point) => point[axis]));
+    const fitting = (values, px) => px / zoom / (Math.max(...values) - Math.min(...values) + margin);
+    const scale = Math.min(MOST_ENLARGED, fitting(xs, this.clientWidth), fitting(ys, this.clientHeight));
+    const shift = (values, size) => (zoom * (size - Math.max(...values) - Math.min(...values))) / 2;
+    return `scale(${Math.max(1, scale)}) translate(${shift(xs, width)}px, ${shift(ys, height)}px)`;
   }
 }
 
@@ -64,8 +80,7 @@ function cellPx(grid, column, row) {
   return Math.hypot(farX - x, farY - y) / Math.SQRT2;
 }
 
-function drawThings(grid, robots) {
-  const { game, seats, table } = state;
+function drawThings({ game, seats, table }, grid, robots) {
   const changed = changedCells(table.pieces);
   return [...new Set([...Object.keys(game.features), ...changed])].map((cell) => {
     const features = game.features[cell] ?? [];
@@ -103,10 +118,10 @@ function fit(grid, column, row) {
 }
 
 /** Players may share a robot. It then bears the name of whoever is on the board. */
-function drawNames(seen, area) {
+function drawNames({ game, seats }, seen, area) {
   const robots = Object.entries(seen).map(([robot, { x, y }]) => {
-    const drivers = state.seats.filter((it) => it.robot === robot);
-    const seat = drivers.find((it) => it.player in state.game.places);
+    const drivers = seats.filter((it) => it.robot === robot);
+    const seat = drivers.find((it) => it.player in game.places);
     return seat && { seat, x, y };
   });
   return drawLabels(robots.filter(Boolean), area);

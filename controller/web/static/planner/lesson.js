@@ -9,6 +9,7 @@ import { icon } from "../pieces/pieces.js";
 import { checkButton } from "../wizard/dialogs.js";
 import { offerFor } from "./catalogue.js";
 import { group, problem, tiles } from "./fields.js";
+import { minutesLeft } from "./from-class.js";
 import { inSteadyOrder, onTable, tableOf, withBoard, withLevel } from "./plan.js";
 
 export function levelGroup(plan, change) {
@@ -31,14 +32,33 @@ export function timeGroup(plan, change) {
     })),
     { value: null, title: t("No time limit") },
   ];
-  const choose = (preset) => {
+  const choose = (preset, finishAt = null) => {
     const { minutes: _, ...rules } = plan.rules;
-    change({ ...(!plan.board && withBoard(plan, null)), preset, rules });
+    change({ ...(!plan.board && withBoard(plan, null)), preset, rules, finishAt });
   };
-  return group(t("How long will you play?"), tiles("preset", options, plan.preset, choose));
+  const finishAt = ({ target }) => {
+    const at = target.value ? new Date().setHours(...target.value.split(":"), 0, 0) : null;
+    const minutes = minutesLeft({ finishAt: at });
+    const fitting = lessons.findLast((it) => it.preset <= minutes) ?? lessons[0];
+    choose(minutes === null ? plan.preset : fitting.preset, at);
+  };
+  const minutes = minutesLeft(plan);
+  const isToday = new Date(plan.finishAt).toDateString() === new Date().toDateString();
+  const time = isToday ? new Date(plan.finishAt).toTimeString().slice(0, 5) : "";
+  const leftWords = () =>
+    minutes === null
+      ? t("That time is not in the next few hours, so the game takes the time chosen above.")
+      : t("That is in {minutes} minutes. The clock runs on during pauses.", { minutes: Math.round(minutes) });
+  return group(
+    t("How long will you play?"),
+    tiles("preset", options, minutes === null ? plan.preset : undefined, (it) => choose(it)),
+    lessons.length > 0 &&
+      h("label.rule.finish-at", t("Or finish at"), h("input", { type: "time", value: time, onchange: finishAt })),
+    time && h("p.note", leftWords()),
+  );
 }
 
-function tableTile({ name, title: saved, robots }) {
+export function tableTile({ name, title: saved, robots }) {
   const [title, note, picture] = {
     file: [saved ?? t("Our robots"), listed((robots ?? []).map((it) => it.name)), "robot"],
     simulated: [t("Pretend robots"), t("With a pretend mat and camera"), "camera"],

@@ -5,6 +5,7 @@
 //   adopted  the table's board as the plan last took it over, so that a later choice is kept
 //   players  each {number, name, computer, start, robot, members}; an empty name is filled in
 //   asOne    the class plays as one, and `players` wait for another day
+//   fromClass, finishAt  see from-class.js
 //   rules    those that were changed
 //   tables   the choice for each default: one made without robots must not hide them another day
 
@@ -14,8 +15,10 @@ import { t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { recall, remember } from "../core/remembered.js";
 import { catalogue, lessonFor, offerFor } from "./catalogue.js";
+import { asOfNow, presentChildren, useOfClass } from "./from-class.js";
 
 const USUAL_LESSON_MINUTES = 30; // Of a lesson's 45, the rest go on explaining and tidying up.
+const USUAL_TEAMS = 4; // For a whole class. With more, each would wait too long for its robot.
 
 export const freshSeed = () => Math.floor(Math.random() * 1e9);
 
@@ -25,16 +28,27 @@ export function newPlayer(others, computer = null) {
   return { number, name: "", computer, start: null, robot: null, members: "" };
 }
 
+/** The seats for a whole class: a robot for each team, where the table has robots of its own. */
+export function teamsFor(plan) {
+  const robots = gameType(plan.game).oneAtATime ? null : tableOf(plan).robots?.length;
+  const { fewest_players: fewest, most_players: most } = offerFor(plan);
+  const count = Math.max(fewest, Math.min(most, USUAL_TEAMS, robots || USUAL_TEAMS));
+  return Array.from(Array(count)).reduce((it) => [...it, newPlayer(it)], []);
+}
+
 export function usualPlan(game) {
   const first = newPlayer([]);
+  const hasClass = presentChildren().length > 0;
   return {
     game,
     level: catalogue.games[game].levels[0],
     preset: USUAL_LESSON_MINUTES,
     board: null,
     seed: freshSeed(),
-    players: [first, newPlayer([first])],
-    asOne: gameType(game).form.offersAsOne,
+    players: hasClass ? teamsFor({ game, tables: {} }) : [first, newPlayer([first])],
+    asOne: gameType(game).form.offersAsOne && !hasClass,
+    fromClass: "teams",
+    finishAt: null,
     rules: {},
     tables: {},
     entry: gameType(game).form.usualEntry,
@@ -90,11 +104,12 @@ export function inSteadyOrder(tables) {
   return [...tables].sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name));
 }
 
+export const hasTeams = (plan) => formOf(plan).hasTeams || useOfClass(plan) === "teams";
+
 export function usualName(plan, player) {
   const { number } = player;
   if (!player.computer) {
-    const { hasTeams } = formOf(plan);
-    return hasTeams ? t("Team {number}", { number }) : t("Player {number}", { number });
+    return hasTeams(plan) ? t("Team {number}", { number }) : t("Player {number}", { number });
   }
   const alone = plan.players.filter((it) => it.computer).length === 1;
   return alone ? t("Robo") : t("Robo {number}", { number });
@@ -129,11 +144,15 @@ export const withBoard = (plan, board) => ({
 export const bare = (plan) => ({
   ...plan,
   players: plan.players.map((player) => ({ ...player, name: "", robot: null, members: "" })),
+  fromClass: "none",
   rules: {},
 });
 
 /** The plan as a game file. */
-export function gameOf(plan) {
+export const gameOf = (plan) => asOfNow(timelessGameOf(plan), plan);
+
+/** Without what it takes from the class and the time of day. */
+export function timelessGameOf(plan) {
   const { usualRules, forcedRules } = formOf(plan);
   const rules = { ...usualRules, ...plan.rules, ...forcedRules(plan.entry) };
   return {

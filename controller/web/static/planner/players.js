@@ -3,27 +3,49 @@
 import { h } from "../core/dom.js";
 import { formOf, gameType } from "../core/games.js";
 import { t } from "../core/language.js";
+import { state } from "../core/link.js";
 import { icon, robot, seatStyle } from "../pieces/pieces.js";
 import { catalogue, offerFor } from "./catalogue.js";
 import { group, iconButton, menu, problem, textButton, tiles } from "./fields.js";
-import { nameOf, newPlayer, tableOf, usualName } from "./plan.js";
+import { fitsEveryChild, presentChildren, teams as classTeams, useOfClass } from "./from-class.js";
+import { hasTeams, nameOf, newPlayer, tableOf, usualName } from "./plan.js";
 
 /** `form` has `plan`, `change`, `seats`, `focus`, `placing` and `place`. */
 export function playersGroup(form, refusal) {
   const { plan, change } = form;
-  const teams = formOf(plan).hasTeams;
+  const teams = hasTeams(plan);
+  const isEach = useOfClass(plan) === "each";
   const ways = [
     { value: true, title: t("The class plays as one"), picture: icon("flag") },
-    { value: false, title: t("Each child plays"), picture: icon("child") },
+    { value: false, title: teams ? t("Several teams") : t("Each child plays"), picture: icon("child") },
   ];
   const seat = refusal?.where[1];
   const row = (player, index) => playerRow(form, player, index, index === seat && refusal);
   return group(
     teams ? t("Which teams play?") : t("Who plays?"),
-    formOf(plan).offersAsOne && tiles("as-one", ways, plan.asOne, (asOne) => change({ asOne })),
-    !plan.asOne && [h("ol.players.plain", plan.players.map(row)), addButtons(form, teams)],
-    (plan.asOne || seat === undefined) && problem(refusal),
+    presentChildren().length > 0 && classTiles(plan, change),
+    formOf(plan).offersAsOne && !isEach && tiles("as-one", ways, plan.asOne, (asOne) => change({ asOne })),
+    !plan.asOne && !isEach && [h("ol.players.plain", plan.players.map(row)), addButtons(form, teams)],
+    (plan.asOne || isEach || seat === undefined) && problem(refusal),
   );
+}
+
+function classTiles(plan, change) {
+  const here = t("{name}: {count} are here", { name: state.classroom.name, count: presentChildren().length });
+  const options = [
+    { value: "teams", title: t("The class in teams"), note: here },
+    fitsEveryChild(plan) && { value: "each", title: t("A seat for every child") },
+    { value: "none", title: t("Only the names below") },
+  ];
+  return tiles("from-class", options.filter(Boolean), useOfClass(plan), (fromClass) => change({ fromClass }));
+}
+
+/** Who takes turns in this seat: the class's own team, or names to type. */
+function membersOf(plan, player, typed) {
+  if (player.computer) return null;
+  if (useOfClass(plan) !== "teams") return formOf(plan).hasTeams && typed;
+  const people = plan.players.filter((it) => !it.computer);
+  return h("p.members.note", classTeams(people.length)[people.indexOf(player)].join(", "));
 }
 
 function addPlayer({ plan, change, focus }, computer) {
@@ -53,7 +75,7 @@ function addButtons(form, teams) {
 
 function playerRow(form, player, index, refusal) {
   const { plan, change, seats } = form;
-  const teams = formOf(plan).hasTeams;
+  const teams = hasTeams(plan);
   const edit = (changes) =>
     change({ players: plan.players.map((it, at) => (at === index ? { ...it, ...changes } : it)) });
   const fault = (key) =>
@@ -87,8 +109,9 @@ function playerRow(form, player, index, refusal) {
     }),
     robotMenu(plan, player, change),
     rowButtons(form, player, index),
-    teams &&
-      !player.computer &&
+    membersOf(
+      plan,
+      player,
       h("input.members", {
         "aria-label": t("Children in {name}", { name }),
         placeholder: t("Who takes turns as the robot? Names, with commas"),
@@ -97,6 +120,7 @@ function playerRow(form, player, index, refusal) {
         oninput: (event) => edit({ members: event.target.value }),
         ...fault("members"),
       }),
+    ),
     problem(refusal),
   );
 }

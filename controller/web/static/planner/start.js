@@ -3,8 +3,9 @@
 import { formOf } from "../core/games.js";
 import { send, state } from "../core/link.js";
 import { recall, remember } from "../core/remembered.js";
+import { asOfNow, minutesLeft } from "./from-class.js";
 import { layOut } from "./lay-out.js";
-import { freshSeed, gameOf, tableOf } from "./plan.js";
+import { freshSeed, gameOf, tableOf, timelessGameOf } from "./plan.js";
 
 /**
  * Resolves to false if the teacher goes back instead of laying the board out. One that was
@@ -18,7 +19,8 @@ export async function startPlan(plan, { previewed = false } = {}) {
     const shown = await send("check", { game, table: table.name });
     if (!(await layOut(shown, table.laid))) return false;
   }
-  await start(game, table.name, plan.entry);
+  const { fromClass, finishAt } = plan;
+  await start(timelessGameOf(plan), table.name, plan.entry, { game: plan.game, fromClass, finishAt });
   return true;
 }
 
@@ -27,16 +29,18 @@ export const canRepeat = () => recall("last-game")?.match === state.match.id;
 
 /** The same game with new luck, and on a table with the same layout. Rejects with a Refusal. */
 export function repeat() {
-  const { game, table } = recall("last-game");
+  const { game, table, wishes = {} } = recall("last-game");
   const { laid } = state.console.tables.find((it) => it.name === table) ?? {};
   const board = laid?.game === game.game ? laid.board : game.board;
   const { entry } = state.console; // It may have been changed during the game.
   const rules = { ...game.rules, ...formOf(game).forcedRules(entry) };
-  return start({ ...game, board, rules, seed: freshSeed() }, table, entry);
+  return start({ ...game, board, rules, seed: freshSeed() }, table, entry, wishes);
 }
 
-async function start(game, table, entry) {
+/** `wishes` are the parts of the plan that `asOfNow` needs. */
+async function start(game, table, entry, wishes) {
   if (entry === "devices" && !state.console.lan) await send("settings", { lan: true });
-  await send("new", { game, table, entry, lay_out: true });
-  remember("last-game", { game, table, match: state.match.id });
+  const clock = { wall_clock: minutesLeft(wishes) !== null };
+  await send("new", { game: asOfNow(game, wishes), table, entry, lay_out: true, ...clock });
+  remember("last-game", { game, table, wishes, match: state.match.id });
 }

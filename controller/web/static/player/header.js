@@ -7,6 +7,9 @@ import { state } from "../core/link.js";
 import { Live, languagePicker } from "../core/page.js";
 import { isMuted, mute } from "../core/voice.js";
 import { mySeat } from "../editor/cards.js";
+import { openMap } from "../missions/map.js";
+import { childTags, missionTitle, numberOf, stageOf, stagePicture } from "../missions/pieces.js";
+import { missionGoal } from "../missions/work.js";
 import { gameTitle, icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
 import { showRules } from "../rules/rules.js";
 import { clockWords } from "../show/words.js";
@@ -19,15 +22,40 @@ const tool = (name, label, onclick, props) =>
 
 export const plainHeader = () => h("header", h("p.who.brand", "floorbots"), languagePicker());
 
-export function gameHeader({ redraw, chooseSeat }) {
-  const { game } = state;
-  const seat = mySeat();
-  const toggleSound = () => {
+function soundTool(redraw) {
+  const toggle = () => {
     mute(!isMuted());
     redraw();
   };
+  const props = { role: "switch", "aria-checked": !isMuted() };
+  return tool(isMuted() ? "mute" : "sound", t("Sound"), toggle, props);
+}
+
+export function missionHeader({ redraw, leave }) {
+  const { id, children } = state.mission;
+  const label = t("{mission}. Choose another mission", { mission: missionTitle(id) });
+  const openMenu = () => openPopup("menu", t("More"), h("fb-player-menu", { ".leaveMissions": leave }));
+  return h(
+    "header",
+    h("div.who", h("h1", { tabindex: -1 }, childTags(children))),
+    missionGoal(),
+    h(
+      "button.mission-pick",
+      { "aria-label": label, title: label, onclick: openMap },
+      stagePicture(stageOf(id)),
+      numberOf(id),
+      icon("grid"),
+    ),
+    soundTool(redraw),
+    tool("settings", t("More"), openMenu),
+  );
+}
+
+export function gameHeader({ redraw, chooseSeat, toMissions }) {
+  const { game } = state;
+  const seat = mySeat();
   const openMenu = () =>
-    openPopup("menu", t("More"), h("fb-player-menu", { ".chooseSeat": chooseSeat }));
+    openPopup("menu", t("More"), h("fb-player-menu", { ".chooseSeat": chooseSeat, ".toMissions": toMissions }));
   return h(
     "header",
     h(
@@ -36,10 +64,7 @@ export function gameHeader({ redraw, chooseSeat }) {
       seat && scoreMarks(game, game.players[seat.player].score),
     ),
     tool("help", t("Rules"), () => showRules(game)),
-    tool(isMuted() ? "mute" : "sound", t("Sound"), toggleSound, {
-      role: "switch",
-      "aria-checked": !isMuted(),
-    }),
+    soundTool(redraw),
     tool("settings", t("More"), openMenu),
   );
 }
@@ -87,17 +112,18 @@ class Menu extends Live {
     const change = async () => {
       if (!state.you || (await leaveSeat())) this.chooseSeat();
     };
+    const item = (picture, label, onclick) => h("button", { onclick }, icon(picture), label);
+    const inGame = () => [
+      item("robot", state.you ? t("This is not my robot") : t("Choose a robot"), change),
+      item("flag", t("Missions"), this.toMissions),
+    ];
+    const { leaveMissions } = this;
     return h(
       "form.stack",
       { method: "dialog" },
       languagePicker(),
-      h(
-        "button",
-        { onclick: change },
-        icon("robot"),
-        state.you ? t("This is not my robot") : t("Choose a robot"),
-      ),
-      h("button.go", { autofocus: true }, icon("play"), t("Back to the game")),
+      leaveMissions ? item("child", t("Leave the missions"), leaveMissions) : inGame(),
+      h("button.go", { autofocus: true }, icon("play"), leaveMissions ? t("Back") : t("Back to the game")),
     );
   }
 }

@@ -46,18 +46,19 @@ export function codeScreen() {
   );
 }
 
-export function waitingScreen(heading, words) {
+export function waitingScreen(heading, words, more) {
   return h(
     "div.lobby",
     { key: "waiting" },
     mascots(),
     h("h1", { tabindex: -1 }, heading),
     words && h("p", words),
+    more,
   );
 }
 
 /** A seat that is taken keeps its place, so that no other moves under a child's finger. */
-export function seatScreen(watch) {
+export function seatScreen(watch, missionsButton) {
   const seats = state.seats.filter((it) => !it.computer);
   const choice = (seat) =>
     h(
@@ -82,7 +83,7 @@ export function seatScreen(watch) {
       { style: { visibility: seats.some((it) => it.joined) ? null : "hidden" } },
       t("If yours is taken, ask your teacher to free it."),
     ),
-    h("button", { onclick: watch }, icon("eye"), t("Just watch")),
+    h("div.row", h("button", { onclick: watch }, icon("eye"), t("Just watch")), missionsButton),
   );
 }
 

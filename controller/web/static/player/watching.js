@@ -19,7 +19,7 @@ export function watchingScreen() {
     h("div.view", h("fb-board", { ".data": data })),
     h(
       "div.beside",
-      you ? [editorOf().gauges(), ownProgramme()] : scores(seats),
+      you ? [editorOf().gauges(game), ownProgramme()] : scores(seats),
       speech(news(), editorOf().readsAloud && Boolean(you)),
     ),
   );
@@ -56,7 +56,7 @@ export function verdict(winners) {
   return winners.includes(state.you?.player) ? t("You win!") : winnerWords(winners);
 }
 
-export function finishScreen() {
+export function finishScreen(missionsButton) {
   const { game, seats } = state;
   const score = (seat) => game.players[seat.player].score;
   const winners = seats.filter((it) => game.winners.includes(it.player));
@@ -72,6 +72,7 @@ export function finishScreen() {
     h("p", whyWon(game)),
     scores([...seats].sort((a, b) => score(b) - score(a))),
     h("p.soft", t("Well played! Stay here for the next game.")),
+    missionsButton,
   );
 }
 

@@ -6,6 +6,7 @@ import { chooseLanguage, say, t } from "../core/language.js";
 import { connect, state } from "../core/link.js";
 import { Live, languagePicker, offlineBanner } from "../core/page.js";
 import { onClicker } from "../facilitator/clicker.js";
+import { queueView } from "../missions/run-view.js";
 import { gamePoster } from "../pieces/pieces.js";
 import { goOnEnter, notices } from "../reading/go.js";
 import { cameraTool, tool, voiceNote } from "./buttons.js";
@@ -21,6 +22,7 @@ const hashCode = () => location.hash.replace(/^#(code=)?/, "");
 
 class Projector extends Live {
   #camera = false;
+  #drawn = false; // Whether the queue's missions are drawn, rather than filmed.
   #inviting = false;
 
   changed({ refusal }) {
@@ -31,24 +33,48 @@ class Projector extends Live {
   }
 
   view() {
+    if (state.spotlight || state.queue) return h("main", offlineBanner(), this.#programme());
     if (!state.match) return h("main", offlineBanner(), this.#waiting());
     const parts = isLayingOut() ? [layOutPage(), stoppedSign()] : [this.#game(), piecesStrip()];
     return h("main", offlineBanner(), parts);
   }
 
-  #game() {
+  /** The teacher's choice covers the game and the queue. STOP stays at hand. */
+  #programme() {
+    const sign = stoppedSign();
+    const corner = state.table && state.me.role === "facilitator" && stopButton();
+    if (state.spotlight) return h("fb-spotlight", { ".data": { sign, corner } });
+    const camera = !this.#drawn;
+    const toggle = () => {
+      this.#drawn = camera;
+      this.update();
+    };
+    const tools = [cameraTool(camera, toggle), this.#inviteTool(), fullScreenTool()];
+    return queueView({ camera, tools, task: this.#invitation(), sign, corner });
+  }
+
+  #inviteTool() {
+    const toggle = () => this.#toggleInviting();
+    return invitation(state) && tool("qr", t("Join with a tablet"), toggle, this.#inviting);
+  }
+
+  #invitation() {
     const join = invitation(state);
+    return this.#inviting && join && joinPanel(join);
+  }
+
+  #game() {
     const tools = [
       voiceNote(),
       cameraTool(this.#camera, () => this.#toggleCamera()),
-      join && tool("qr", t("Join with a tablet"), () => this.#toggleInviting(), this.#inviting),
+      this.#inviteTool(),
       fullScreenTool(),
     ];
     return h("fb-show", {
       ".data": {
         scene: state,
         camera: state.table.has_camera && (this.#camera || Boolean(state.table.trouble)),
-        panel: this.#inviting && join && joinPanel(join),
+        panel: this.#invitation(),
         below: state.cards?.next && notices(state.cards),
         sign: stoppedSign(),
         corner: state.me.role === "facilitator" && stopButton(),
@@ -61,7 +87,7 @@ class Projector extends Live {
     const join = invitation(state);
     return h(
       "div.waiting",
-      h("h1", state.refusal ? t("This screen needs the room's code") : t("The game starts soon")),
+      h("h1", state.refusal ? t("This screen needs the room's code") : (state.classroom?.name ?? t("The game starts soon"))),
       state.refusal && codeForm(),
       join
         ? joinPanel(join)

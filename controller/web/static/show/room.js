@@ -19,7 +19,9 @@ export function faceTheRoom(page, { insists }) {
 function keepScreenOn() {
   let asked = null;
   const follow = () => {
-    if (state.match && state.match.phase !== "finished" && !document.hidden) {
+    const isPlaying = state.match && state.match.phase !== "finished";
+    const hasPupils = state.classroom?.children.some((it) => it.online);
+    if ((isPlaying || state.queue || hasPupils) && !document.hidden) {
       asked ??= navigator.wakeLock?.request("screen").catch(() => null);
     } else {
       asked?.then((lock) => lock?.release());

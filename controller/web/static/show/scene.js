@@ -4,7 +4,7 @@ const CROWD = 6; // More seats than this leave no room to show every programme.
 
 export const isCrowd = ({ seats }) => seats.length > CROWD;
 
-export const seatOf = ({ seats }, player) => seats.find((seat) => seat.player === player);
+export const seatOf = ({ seats }, player) => seats?.find((seat) => seat.player === player);
 
 export const humans = ({ seats }) => seats.filter((seat) => !seat.computer);
 

@@ -7,7 +7,7 @@ import { act } from "../core/page.js";
 import { icon } from "../pieces/pieces.js";
 
 const mayStop = () =>
-  Boolean(state.match || state.wizard?.connected) && state.me?.role === "facilitator";
+  Boolean(state.table || state.wizard?.connected) && state.me?.role === "facilitator";
 const stop = () => act("stop");
 
 export function stopButton() {
@@ -21,7 +21,7 @@ export function stopButton() {
 }
 
 export function stoppedSign() {
-  if (!state.match.stopped) return null;
+  if (!(state.match ?? state.queue)?.stopped) return null;
   return h(
     "div.stopped",
     { key: "stopped" },
@@ -66,7 +66,8 @@ function onSpace(event) {
 
 /** Robots with wheels also drive between rounds: to their starts, and back after an undo. */
 function mayBeMoving() {
-  const { match, table, wizard } = state;
+  const { match, queue, table, wizard } = state;
+  if (queue) return !queue.stopped && table.robots.length > 0;
   if (!match) return wizard.busy;
   return !match.stopped && (match.phase === "running" || table.robots.some((it) => it.link));
 }

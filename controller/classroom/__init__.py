@@ -1,0 +1,1 @@
+"""A whole class: the ladder of missions, each child's progress, and the queue for the robots."""
