@@ -7,6 +7,7 @@ PARTS = (
     "console",
     "stopping",
     "flooding",
+    "missions",
     "process",
     "session",
 )

@@ -1,4 +1,4 @@
-"""How soon STOP reaches the wheels while 30 connections send the worst commands that they can."""
+"""How soon STOP reaches the wheels while 45 connections send the worst commands that they can."""
 
 import asyncio
 import json
@@ -17,7 +17,7 @@ from controller.bench.loopback import WatchdogRobot
 from controller.bench.stopping import in_a_lesson, pressing_stop
 from controller.core.tasks import first_of
 
-_DEVICES = 30
+_SEATED, _ON_MISSIONS = 30, 15
 _COMMANDS_PER_S = 20  # of each: all that the console takes
 _MOST_BYTES = 64_000
 _TEXTS = (
@@ -42,6 +42,12 @@ def seat_commands() -> Iterator[dict[str, Any]]:
         yield {"do": "join", "player": text}
         yield {"do": "leave", text: None}
         yield from ({"do": name} for name in ("ping", "preview", "hint"))
+        yield from ({"do": "mission-open", "mission": it} for it in (text, "collect-6"))
+        yield from ({"do": "mission-try", "cell": it} for it in (text, None))
+        yield {"do": "draft", "blocks": ["left"] * 28}  # the longest that a mission can run
+        yield {"do": "missions-join", "children": [0] * 490}
+        yield {"do": "missions-leave", text: None}
+        yield {"do": "mission-queue"}
 
 
 async def measure(*, quick: bool) -> list[Figure]:
@@ -57,11 +63,14 @@ async def measure(*, quick: bool) -> list[Figure]:
             await stack.enter_async_context(
                 ApiClient.to(console.url, token=tokens[it % len(tokens)])
             )
-            for it in range(_DEVICES)
+            for it in range(_SEATED)
         ]
+        for _ in range(_ON_MISSIONS):
+            lines.append(await stack.enter_async_context(ApiClient.to(console.url, code=code)))
+            await lines[-1].send("missions-join")
 
         async def press() -> None:
-            meanwhile = f", while {_DEVICES} devices send extreme commands"
+            meanwhile = f", while {len(lines)} devices send extreme commands"
             figures.append(await pressing_stop(playing, 2 if quick else 15, meanwhile))
 
         floods = (_flood(line, messages, random.Random(seed)) for seed, line in enumerate(lines))

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from controller.bench.client import ApiClient
+from controller.engine.game import Input
 from controller.games.easy_coding.cards import ARROW, SHEETS
 from controller.games.easy_coding.rules.pieces import Level
+from controller.games.polygon.rules.drafting import Equip
 
 SIDE = 6
 STARTS = {"Ada": "B2 east", "Ben": "E2 north", "Cem": "E5 west", "Dia": "B5 south"}
@@ -52,6 +54,13 @@ def game(rounds: int) -> dict[str, Any]:
         "board": {"size": f"{SIDE}x{SIDE}", "items": {"A1": ["flower"]}},
         "players": [{"name": name, "start": start} for name, start in STARTS.items()],
     }
+
+
+def command_for(preparation: Input) -> tuple[str, dict[str, Any]]:
+    """With its arguments, as a page sends it."""
+    assert isinstance(preparation, Equip)
+    event = preparation.when and {"when": preparation.when, "do": preparation.do}
+    return "equip", {"alpha": preparation.alpha, "event": event}
 
 
 async def begin(teacher: ApiClient) -> None:

@@ -11,7 +11,7 @@ from controller.bench.figure import Figure, at_most_times
 _ASK_AGAIN_S = 0.1
 
 
-class Classroom:
+class Players:
     """A teacher at the simulated table, and tablets that fall asleep after each programme."""
 
     def __init__(self, url: str, teacher: ApiClient) -> None:
@@ -21,7 +21,7 @@ class Classroom:
 
     @classmethod
     @asynccontextmanager
-    async def at(cls, url: str) -> AsyncIterator["Classroom"]:
+    async def at(cls, url: str) -> AsyncIterator["Players"]:
         async with ApiClient.to(url, facilitator=True) as teacher:
             await teacher.send("settings", speed=50, pace="together")
             yield cls(url, teacher)
@@ -63,19 +63,19 @@ _SETTLE_S = 0.3  # for closed sockets to be let go
 
 async def measure(*, quick: bool) -> list[Figure]:
     rounds, games = (1, 2) if quick else (_ROUNDS, _GAMES)
-    async with floorbots_play() as console, Classroom.at(console.url) as classroom:
+    async with floorbots_play() as console, Players.at(console.url) as players:
         return [
-            *await _long_game(console, classroom, rounds),
-            *await _afternoon(console, classroom, games, rounds),
+            *await _long_game(console, players, rounds),
+            *await _afternoon(console, players, games, rounds),
         ]
 
 
-async def _long_game(console: ConsoleProcess, classroom: Classroom, rounds: int) -> list[Figure]:
-    async with classroom.game(10 * rounds):
+async def _long_game(console: ConsoleProcess, players: Players, rounds: int) -> list[Figure]:
+    async with players.game(10 * rounds):
         start = console.usage()
-        await classroom.play(rounds)
+        await players.play(rounds)
         short = console.usage()
-        await classroom.play(9 * rounds)
+        await players.play(9 * rounds)
         long = console.usage()
     name, baseline = f"A game of {10 * rounds} rounds", "its first tenth"
     each_s = (long.cpu_s - start.cpu_s) / (10 * rounds)
@@ -87,12 +87,12 @@ async def _long_game(console: ConsoleProcess, classroom: Classroom, rounds: int)
 
 
 async def _afternoon(
-    console: ConsoleProcess, classroom: Classroom, games: int, rounds: int
+    console: ConsoleProcess, players: Players, games: int, rounds: int
 ) -> list[Figure]:
     after = [console.usage()]
     for _ in range(games):
-        async with classroom.game(rounds):
-            await classroom.play(rounds)
+        async with players.game(rounds):
+            await players.play(rounds)
         await asyncio.sleep(_SETTLE_S)
         after.append(console.usage())
     name, baseline, first, last = f"After {games} games", "the first game", after[1], after[-1]

@@ -30,7 +30,7 @@ _GLANCE_S = 0.02
 _PATIENCE_S = 120.0
 
 
-class Lesson:
+class TimedLesson:
     def __init__(self, teacher: ApiClient, robots: Sequence[TimedRobot]) -> None:
         self.teacher = teacher
         self.robots = robots
@@ -80,7 +80,7 @@ class Lesson:
 
 
 @asynccontextmanager
-async def in_a_lesson(kind: type[TimedRobot]) -> AsyncIterator[tuple[ConsoleProcess, Lesson]]:
+async def in_a_lesson(kind: type[TimedRobot]) -> AsyncIterator[tuple[ConsoleProcess, TimedLesson]]:
     async with timed_robots(lesson.STARTS, kind) as robots:
         with TemporaryDirectory() as folder:
             path = Path(folder, "table.yaml")
@@ -93,7 +93,7 @@ async def in_a_lesson(kind: type[TimedRobot]) -> AsyncIterator[tuple[ConsoleProc
                 ApiClient.to(console.url, facilitator=True) as teacher,
             ):
                 await lesson.begin(teacher)
-                yield console, Lesson(teacher, list(robots.values()))
+                yield console, TimedLesson(teacher, list(robots.values()))
 
 
 async def measure(*, quick: bool) -> list[Figure]:
@@ -110,14 +110,14 @@ async def measure(*, quick: bool) -> list[Figure]:
         return [*figures, _at_the_wheels(it)]
 
 
-def _at_the_wheels(it: Lesson) -> Figure:
+def _at_the_wheels(it: TimedLesson) -> Figure:
     name = "Any of those stops to a stock mBot's wheels, slowest"
     link_ms = 1000 * max(robot.link.delay_s for robot in it.robots)
     target = at_most(_MOST_AT_THE_WHEELS_MS)
     return Figure(name, "ms", it.slowest_wheels_ms, target, "the slowest link", link_ms)
 
 
-async def pressing_stop(it: Lesson, presses: int, meanwhile: str) -> Figure:
+async def pressing_stop(it: TimedLesson, presses: int, meanwhile: str) -> Figure:
     times_ms, pings_ms = [], []
     for _ in range(presses):
         times_ms.append(await it.time_stops_ms(lambda: it.teacher.send("stop")))
@@ -126,7 +126,7 @@ async def pressing_stop(it: Lesson, presses: int, meanwhile: str) -> Figure:
     return Figure(name, "ms", max(times_ms), at_most(_MOST_MS), "the slowest ping", max(pings_ms))
 
 
-async def _signalling(it: Lesson, pid: int) -> Figure:
+async def _signalling(it: TimedLesson, pid: int) -> Figure:
     async def terminate() -> None:
         os.kill(pid, signal.SIGTERM)
 

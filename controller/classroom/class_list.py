@@ -32,6 +32,7 @@ _WHOLE_NAMES = {
 _HEADINGS = _FIRST_NAMES | _SURNAMES | _WHOLE_NAMES
 _LIST_MARK = re.compile(r"^(?:[0-9]+[.):]?\s+|[0-9]+[.)]|[-*•–]\s*)")  # noqa: RUF001
 _TITLE = re.compile(r"(?i)(?:class|klasse|classe|clase|year|grade|room)\b.*[0-9].*|.*:")
+_CODE = re.compile(r"[A-Za-z]|.*[0-9].*")  # such as F for a girl, or 3b
 _MOST_LINES = 5 * MOST_CHILDREN  # with empty lines and titles
 _MOST_READINGS = 4
 
@@ -110,8 +111,8 @@ def _headed(headings: _Row, rows: Sequence[_Row]) -> Iterator[list[tuple[str, st
 
 def _unheaded(rows: Sequence[_Row]) -> Iterator[list[tuple[str, str]]]:
     def holds_names(cells: Sequence[str]) -> bool:
-        names = [it for it in cells if _is_a_name(it) and not any(map(str.isdigit, it))]
-        return 2 * len(set(names)) > len(cells)
+        names = {it for it in cells if _is_a_name(it) and not _CODE.fullmatch(it)}
+        return 2 * len(names) > len(cells)
 
     every = list(zip_longest(*rows, fillvalue=""))
     columns = [it for it in every if holds_names(it)] or every[:1]

@@ -59,7 +59,7 @@ class Classroom:
         self._queue_task: asyncio.Task[None] | None = None
         self._saving = asyncio.Lock()
         self._saved: LessonNote | None = None
-        self._turns_noted: tuple[Session, int] | None = None
+        self._turns_noted: tuple[str, int] | None = None
 
     def changed(self) -> None:
         self.edition += 1
@@ -86,11 +86,11 @@ class Classroom:
         if self.spotlight and child in self.spotlight.children:
             self.spotlight = None
 
-    def note_turns(self, session: Session) -> None:
+    def note_turns(self, game_id: str, session: Session) -> None:
         """Once a round runs, each team's member of that round has had a turn."""
         round, school_class = session.playback.shown_board.view["round"], self.lesson.school_class
-        if session.phase is Phase.RUNNING and self._turns_noted != (session, round):
-            self._turns_noted = session, round
+        if session.phase is Phase.RUNNING and self._turns_noted != (game_id, round):
+            self._turns_noted = game_id, round
             names = {whose_turn(it, round) for it in session.plan.members.values()}
             ids = [it.id for it in school_class.pupils.values() if it.name in names]
             with suppress(FileError):  # a full disk halts the game, which says why

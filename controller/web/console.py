@@ -326,7 +326,7 @@ class Console:
         self._switch_to_paper()
         self.cards.follow()
         if self.playing and self.playing.school_class == self.classroom.lesson.school_class.name:
-            self.classroom.note_turns(self.session)
+            self.classroom.note_turns(self.playing.id, self.session)
         self.changed()
 
     def _switch_to_paper(self) -> None:

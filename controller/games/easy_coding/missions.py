@@ -313,7 +313,7 @@ MISSIONS = (
         4,
         Phrase("Mending"),
         Phrase("This programme has a mistake. Run it, and then mend it."),
-        Phrase("Cross out the card that is wrong. Then draw the mended programme in the boxes."),
+        Phrase("Cross out what is wrong. Then draw the mended programme in the boxes."),
         "icons#pencil",
         _MEND,
     ),

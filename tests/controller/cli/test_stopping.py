@@ -17,7 +17,7 @@ import pytest
 from controller.bench import lesson
 from controller.bench.client import ApiClient
 from controller.bench.loopback import last_stop_after_s, last_wheel_after_s, timed_robots
-from controller.bench.stopping import Lesson
+from controller.bench.stopping import TimedLesson
 from tests.drivers.bench import in_real_time
 from tests.support.command import EXAMPLES, finish, write_yaml
 from tests.support.tables import until
@@ -143,7 +143,7 @@ async def test_in_the_console(tmp_path, cause):
         process = await stack.enter_async_context(sabotaged(tmp_path, "play", *options))
         url = (await process.stdout.readline()).split()[-1].decode()
         teacher = await stack.enter_async_context(ApiClient.to(url, facilitator=True))
-        playing = Lesson(teacher, list(by_name.values()))
+        playing = TimedLesson(teacher, list(by_name.values()))
         await lesson.begin(teacher)
         await playing.get_going()
         await check(process, playing.robots, cause)

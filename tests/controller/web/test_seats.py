@@ -47,7 +47,7 @@ def test_no_tile_moves_when_other_children_join(console, open_page, axe):
     console.start(game_of("polygon", *names, level=1))
     page = open_page(console.join_url, "small phone")
     tiles = page.get_by_role("main").get_by_role("button")
-    expect(tiles).to_have_count(len(names) + 1)
+    expect(tiles).to_have_count(len(names) + 2)  # and Missions, and Just watch
     before = [it.bounding_box() for it in tiles.all()]
     for name in names:
         console.seat(name)
