@@ -157,6 +157,8 @@ def _bounds(scene):
 def _pdf(game, file_name):
     """From a kit that has every card and panel of its game."""
     names = NAMES if file_name == "panels.pdf" else NAMES[:2]
+    if (game, file_name) == ("program-people", "panels.pdf"):
+        names = (*NAMES, "Eve")
     plan = {"game": game, "players": [{"name": it} for it in names]}
     plans = [plan | {"level": 3} if game == "polygon" else plan]
     if game == "program-people":

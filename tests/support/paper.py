@@ -32,6 +32,11 @@ def printed(pdf, px_per_mm=PX_PER_MM, pages=None):
         yield page.render(scale=1 / step).to_numpy()[..., :3].copy()
 
 
+def pages_of(pdf):
+    """The text of each."""
+    return [it.get_textpage().get_text_bounded() for it in pypdfium2.PdfDocument(pdf)]
+
+
 def words_on(pdf, page=0):
     return pypdfium2.PdfDocument(pdf)[page].get_textpage().get_text_range()
 

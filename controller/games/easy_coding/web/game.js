@@ -50,13 +50,15 @@ export const drawing = {
   arrange(features, draw) {
     const hasCard = ofKind(features, ...MISSION_CARDS).length > 0;
     const lit = features.some((it) => it.lit);
+    const facing = features.find((it) => it.facing)?.facing;
+    if (facing) return startArrow(facing);
     return [
       hasCard && h("circle.clearing", { cx: 50, cy: 50, r: 42 }),
       lit && h("circle.lit-stone", { cx: 50, cy: 50, r: 47 }),
       sideBySide(features.map(draw), lit ? 72 : 94),
     ];
   },
-  features: withStonesLit,
+  features: (game, walked) => withStartFacing(game, withStonesLit(game, walked)),
   trail: runSoFar,
   decoration: ({ features }, { cell }) => ({
     class: features[cell]?.some((it) => it.kind === "animal") && "greeting",
@@ -86,6 +88,21 @@ export const drawing = {
     return count ? t("{arrow}, {count} times", { arrow: blockName(game, arrow), count }) : block;
   },
 };
+
+/** While no robot stands there to show it, the start has the way in which the robot will face. */
+function withStartFacing({ mission, places }, features) {
+  if (!mission?.facing || Object.keys(places).length > 0 || !features[mission.start]) return features;
+  const turned = (it) => (it.kind === "start" ? { ...it, facing: mission.facing } : it);
+  return { ...features, [mission.start]: features[mission.start].map(turned) };
+}
+
+function startArrow(facing) {
+  const transform = `rotate(${90 * ["north", "east", "south", "west"].indexOf(facing)} 50 50)`;
+  return [
+    h("circle.clearing", { cx: 50, cy: 50, r: 42 }),
+    h("path.start-arrow", { d: "M50 6 84 46H64V84H36V46H16Z", transform }),
+  ];
+}
 
 /** Each stepping stone that the practice run or a robot on the board has passed is `lit`. */
 function withStonesLit({ features, places, players }, walked) {
