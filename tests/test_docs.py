@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-MOST_WORDS = 28_000
+MOST_WORDS = 31_500
 SOURCE_FOLDERS = (
     "bundle calibration controller drivers examples floorbots simulators tests vision .ci"
 )
@@ -78,7 +78,7 @@ def test_every_page_that_the_source_names_exists():
     assert [it for it in named if not exists(*it[1:])] == []
 
 
-@pytest.mark.parametrize("name", ["lesson-screen", "lesson-mat", "lesson-floor", "set-up"])
+@pytest.mark.parametrize("name", ["lesson-screen", "lesson-mat", "lesson-floor", "set-up", "class"])
 def test_a_guide_names_buttons_as_the_screens_do(name):
     """Bold words that end no sentence are the screens' own."""
     catalogue = json.loads((ROOT / "controller/web/static/languages/de.json").read_text("utf-8"))

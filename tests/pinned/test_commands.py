@@ -98,6 +98,7 @@ def test_solve(user):
 def test_help(user):
     names = "play run resume replay solve print detect read locate drive calibrate scan flash"
     commands = [f"{it} --help" for it in [*names.split(), "doctor", "shortcut", "bench"]]
+    commands += ["missions --help", "report --help"]
     check("help", user.run_each(["--help", *commands]))
 
 

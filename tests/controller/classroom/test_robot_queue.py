@@ -1,12 +1,15 @@
 import asyncio
+from random import Random
 
 import pytest
 
+from calibration.pose import Pose
 from controller.core.errors import RuleError
 from controller.core.grid import Size
 from controller.core.seat_colours import SEAT_COLOURS
 from controller.session.screen import Screen
 from simulators.clock import run_in_virtual_time
+from tests.support.faults.hand import Hand
 from tests.support.queues import harsh_empty_table, run_of, running_queue
 from tests.support.tables import Room, simulated_table, truth, until
 from tests.support.virtual import virtual
@@ -87,6 +90,7 @@ async def test_robots_take_turns_and_only_the_one_that_runs_shines_in_the_childs
         for child, robot in (4, "red"), (2, "blue"):
             queue.add(run_of(child, "turns-1", "forward"))
             run = await until_over(queue, child)
+            await asyncio.sleep(1)  # for the last colour to cross the link
             lamps = {it: truth(queue.table, it).emulator.light for it in ("red", "blue")}
             colour = SEAT_COLOURS[list(SEAT_COLOURS)[child]].lamp
             assert run.robot == robot
@@ -137,6 +141,30 @@ async def test_a_fault_stops_the_wheels_and_the_child_keeps_their_place(monkeypa
         assert (waiting(queue), any(it.powered for it in bodies)) == ([0, 1], False)
         queue.release()
         await until_over(queue, 0)
+
+
+@virtual
+async def test_a_robot_that_is_carried_off_is_asked_for_and_then_finishes_its_run():
+    asked, back = [], asyncio.Event()
+
+    async def helper(trouble):
+        asked.append(trouble)
+        await back.wait()
+
+    async with with_robots("mbot", "root", room=Room(helper)) as queue:
+        queue.add(run_of(0, "arrows-5"))
+        await until_driving(queue)
+        red = truth(queue.table, "red")
+        hand, taken_from = Hand(red, Random(1)), red.pose
+        await hand.lift()
+        await hand.carry_to(Pose(-900, -900, 0))
+        await until(lambda: asked)
+        assert "red" in asked[0] and driven(queue) == []
+        await hand.carry_to(taken_from)
+        await hand.put_down()
+        back.set()
+        run = await until_over(queue, 0)
+        assert queue.table.config.mat.cell_under(red.pose) == run.attempt.end
 
 
 @virtual

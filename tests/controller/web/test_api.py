@@ -53,7 +53,8 @@ def from_a_tablet(console, monkeypatch):
 
 
 def test_every_command_is_documented():
-    manual = (Path(__file__).parents[3] / "docs/reference/api.md").read_text("utf-8")
+    reference = Path(__file__).parents[3] / "docs/reference"
+    manual = "".join((reference / it).read_text("utf-8") for it in ("api.md", "classes.md"))
     rows = " ".join(line.split("|")[1] for line in manual.splitlines() if line.startswith("| `"))
     assert [name for name in connection.commands() if f"`{name}`" not in rows] == []
 

@@ -51,7 +51,7 @@ export const drawing = {
     const hasCard = ofKind(features, ...MISSION_CARDS).length > 0;
     const lit = features.some((it) => it.lit);
     const facing = features.find((it) => it.facing)?.facing;
-    if (facing) return startArrow(facing);
+    if (facing) return [startArrow(facing), scaled(sideBySide(features.map(draw)), 82, 22, 44)];
     return [
       hasCard && h("circle.clearing", { cx: 50, cy: 50, r: 42 }),
       lit && h("circle.lit-stone", { cx: 50, cy: 50, r: 47 }),

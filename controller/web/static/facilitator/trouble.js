@@ -49,7 +49,7 @@ export class Trouble {
     };
     return [
       h("h2", lead, say(sentence)),
-      expected && seen && h("p", t("The ring shows where it should be.")),
+      state.match && expected && seen && h("p", t("The ring shows where it should be.")),
       h(
         "div.big-choices",
         choices.map((choice) => tiles[choice]),
