@@ -15,21 +15,15 @@ from controller.core.phrase import Phrase
 LONGEST_NAME = 24
 """What fits on a name tag."""
 
-_FIRST_NAMES = {
-    *("first name", "firstname", "forename", "given name", "preferred name", "first"),
-    *("vorname", "rufname", "prénom", "prenom", "nome", "nombre"),
-}
-_SURNAMES = {
-    *("last name", "lastname", "surname", "family name", "last", "nachname", "familienname"),
-    *("nom de famille", "cognome", "apellido", "apellidos"),
-}
-_WHOLE_NAMES = {
-    *("name", "names", "full name", "pupil", "pupil name", "student", "student name", "child"),
-    *("namen", "schüler", "kind", "nom", "élève", "élèves", "alunno", "alunni", "alumno"),
-    *("alumnos", "pupils", "students", "children", "schüler/in", "nom et prénom", "nom prénom"),
-}
-"""Beside a column of first names, such a column holds surnames."""
-_HEADINGS = _FIRST_NAMES | _SURNAMES | _WHOLE_NAMES
+# Headings, in the five languages. A word that is also somebody's surname is only `_MAYBE` one.
+_FIRST_NAMES = re.compile(
+    r"\b(?:(?:first|fore|given|preferred|vor|ruf) ?name[ns]?|pr[eé]noms?|nome|nombre)\b"
+)
+_SURNAMES = re.compile(
+    r"\b(?:(?:last|sur|family|nach|familien) ?name[ns]?|nom de famille|cognome|apellidos?)\b"
+)
+_ANY_NAMES = re.compile(r"\b(?:name[ns]?|noms?)\b")
+_MAYBE = re.compile(r"first|last|pupils?|students?|child(?:ren)?|kind|schüler.*|élèves?|alu[mn]n.*")
 _LIST_MARK = re.compile(r"^(?:[0-9]+[.):]?\s+|[0-9]+[.)]|[-*•–]\s*)")  # noqa: RUF001
 _TITLE = re.compile(r"(?i)(?:class|klasse|classe|clase|year|grade|room)\b.*[0-9].*|.*:")
 _CODE = re.compile(r"[A-Za-z]|.*[0-9].*")  # such as F for a girl, or 3b
@@ -45,12 +39,16 @@ def readings(text: str) -> list[list[str]]:
     Without headings, nothing tells which column has the first names. Raises RuleError.
     """
     rows = _rows(text)
-    headed = next((n for n, row in enumerate(rows) if _HEADINGS & set(map(folded, row))), None)
-    if headed is None:
+    headed = next((n for n, row in enumerate(rows) if any(map(_kind_of, row))), None)
+    if headed is not None:
+        choices = list(_headed(rows[headed], rows[headed + 1 :]))
+    else:
         rows = [it for it in rows if not _is_a_title(it)]
         choices = list(_unheaded(rows))
-    else:
-        choices = list(_headed(list(map(folded, rows[headed])), rows[headed + 1 :]))
+        if rows and any(_MAYBE.fullmatch(folded(it)) for it in rows[0]):
+            is_alone = sum(map(_is_a_name, rows[0])) == 1
+            without = list(_unheaded(rows[1:]))
+            choices = without + choices if is_alone else choices + without
     found = [names for it in choices if (names := _told_apart(it))]
     if not found:
         raise RuleError(Phrase("There are no names here. Paste one child on each line."))
@@ -95,18 +93,29 @@ def _is_a_name(cell: str) -> bool:
     return any(map(str.isalpha, cell)) and "@" not in cell[1:]
 
 
+def _kind_of(heading: str) -> str | None:
+    words = folded(heading)
+    is_first, is_last = bool(_FIRST_NAMES.search(words)), bool(_SURNAMES.search(words))
+    if is_first != is_last and not re.search(r"\bnom\b", words.replace("nom de famille", "")):
+        return "first" if is_first else "last"
+    return "any" if is_first or _ANY_NAMES.search(words) else None
+
+
 def _headed(headings: _Row, rows: Sequence[_Row]) -> Iterator[list[tuple[str, str]]]:
-    def column(words: set[str]) -> _Row | None:
-        at = next((n for n, it in enumerate(headings) if it in words), None)
+    """Beside one half of the name, a column that is headed just "Name" holds the other half."""
+
+    def column(kind: str) -> _Row | None:
+        at = next((n for n, it in enumerate(headings) if _kind_of(it) == kind), None)
         return None if at is None else [row[at] if at < len(row) else "" for row in rows]
 
-    firsts, lasts = column(_FIRST_NAMES), column(_SURNAMES) or column(_WHOLE_NAMES)
-    if firsts:
-        yield list(zip(firsts, lasts or [""] * len(rows), strict=True))
+    firsts, lasts, names = column("first"), column("last"), column("any")
+    if firsts or (lasts and names):
+        halves = (firsts, lasts or names) if firsts else (names, lasts)
+        yield list(zip_longest(halves[0] or (), halves[1] or (), fillvalue=""))
     elif len(headings) == 1:  # "Name", above "Lovelace, Ada" or "Ada"
         yield from _unheaded(rows)
-    elif lasts:
-        yield from _whole_names(lasts)
+    else:
+        yield from _whole_names(names or lasts or ())
 
 
 def _unheaded(rows: Sequence[_Row]) -> Iterator[list[tuple[str, str]]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from controller.classroom.ladder import Rung, ladder, rungs_of
 from controller.classroom.mission import MOST_STARS, ROBO, Answer
@@ -14,7 +15,8 @@ from controller.core.errors import RuleError, not_offered
 from controller.core.phrase import Phrase
 from controller.core.seat_colours import colour_of_picture
 from controller.engine.game import Input
-from controller.storage.class_file import HintGiven, Try
+from controller.engine.setup import whose_turn
+from controller.storage.class_file import HintGiven, Pupil, Try
 from controller.storage.saved_game import read_input
 
 MOST_AT_A_DEVICE = 2
@@ -57,6 +59,31 @@ class Lesson:
         self.frozen = False
         self.runs: Counter[int] = Counter()
         """How often a robot has run each child's programme."""
+        self._former_names: dict[str, int] = {}
+
+    def add(self, names: Sequence[str]) -> list[Pupil]:
+        """Gives the new children. A whole list may be given again, if it has somebody new."""
+        new = self.school_class.add(names)
+        if names and not new:
+            reason = Phrase(
+                "The class already has {name}. Add a letter of the surname.", name=names[0]
+            )
+            raise RuleError(reason)
+        if self.stage_for_all:
+            self.assigned |= dict.fromkeys((it.id for it in new), self.stage_for_all)
+        return new
+
+    def rename(self, child: int, name: str) -> None:
+        self._former_names[self.school_class.pupil(child).name] = child
+        self.school_class.rename(child, name)
+
+    def whose_turn(self, members: Sequence[str], round: int) -> str | None:
+        """In a team that was made before some of its children left, or were renamed."""
+        pupils = self.school_class.pupils
+        ids = self._former_names | {it.name: id for id, it in pupils.items()}
+        here = [it for it in members if ids.get(it) not in self.absent]
+        name = whose_turn(here, round)
+        return pupils[ids[name]].name if name in ids and ids[name] in pupils else name
 
     def workplace_of(self, child: int) -> Workplace | None:
         return next((it for it in self.workplaces.values() if child in it.children), None)
@@ -130,6 +157,16 @@ class Lesson:
         """The next that they have not solved, going round. None if they have solved all."""
         return self._unsolved_after(workplace.children, workplace.rung)
 
+    def _misses_today(self, children: Sequence[int], mission: str) -> int:
+        """Leaving a prediction and coming back must not clear them."""
+        today, misses = datetime.now().astimezone().date(), 0
+        for deed in reversed(self.school_class.deeds):
+            if deed.at.date() != today:
+                break
+            if isinstance(deed, Try) and (deed.child, deed.mission) == (children[0], mission):
+                misses += not deed.stars
+        return misses
+
     def open(self, workplace: Workplace, mission: str) -> None:
         rung = ladder().get(mission)
         if rung is None or self.required_stage(workplace.children) not in (None, rung.stage.name):
@@ -168,7 +205,7 @@ class Lesson:
         """Gives its stars. They may have gone on to another mission while it was judged."""
         stars = 0 if mistake else rung.mission.stars(answer)
         if stars and rung.mission.asks_for_cell:
-            stars = max(1, MOST_STARS - workplace.misses)
+            stars = max(1, MOST_STARS - self._misses_today(workplace.children, rung.id))
         if workplace.rung == rung and workplace.tried == answer:
             return self.school_class.progress[workplace.children[0]].last_tries[rung.id].stars
         preparation = answer.preparation.to_json() if answer.preparation else None
@@ -193,7 +230,7 @@ class Lesson:
         """It is one who has left their device, if there is any, with their stars."""
         guests = self.school_class
         gone = [it for id, it in guests.pupils.items() if self.workplace_of(id) is None]
-        guest, *_ = gone or guests.add([f"{ROBO} {len(guests.pupils) + 1}"])
+        guest, *_ = gone or self.add([f"{ROBO} {len(guests.pupils) + 1}"])
         if self.stage_for_all:
             self.assigned[guest.id] = self.stage_for_all
         return guest.id

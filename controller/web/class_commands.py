@@ -47,13 +47,15 @@ async def class_open(console: Console, name: str | None) -> None:
 
 @for_facilitator
 def class_add(console: Console, children: list[str]) -> None:
-    _open_class(console).add(_checked(children))
+    _open_class(console)
+    console.classroom.lesson.add(_checked(children))
     console.classroom.changed()
 
 
 @for_facilitator
 def class_rename(console: Console, child: int, name: str) -> None:
-    _open_class(console).rename(child, *_checked([name]))
+    _open_class(console)
+    console.classroom.lesson.rename(child, *_checked([name]))
     console.classroom.changed()
 
 

@@ -16,10 +16,9 @@ from controller.core.errors import RuleError
 from controller.core.grid import Size
 from controller.core.phrase import Phrase
 from controller.core.tasks import cancel_all
-from controller.engine.setup import whose_turn
 from controller.session.screen import AnyTable
 from controller.session.session import Phase, Session
-from controller.storage.class_file import TurnTaken, class_names
+from controller.storage.class_file import TurnTaken, class_names, find_class
 from controller.storage.errors import FileError
 from controller.storage.writing import discard, write_whole
 from controller.web.client import Client, Role
@@ -78,6 +77,12 @@ class Classroom:
             self.queue.start_afresh(self.lesson)
         self.changed()
 
+    async def reopen_class(self, name: str) -> None:
+        """That of a game which is continued. The game can do without one that cannot be read."""
+        if name != self.lesson.school_class.name and (path := find_class(name)):
+            with suppress(FileError):
+                self.open_class(await asyncio.to_thread(SchoolClass.read, path))
+
     def send_away(self, child: int) -> None:
         """From their device, the queue and the projector."""
         self.lesson.send_away(child)
@@ -91,7 +96,7 @@ class Classroom:
         round, school_class = session.playback.shown_board.view["round"], self.lesson.school_class
         if session.phase is Phase.RUNNING and self._turns_noted != (game_id, round):
             self._turns_noted = game_id, round
-            names = {whose_turn(it, round) for it in session.plan.members.values()}
+            names = {self.lesson.whose_turn(it, round) for it in session.plan.members.values()}
             ids = [it.id for it in school_class.pupils.values() if it.name in names]
             with suppress(FileError):  # a full disk halts the game, which says why
                 school_class.note([TurnTaken(child=it) for it in ids])

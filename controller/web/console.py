@@ -171,6 +171,8 @@ class Console:
                 session = Session(saved.plan, table, journal, self._game_changed)
                 game.checkpoint.open_in(session)
                 id = note.id if note else secrets.token_hex(4)
+                if note and note.school_class:
+                    await self.classroom.reopen_class(note.school_class)
                 await self._play(session, name, id, lay_out, note)
                 self.cards.resume(saved)
             on_failure.pop_all()
@@ -221,7 +223,7 @@ class Console:
             if note:
                 queue.waiting = note.runs(self.classroom.lesson)
                 queue.controls.paused = note.paused
-            self.classroom.interrupted = None
+            self.classroom.interrupted = self.classroom.spotlight = None
             self.apply_settings()
             if self.stops != stops or (note and note.stopped):  # or robots would drive unasked
                 self.stop()
@@ -366,7 +368,7 @@ class Console:
         school_class = note.school_class if note else self.classroom.lesson.school_class.name
         task = asyncio.create_task(session.run())
         self.playing = Playing(session, journal, table_name, id, school_class, task)
-        self.interrupted = None
+        self.interrupted = self.classroom.spotlight = None
         self.tables.note_game(table_name, session.plan)
         self.seating.carry_over(session.people, note.seats if note else {})
         asyncio.get_running_loop().call_later(_SILENT_AFTER_S, self.changed)

@@ -82,6 +82,9 @@ async def mission_try(console: Console, client: Client, cell: str | None = None)
 def mission_queue(console: Console, client: Client) -> None:
     workplace = _unfrozen_workplace(console, client)
     _check_laid(workplace)
+    is_solved = console.classroom.lesson.stars(workplace.children, workplace.rung.id)
+    if workplace.rung.mission.asks_for_cell and not is_solved:  # the run would give it away
+        raise not_offered()
     console.classroom.open_queue.add(
         QueuedRun(workplace.children, workplace.rung, workplace.answer)
     )

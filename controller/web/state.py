@@ -11,7 +11,6 @@ from controller.classroom.lesson import Workplace
 from controller.classroom.robot_queue import RobotQueue
 from controller.core.seat_colours import seat_colours
 from controller.engine.game import AwaitingOutcome, Game
-from controller.engine.setup import whose_turn
 from controller.session.screen import AnyTable
 from controller.session.session import Phase, Session
 from controller.storage.game_file import GameFile
@@ -250,7 +249,9 @@ def _seats(console: Console, session: Session) -> list[dict[str, Any]]:
         if writing and session.game.face_up and player in unready:
             blocks = draft
         seat |= {
-            "turn": whose_turn(seat["members"], session.playback.shown_board.view["round"]),
+            "turn": console.classroom.lesson.whose_turn(
+                seat["members"], session.playback.shown_board.view["round"]
+            ),
             "joined": player in joined,
             "online": player in online,
             "sealed": player in joined and console.secrecy.is_sealed(player),

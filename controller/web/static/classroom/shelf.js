@@ -7,8 +7,17 @@ import { act } from "../core/page.js";
 import { textButton } from "../planner/fields.js";
 import { showTab } from "./tab.js";
 
+/** While the teacher has taken over the tablets or the projector, it gives them back. */
+export function takeOverButton() {
+  const alarm = (picture, words, command, args) =>
+    textButton(picture, words, () => act(command, args), { class: "alarm" });
+  if (state.classroom.frozen) return alarm("eye", t("Unfreeze"), "class-freeze", { frozen: false });
+  return state.spotlight && alarm("projector", t("Back to the board"), "class-show", { child: null });
+}
+
 export function classButton() {
-  const { name } = state.classroom;
+  const { name, frozen } = state.classroom;
+  if (frozen) return takeOverButton();
   const words = name ? t("Class: {name}", { name }) : t("Class and missions");
   return textButton("child", words, () => showTab("children"));
 }

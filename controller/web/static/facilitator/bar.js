@@ -1,5 +1,6 @@
 // The control bar: the menu at one end, STOP at the other, and between them what fits the moment.
 
+import { takeOverButton } from "../classroom/shelf.js";
 import { showTab } from "../classroom/tab.js";
 import { h } from "../core/dom.js";
 import { language, t } from "../core/language.js";
@@ -58,7 +59,7 @@ function always(actions) {
   return [
     barButton("settings", t("Menu"), () => openMenu(actions)),
     barButton("undo", t("Undo"), openUndo, { disabled: !match.can_undo }),
-    barButton("child", t("Class"), () => showTab("children")),
+    takeOverButton() || barButton("child", t("Class"), () => showTab("children")),
     playing && robotsButton(),
     playing && withTablets && barButton("qr", t("Tablets"), openTablets),
     playing && state.clock.game_s === 0 && barButton("timer", t("Add time"), openTime),

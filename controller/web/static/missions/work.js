@@ -67,7 +67,7 @@ class MissionWork extends Live {
       given: state.mission.given,
       edited: () => this.#reset(),
       main: this.#main(),
-      more: queue && this.#queueButton(queue),
+      more: queue && (!asksForCell || state.mission.stars[state.mission.id]) && this.#queueButton(queue),
     };
     return h("fb-editor", { mode: "own", key: state.mission.id, ".data": data });
   }

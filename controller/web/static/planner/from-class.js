@@ -1,6 +1,7 @@
 // What a planned game takes from the moment at which it starts: the class, and the time of day.
 // Neither is part of the plan that is remembered, so no child's name stays in the browser.
 
+import { gameType } from "../core/games.js";
 import { state } from "../core/link.js";
 import { lessonFor, offerFor } from "./catalogue.js";
 
@@ -38,7 +39,14 @@ export function minutesLeft({ finishAt }) {
 
 /** `game` is a game file, and `plan` has `game`, `fromClass` and `finishAt`. */
 export function asOfNow(game, plan) {
-  return { ...game, players: playersNow(game, plan), rules: { ...game.rules, ...clockNow(game, plan) } };
+  const players = playersNow(game, plan);
+  return { ...game, players, rules: { ...longEnough(game, players), ...game.rules, ...clockNow(game, plan) } };
+}
+
+/** Where each round can bring a point, the usual target would end the game before all had a turn. */
+function longEnough(game, players) {
+  const rounds = Math.max(...players.map((it) => it.members?.length ?? 0));
+  return gameType(game.game).oneAtATime && rounds > lessonFor(game).rules.target ? { target: rounds } : {};
 }
 
 function playersNow({ players }, plan) {
@@ -47,7 +55,8 @@ function playersNow({ players }, plan) {
   if (use === "none") return players;
   const people = players.filter((it) => !it.computer);
   const members = teams(people.length);
-  return players.map((it) => ({ ...it, members: members[people.indexOf(it)] ?? [] }));
+  const isNeeded = (it, index) => it.computer || it.members.length > 0 || index < offerFor(plan).fewest_players;
+  return players.map((it) => ({ ...it, members: members[people.indexOf(it)] ?? [] })).filter(isNeeded);
 }
 
 /** The clock stops short by as much as a preset's does, since the last round is still finished. */

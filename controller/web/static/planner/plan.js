@@ -32,7 +32,7 @@ export function newPlayer(others, computer = null) {
 export function teamsFor(plan) {
   const robots = gameType(plan.game).oneAtATime ? null : tableOf(plan).robots?.length;
   const { fewest_players: fewest, most_players: most } = offerFor(plan);
-  const count = Math.max(fewest, Math.min(most, USUAL_TEAMS, robots || USUAL_TEAMS));
+  const count = Math.max(fewest, Math.min(most, USUAL_TEAMS, robots || USUAL_TEAMS, presentChildren().length || USUAL_TEAMS));
   return Array.from(Array(count)).reduce((it) => [...it, newPlayer(it)], []);
 }
 

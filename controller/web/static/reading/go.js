@@ -38,5 +38,5 @@ export function notices(cards) {
   const line = (tone) => (it) =>
     it && h("p.remark", { class: tone }, icon("camera"), h("span", say(it)));
   const lines = [line("bad")(problem), [...others, playOf().cardsNotice(cards)].map(line("note"))];
-  return h("div.remarks", { "aria-live": "polite" }, lines);
+  return h("div.remarks.of-picture", { "aria-live": "polite" }, lines);
 }
