@@ -36,8 +36,22 @@ class Workplace:
     """When they came to this mission, or last solved it."""
     tried: Answer | None = None
     """The last, so that running it again is not counted as another try."""
-    hinted: Answer | None = None
+    hinted: tuple[Answer, str | None] | None = None
     """The same for hints."""
+    in_python: bool = False
+    """Whether they have turned from cards to Python. It holds from one mission to the next."""
+    edited_code: dict[str, str] = field(default_factory=dict)
+    """By mission. Until they edit it, the Python is whatever their cards say."""
+
+    @property
+    def code(self) -> str | None:
+        """None while they lay cards."""
+        mission = self.rung.mission
+        if not (self.in_python or mission.best_code):
+            return None
+        if self.rung.id in self.edited_code:
+            return self.edited_code[self.rung.id]
+        return mission.given_code or mission.as_python(self.answer)
 
     @property
     def answer(self) -> Answer:
@@ -107,7 +121,9 @@ class Lesson:
         self.workplaces = {k: it for k, it in self.workplaces.items() if k not in earlier}
         self.absent -= set(children)
         answers = {id: it for before in earlier.values() for id, it in before.answers.items()}
-        self.workplaces[device] = Workplace(children, self._first_rung(children), answers)
+        codes = {id: it for before in earlier.values() for id, it in before.edited_code.items()}
+        rung = self._first_rung(children)
+        self.workplaces[device] = Workplace(children, rung, answers, edited_code=codes)
         self.open(self.workplaces[device], self.workplaces[device].rung.id)
 
     def send_away(self, child: int) -> None:
@@ -175,6 +191,18 @@ class Lesson:
         workplace.tried = workplace.hinted = None
         if mission not in workplace.answers:
             workplace.answers[mission] = self._first_answer(workplace.children[0], rung)
+            last = self.school_class.progress[workplace.children[0]].last_tries.get(mission)
+            if last and last.code is not None and not rung.mission.asks_for_cell:
+                workplace.edited_code[mission], workplace.in_python = last.code, True
+
+    def write_code(self, workplace: Workplace, mission: str, text: str | None) -> None:
+        """None gives up their edits. They may have gone on to another mission meanwhile."""
+        if mission not in workplace.answers or ladder()[mission].mission.asks_for_cell:
+            raise not_offered()
+        if text is None:
+            workplace.edited_code.pop(mission, None)
+        else:
+            workplace.edited_code[mission] = text
 
     def write(self, workplace: Workplace, answer: Answer) -> None:
         mission = workplace.rung.mission
@@ -192,12 +220,12 @@ class Lesson:
         self.write(workplace, Answer(cards, preparation))
 
     def note_hint(self, workplace: Workplace) -> None:
-        if workplace.hinted != workplace.answer:
+        if workplace.hinted != (workplace.answer, workplace.code):
             mission = workplace.rung.id
             self.school_class.note(
                 [HintGiven(child=it, mission=mission) for it in workplace.children]
             )
-            workplace.hinted = workplace.answer
+            workplace.hinted = workplace.answer, workplace.code
 
     def note_try(
         self, workplace: Workplace, rung: Rung, answer: Answer, mistake: Mistake | None
@@ -215,6 +243,7 @@ class Lesson:
                 mission=rung.id,
                 cards=answer.cards,
                 preparation=preparation,
+                code=answer.code.text if answer.code else None,
                 stars=stars,
                 mistake=mistake,
             )
@@ -253,7 +282,8 @@ class Lesson:
 
     def _first_answer(self, child: int, rung: Rung) -> Answer:
         """What they tried last, even weeks ago, or else what the mission gives."""
-        if last := self.school_class.progress[child].last_tries.get(rung.id):
+        last = self.school_class.progress[child].last_tries.get(rung.id)
+        if last and last.code is None:
             with suppress(KeyError, ValueError):
                 answer = Answer(
                     last.cards, read_input(last.preparation) if last.preparation else None

@@ -25,6 +25,8 @@ class Mistake(StrEnum):
     ORDER = "order"
     TURN_AS_STEP = "turn-as-step"
     BATTERY = "battery"
+    CODE = "code"
+    ONE_BOARD = "one-board"
     OTHER = "other"
 
     @property
@@ -40,6 +42,8 @@ _WORDS = {
     Mistake.ORDER: Phrase("Cards in the wrong order"),
     Mistake.TURN_AS_STEP: Phrase("Takes a turn for a step"),
     Mistake.BATTERY: Phrase("Ran out of energy"),
+    Mistake.CODE: Phrase("An error in the Python"),
+    Mistake.ONE_BOARD: Phrase("Works on only one board"),
     Mistake.OTHER: Phrase("Something else"),
 }
 # A child who foresees one step more than the cards have has counted one too many.
@@ -55,6 +59,10 @@ def mistake_in(mission: Mission, answer: Answer, attempt: Attempt) -> Mistake:
         found = _explanation(mission, answer, len(answer.cards), lambda it: it.end == answer.cell)
         return _AS_FORESEEN.get(found, found)
     assert attempt.miss is not None
+    if (code := answer.code) and code.complaint and attempt.miss.slot is None:
+        return Mistake.CODE
+    if code and mission.other_boards:  # no one card is at fault in what a loop has laid
+        return Mistake.ONE_BOARD if code.works_elsewhere else Mistake.OTHER
     slot = attempt.miss.slot or len(answer.cards)
     if slot > max((it.slot for it in attempt.happenings), default=0):  # that card was never run
         return Mistake.BATTERY
@@ -67,7 +75,7 @@ def _explanation(
     changes = _changes(answer.cards, min(slots, _MOST_SLOTS), mission.plan.game.has_facing)
     for mistake, cards in changes:
         with suppress(RuleError):
-            if fits(mission.attempt(replace(answer, cards=cards))):
+            if fits(mission.attempt(replace(answer, cards=cards, code=None))):
                 return mistake
     return Mistake.OTHER
 

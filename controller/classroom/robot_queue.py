@@ -7,7 +7,7 @@ so on its way a robot drives straight over them.
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count, cycle
 
 from controller.classroom.ladder import Rung, ladder
@@ -152,7 +152,7 @@ class RobotQueue:
             )
             queued = self.waiting.pop(0)
             mission = queued.rung.mission
-            fits = self._mat.holds(max(mission.plan.game.size.cells()))
+            fits = self._mat.holds(max(mission.board_of(queued.answer).plan.game.size.cells()))
             robot = next(self._robots, None) if fits else None
             self.running = run = RunInProgress(queued, mission.attempt(queued.answer), robot)
             runs = self._lesson.runs
@@ -171,9 +171,7 @@ class RobotQueue:
                 self._on_change()
 
     async def _perform(self, run: RunInProgress, colour: str) -> None:
-        attempt, player = run.attempt, run.robot or ROBO
-        events = [replace(it.event, player=player) for it in attempt.happenings]
-        batch = MoveBatch({player: attempt.start}, events, attempt.last, colours={player: colour})
+        batch = run.attempt.batch(run.robot or ROBO, colour)
         table = self.table if run.robot or isinstance(self.table, Screen) else Screen()
 
         def hear(event: TableEvent) -> None:
@@ -186,7 +184,7 @@ class RobotQueue:
             await asyncio.sleep(_INTRODUCTION_S / self.controls.speed)
         with table.events.listening(hear):
             await table.perform(batch)
-        run.shown, run.is_over = len(events), True
+        run.shown, run.is_over = len(batch.events), True
         self._on_change()
         await asyncio.sleep(_RESULT_S / self.controls.speed)
 

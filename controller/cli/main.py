@@ -143,12 +143,22 @@ def solve(game: Path, as_json: bool) -> None:
 
 
 @cli.command()
+@click.argument("id", required=False)
+@click.option("--code", type=_FILE, metavar="FILE", help="A pupil's Python, to run on mission ID.")
+@click.option("--table", metavar="TABLE", help="A robot of this table then drives it.")
 @_JSON
-def missions(as_json: bool) -> None:
-    """List the ladder of missions. With --json, each as a game file with its best answer."""
-    from controller.cli.missions import list_missions
+def missions(id: str | None, code: Path | None, table: str | None, as_json: bool) -> None:
+    """List the ladder of missions, or run Python on one."""
+    if id is not None and code is not None:
+        from controller.cli.mission_code import run_code
 
-    list_missions(as_json)
+        run_code(id, code, table, as_json)
+    elif (id, code, table) == (None, None, None):
+        from controller.cli.missions import list_missions
+
+        list_missions(as_json)
+    else:
+        raise click.UsageError("Name a mission and a file, as in: missions turns-3 --code robo.py")
 
 
 def _one_of(*choices: str) -> click.Choice[str]:

@@ -17,14 +17,19 @@ def list_missions(as_json: bool) -> None:
         missions = [
             {"id": it.id, "stage": it.stage.name, "game": it.mission.game_file()}
             for it in ladder().values()
+            if not it.mission.best_code
         ]
-        say_json({"missions": missions})
+        in_code = (it for it in ladder().values() if it.mission.best_code)
+        code_missions = [{"id": it.id, "stage": it.stage.name} for it in in_code]
+        say_json({"missions": missions, "code_missions": code_missions})
         return
     for name, stage in stages().items():
         say(f"{stage.title} ({stage.missions[0].plan.game_type.title})")
         for rung in rungs_of(name):
             mission = rung.mission
-            say(f"  {rung.id:<12} {mission.plan.game.size}, {mission.cost(mission.best)} cards")
+            boards, cost = len(mission.boards), mission.cost(mission.best)
+            about = f"{boards} boards, {cost} calls" if mission.best_code else f"{cost} cards"
+            say(f"  {rung.id:<12} {mission.plan.game.size}, {about}")
 
 
 def write_report(name: str, out: Path, language: str) -> None:

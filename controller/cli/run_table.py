@@ -30,7 +30,7 @@ from controller.storage.saved_game import ASSIGNMENT
 from controller.storage.table_file import TableConfig, load_table, read_table
 from controller.storage.table_store import find_table
 from controller.table import simulation
-from controller.table.assignment import assign_robots, built_in_table
+from controller.table.assignment import assign_robots, built_in_table, simulated_empty_table
 from controller.table.backend import Backend
 from controller.table.events import TableEvent, TableStatus
 from controller.table.table import Table
@@ -80,6 +80,10 @@ class RunNote:
 
 def table_named(name: str, game_file: GameFile) -> TableConfig:
     return built_in_table(game_file) if name == _SIMULATED else load_table(find_table(name))
+
+
+def empty_table_named(name: str | Path) -> TableConfig:
+    return simulated_empty_table() if name == _SIMULATED else load_table(find_table(name))
 
 
 def table_as_noted(name: str, table: TableConfig) -> dict[str, Any]:

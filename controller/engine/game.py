@@ -277,6 +277,10 @@ class Game(ABC):
         """What must change, if anything, when the class goes on with its own paper cards."""
         return None
 
+    def senses(self, seat: str) -> Mapping[str, object]:
+        """What this seat's robot can tell, by name. Only with some can Python take a seat."""
+        return {}
+
     def equipment(self, seat: str) -> object:
         """What a player builds before a round, which is secret until that begins."""
         return None

@@ -1,7 +1,8 @@
 """Turning a game's events into moves, and keeping every mover where the rules have put it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence, Set
+from contextlib import asynccontextmanager
 
 from calibration.pose import Pose
 from controller.core.grid import Cell, Facing, Place, Size
@@ -89,25 +90,41 @@ class Coordinator:
         )
         if batch.after.finished:  # nobody need take over a crown now
             last.handed_over.clear()
-        async with self.performing:
+        async with self._in_charge():
             self._in_play = batch.after.size
+            for scene in scenes:
+                await self.perform_scene(scene, batch)
+            await self.perform_scene(last, batch, batch.cells_ahead())
+
+    async def perform_actions(self, places: Mapping[str, Place], actions: Sequence[Action]) -> None:
+        """With no game: take these places, and then act, all at once wherever that is safe."""
+        async with self._in_charge():
+            await self.perform_scene(Scene(dict(places), actions=list(actions)), None)
+
+    async def with_robots(self, job: Callable[[Mapping[str, Mover]], Awaitable[None]]) -> None:
+        """For a job that moves none of them, and is safe to repeat."""
+        async with self._in_charge():
+            await self._with_help(lambda: job(self._robots))
+
+    @asynccontextmanager
+    async def _in_charge(self) -> AsyncIterator[None]:
+        async with self.performing:
             try:
-                for scene in scenes:
-                    await self.perform_scene(scene, batch)
-                await self.perform_scene(last, batch, batch.cells_ahead())
+                yield
             except BaseException:
                 self._monitor.brake()
                 self._monitor.clear_trouble()  # the next batch finds out afresh what is wrong
                 raise
 
     async def perform_scene(
-        self, scene: Scene, batch: MoveBatch, later: Set[Cell] = frozenset()
+        self, scene: Scene, batch: MoveBatch | None, later: Set[Cell] = frozenset()
     ) -> None:
         """After each action everyone who is standing is checked, and put back if astray.
 
         `later` are cells that will be needed after this scene, and so are bad for parking.
         """
-        pace = Pace.TURNS if self._walkers else batch.pace  # children hear one prompt at a time
+        wanted = batch.pace if batch else Pace.TOGETHER
+        pace = Pace.TURNS if self._walkers else wanted  # children hear one prompt at a time
         self.places = dict(scene.places)
         self._under_way.clear()
         waiting = list(scene.actions)
@@ -136,7 +153,7 @@ class Coordinator:
             for robot in doubted:
                 robot.doubt()
             await self._warm_up(doubted)
-            if batch.colours:
+            if batch and batch.colours:
                 await self._shine(batch.colours)
             if doubted or not await self._may_carry_on():
                 await self._take_places(waiting, later)
@@ -181,10 +198,11 @@ class Coordinator:
                 return False
         return bool(self._under_way) and not self._view.aside
 
-    async def _act(self, action: Action, batch: MoveBatch) -> None:
+    async def _act(self, action: Action, batch: MoveBatch | None) -> None:
         assert action.facing is not None
         place = Place(action.to, action.facing)
-        self._emit(MoveStarted(batch, action))
+        if batch:
+            self._emit(MoveStarted(batch, action))
         if walker := self._walkers.get(action.mover):
             self.targets[action.mover] = self.pose_of(place)
             if action.buttons:
@@ -195,7 +213,8 @@ class Coordinator:
             await self._move_robot(action)
         self.places[action.mover] = place
         self._tries = 0
-        self._emit(MoveDone(batch, action))
+        if batch:
+            self._emit(MoveDone(batch, action))
 
     async def _move_robot(self, action: Action) -> None:
         if not await self._can_do(action):

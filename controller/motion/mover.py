@@ -107,6 +107,9 @@ class Mover(ABC):
 
         await self.reconnecting(play)
 
+    async def beep(self, pitch_hz: int, duration_s: float) -> None:
+        await self.reconnecting(lambda: self._driver.beep(pitch_hz, duration_s))
+
     async def shine(self, colour: Colour | None) -> None:
         """In this colour from now on, or not at all."""
         if self._colour != (colour or _DARK):

@@ -47,6 +47,8 @@ class Try(_Deed, frozen=True):
     cards: tuple[str, ...]
     preparation: dict[str, Any] | None = None
     """An input, as a journal has it."""
+    code: str | None = None
+    """The Python that laid the cards, if any."""
     stars: Annotated[int, Field(ge=0, le=3)]
     """0 for a miss."""
     mistake: str | None = None

@@ -54,6 +54,11 @@ def built_in_table(game_file: GameFile) -> TableConfig:
     return simulated_config(game.size, names, on_foot=on_foot)
 
 
+def simulated_empty_table() -> TableConfig:
+    """For the robots' queue and for scripts, which have no game to fit."""
+    return simulated_config(Size(6, 6), list(SEAT_COLOURS)[:4])
+
+
 def simulated_config(size: Size, names: Iterable[str], *, on_foot: bool = False) -> TableConfig:
     models = [PERSON] if on_foot else _SIM_MODELS
     content = {

@@ -137,7 +137,11 @@ class Table:
 
     async def perform(self, batch: MoveBatch) -> None:
         """Returns when it is done, however much help that takes. Cancelling stops the wheels."""
-        await self.call(partial(self._perform, batch))
+        await self.direct(lambda coordinator: coordinator.perform(batch))
+
+    async def direct(self, job: Callable[[Coordinator], Awaitable[object]]) -> None:
+        """As `perform`, for moves that no game has asked for. The job runs on the table's loop."""
+        await self.call(partial(self._direct, job))
 
     def stop(self) -> None:
         """Stop every robot now. `perform` waits until `resume`."""
@@ -295,10 +299,10 @@ class Table:
             walker.on_wait = self._show_prompt
         self._send_status()
 
-    async def _perform(self, batch: MoveBatch) -> None:
+    async def _direct(self, job: Callable[[Coordinator], Awaitable[object]]) -> None:
         async def when_ready() -> None:
             await self._ready.wait()
-            await self.coordinator.perform(batch)
+            await job(self.coordinator)
 
         self._work = self._work or asyncio.ensure_future(self._get_ready_and_report(self.monitor))
         await first_of([self.monitor.until_fault(), asyncio.shield(self._work), when_ready()])

@@ -114,12 +114,13 @@ def class_freeze(console: Console, frozen: bool) -> None:
 
 
 @for_facilitator
-def class_show(console: Console, child: int | None) -> None:
+async def class_show(console: Console, child: int | None) -> None:
     shown = None
     if child is not None:
         if (workplace := console.classroom.lesson.workplace_of(child)) is None:
             raise RuleError(Phrase("This child is not at a tablet."))
-        shown = Spotlight(workplace.children, workplace.rung, workplace.answer)
+        rung, answer = workplace.rung, await console.classroom.answer_at(workplace)
+        shown = Spotlight(workplace.children, rung, answer)
     console.classroom.spotlight = shown
     console.classroom.changed()
 

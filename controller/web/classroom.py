@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
+from controller.classroom.code_run import answer_from
 from controller.classroom.ladder import Rung
 from controller.classroom.lesson import Lesson, Workplace
 from controller.classroom.mission import Answer
 from controller.classroom.robot_queue import RobotQueue
 from controller.classroom.school_class import SchoolClass
-from controller.core.errors import RuleError
+from controller.coding import sandbox
+from controller.core.errors import RuleError, not_awaited
 from controller.core.grid import Size
 from controller.core.phrase import Phrase
 from controller.core.tasks import cancel_all
@@ -68,6 +70,17 @@ class Classroom:
         if client.role is not Role.WATCHER or client.token is None:
             return None
         return self.lesson.workplaces.get(digest_of(client.token))
+
+    async def answer_at(self, workplace: Workplace, board: int = 0) -> Answer:
+        """Their cards, or those that their Python lays. Raises RuleError if they left meanwhile."""
+        if workplace.code is None:
+            return workplace.answer
+        answer = await asyncio.get_running_loop().run_in_executor(
+            sandbox.THREADS, answer_from, workplace.rung.mission, workplace.code, board
+        )
+        if workplace not in self.lesson.workplaces.values():
+            raise not_awaited()
+        return answer
 
     def open_class(self, school_class: SchoolClass) -> None:
         """Its devices ask anew who is at them. An open queue stays open, and is empty."""

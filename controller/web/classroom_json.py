@@ -6,7 +6,7 @@ from typing import Any
 
 from controller.classroom.ladder import Rung, rungs_of, stages
 from controller.classroom.lesson import Lesson, Workplace
-from controller.classroom.mission import ROBO, Answer, Attempt, Mission
+from controller.classroom.mission import ROBO, Answer, Attempt, Code, Miss, Mission
 from controller.classroom.report import ReportRow, StageResult
 from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.core.notation import as_json
@@ -71,8 +71,11 @@ def _board_json(mission: Mission, board: ShownBoard, *, revealed: bool) -> Json:
     return game | {"features": {cell: pile for cell, pile in left.items() if pile}}
 
 
-def scenes_json(mission: Mission, attempt: Attempt, *, revealed: bool = True) -> Iterator[Json]:
+def scenes_json(
+    mission: Mission, answer: Answer, attempt: Attempt, *, revealed: bool = True
+) -> Iterator[Json]:
     """The board after each happening, with the card that runs and the block inside it."""
+    mission = mission.board_of(answer)
     board = _first_board(mission, attempt.first)
     for event, slot in attempt.happenings:
         board.show(event)
@@ -80,6 +83,7 @@ def scenes_json(mission: Mission, attempt: Attempt, *, revealed: bool = True) ->
         yield {
             "game": _board_json(mission, board, revealed=revealed),
             "slot": slot,
+            "line": answer.code and answer.code.lines[slot - 1],
             "inner": inner and {"of": inner[0], "slot": inner[1]},
             "entry": None if isinstance(event, TurnBegan) else event_json(event),
         }
@@ -93,6 +97,22 @@ def verdict_json(mission: Mission, answer: Answer, attempt: Attempt) -> Json:
         "slot": miss and miss.slot,
         "cost": mission.cost(answer),
         "best": mission.cost(mission.best),
+        "code": answer.code and _code_json(answer.code, miss),
+    }
+
+
+def _code_json(code: Code, miss: Miss | None) -> Json:
+    about = {"line": code.line_of(miss), "board": code.board, "printed": code.printed}
+    return about | {"works_elsewhere": bool(miss) and code.works_elsewhere}
+
+
+@cache
+def _python_json(mission: Mission) -> Json:
+    return {
+        "only": mission.best_code is not None,
+        "commands": mission.commands,
+        "senses": list(mission.senses(())),
+        "boards": [opening_json(it) for it in mission.boards] if mission.other_boards else [],
     }
 
 
@@ -118,6 +138,7 @@ def workplace_state(classroom: Classroom, workplace: Workplace) -> Json:
         "children": pupils,
         "asks_for_cell": rung.mission.asks_for_cell,
         "given": rung.mission.given,
+        "python": _python_json(rung.mission),
         "note": rung.mission.note and phrase_json(rung.mission.note),
         "best": rung.mission.cost(rung.mission.best),
         "stars": {it: stars for it in tried if (stars := lesson.stars(children, it))},
@@ -150,6 +171,8 @@ def worksheet_json(rung: Rung) -> Json:
         "asks_for_cell": mission.asks_for_cell,
         "you": you_json(rung, Answer(mission.given)),
         "answer": you_json(rung, Answer(mission.best.cards, mission.best.preparation)),
+        "python": _python_json(mission),
+        "best_code": mission.best_code,
         "note": mission.note and phrase_json(mission.note),
         "cell": as_json(mission.best.cell),
         "best": mission.cost(mission.best),
@@ -202,14 +225,15 @@ def _answer_json(lesson: Lesson, shown: Spotlight | QueuedRun) -> Json:
     return {
         "children": children_json(lesson, shown.children),
         "mission": shown.rung.id,
-        "you": you_json(shown.rung, shown.answer),
+        "you": you_json(shown.rung, Answer() if shown.answer.code else shown.answer),
+        "code": shown.answer.code and shown.answer.code.text,
     }
 
 
 def spotlight_json(lesson: Lesson, shown: Spotlight) -> Json:
     game, scenes, verdict = _played(shown.rung, shown.answer)
     about = {"seq": shown.seq, "runs": shown.runs, "scenes": scenes, "verdict": verdict}
-    board = game if shown.runs else opening_json(shown.rung.mission)
+    board = game if shown.runs else opening_json(shown.rung.mission.board_of(shown.answer))
     return _answer_json(lesson, shown) | about | {"game": board}
 
 
@@ -217,8 +241,9 @@ def spotlight_json(lesson: Lesson, shown: Spotlight) -> Json:
 def _played(rung: Rung, answer: Answer) -> tuple[Json, list[Json], Json]:
     mission = rung.mission
     attempt = mission.attempt(answer)
-    scenes = list(scenes_json(mission, attempt))
-    return opening_json(mission, revealed=True), scenes, verdict_json(mission, answer, attempt)
+    scenes = list(scenes_json(mission, answer, attempt))
+    game = opening_json(mission.board_of(answer), revealed=True)
+    return game, scenes, verdict_json(mission, answer, attempt)
 
 
 def queue_json(classroom: Classroom, queue: RobotQueue) -> Json:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from controller.classroom.ladder import ladder
 from controller.classroom.lesson import Lesson, Workplace
-from controller.classroom.mission import Answer
+from controller.classroom.mission import Answer, Code
 from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.classroom.school_class import SchoolClass
 from controller.storage.class_file import find_class
@@ -29,16 +29,21 @@ class _Work(BaseModel):
     mission: str
     cards: tuple[str, ...]
     preparation: dict[str, Any] | None
+    code: Code | None = None
 
     @classmethod
     def of(cls, mission: str, answer: Answer) -> "_Work":
         preparation = answer.preparation.to_json() if answer.preparation else None
-        return cls(mission=mission, cards=answer.cards, preparation=preparation)
+        return cls(mission=mission, cards=answer.cards, preparation=preparation, code=answer.code)
 
     def answer(self) -> Answer:
         """Raises KeyError or ValueError."""
-        answer = Answer(self.cards, read_input(self.preparation) if self.preparation else None)
-        ladder()[self.mission].mission.draft(answer)
+        preparation = read_input(self.preparation) if self.preparation else None
+        answer, mission = (
+            Answer(self.cards, preparation, code=self.code),
+            ladder()[self.mission].mission,
+        )
+        (mission.attempt if self.code else mission.draft)(answer)
         return answer
 
 
@@ -71,6 +76,8 @@ class LessonNote(BaseModel):
     lan: bool
     workplaces: dict[str, tuple[Annotated[tuple[int, ...], Field(min_length=1)], _Work, int]]
     """By the digest of each device's token: its children, their draft, and their misses."""
+    python: dict[str, tuple[bool, dict[str, str]]] = {}
+    """By the same digests: whether it is in Python, and what it has edited."""
     absent: set[int]
     assigned: dict[int, str]
     stage_for_all: str | None
@@ -94,6 +101,7 @@ class LessonNote(BaseModel):
                 device: (it.children, _Work.of(it.rung.id, it.answer), it.misses)
                 for device, it in lesson.workplaces.items()
             },
+            python={k: (it.in_python, it.edited_code) for k, it in lesson.workplaces.items()},
             absent=lesson.absent,
             assigned=lesson.assigned,
             stage_for_all=lesson.stage_for_all,
@@ -109,7 +117,8 @@ class LessonNote(BaseModel):
             if set(children) <= school_class.pupils.keys():
                 answers = {work.mission: work.answer()}
                 rung = ladder()[work.mission]
-                lesson.workplaces[device] = Workplace(children, rung, answers, misses)
+                lesson.workplaces[device] = it = Workplace(children, rung, answers, misses)
+                it.in_python, it.edited_code = self.python.get(device, (False, {}))
         lesson.absent, lesson.assigned, lesson.frozen = self.absent, self.assigned, self.frozen
         lesson.stage_for_all, lesson.runs = self.stage_for_all, Counter(self.runs)
         if self.queue:
@@ -132,6 +141,6 @@ def last_lesson() -> tuple[LessonNote, Lesson] | None:
         return (note, note.lesson(SchoolClass.read(class_file))) if class_file else None
     except FileNotFoundError:
         return None
-    except (OSError, FileError, KeyError, ValueError) as error:
+    except (OSError, FileError, LookupError, ValueError) as error:
         log.warning("The last lesson cannot be continued. %s", error)
         return None

@@ -22,7 +22,7 @@ from controller.web.classroom_json import scenes_json, verdict_json
 from controller.web.client import Client, Role
 from controller.web.console import Console
 from controller.web.dispatch import Command, arguments_of, open_to
-from controller.web.player_commands import SLOW_THINKING, advice_json, check_hints_are_on
+from controller.web.player_commands import SLOW_THINKING, Lines, advice_json, check_hints_are_on
 from controller.web.questions import command_name
 from controller.web.seating import digest_of, new_token
 
@@ -54,13 +54,29 @@ def mission_open(console: Console, client: Client, mission: str) -> None:
 
 
 @for_pupils
-async def mission_try(console: Console, client: Client, cell: str | None = None) -> dict[str, Any]:
+def mission_python(console: Console, client: Client, on: bool) -> None:
+    _workplace(console, client).in_python = on
+    console.tell_device(client)
+
+
+@for_pupils
+def mission_code(console: Console, client: Client, mission: str, lines: Lines | None) -> None:
+    text = None if lines is None else "\n".join(lines)
+    console.classroom.lesson.write_code(_workplace(console, client), mission, text)
+    console.tell_device(client)
+
+
+@for_pupils
+async def mission_try(
+    console: Console, client: Client, cell: str | None = None, board: int = 0
+) -> dict[str, Any]:
     lesson, workplace = console.classroom.lesson, _unfrozen_workplace(console, client)
     rung, mission = workplace.rung, workplace.rung.mission
     if mission.asks_for_cell == (cell is None):
         raise not_offered("cell")
-    answer = replace(workplace.answer, cell=None if cell is None else parse_cell(cell))
+    guess = None if cell is None else parse_cell(cell)
     _check_laid(workplace)
+    answer = replace(await console.classroom.answer_at(workplace, board), cell=guess)
     attempt, mistake = mission.attempt(answer), None
     if attempt.miss or (mission.asks_for_cell and attempt.end != answer.cell):
         judge = partial(mistake_in, mission, answer, attempt)
@@ -70,7 +86,7 @@ async def mission_try(console: Console, client: Client, cell: str | None = None)
     stars = lesson.note_try(workplace, rung, answer, mistake)
     console.classroom.changed()
     verdict = verdict_json(mission, answer, attempt) | {"stars": stars}
-    scenes = list(scenes_json(mission, attempt, revealed=stars > 0))
+    scenes = list(scenes_json(mission, answer, attempt, revealed=stars > 0))
     if mission.asks_for_cell and not stars:  # each miss shows a card more, but never the last
         shown = min(workplace.misses, len(answer.cards) - 1)
         scenes = [it for it in scenes if it["slot"] <= shown]
@@ -79,15 +95,16 @@ async def mission_try(console: Console, client: Client, cell: str | None = None)
 
 
 @for_pupils
-def mission_queue(console: Console, client: Client) -> None:
+async def mission_queue(console: Console, client: Client, board: int = 0) -> None:
     workplace = _unfrozen_workplace(console, client)
     _check_laid(workplace)
     is_solved = console.classroom.lesson.stars(workplace.children, workplace.rung.id)
     if workplace.rung.mission.asks_for_cell and not is_solved:  # the run would give it away
         raise not_offered()
-    console.classroom.open_queue.add(
-        QueuedRun(workplace.children, workplace.rung, workplace.answer)
-    )
+    rung, answer = workplace.rung, await console.classroom.answer_at(workplace, board)
+    if answer.code and answer.code.complaint and not answer.cards:
+        raise RuleError(answer.code.complaint.say)
+    console.classroom.open_queue.add(QueuedRun(workplace.children, rung, answer))
 
 
 @cache
@@ -126,7 +143,8 @@ def _hint(console: Console, client: Client) -> dict[str, Any]:
     workplace = _unfrozen_workplace(console, client)
     if workplace.rung.mission.asks_for_cell:
         raise not_offered()
-    advice = workplace.rung.mission.advice(workplace.answer)
+    mission, code = workplace.rung.mission, workplace.code
+    advice = mission.advice(workplace.answer) if code is None else mission.code_advice(code)
     console.classroom.lesson.note_hint(workplace)
     return advice_json(advice)
 
@@ -145,5 +163,7 @@ def _unfrozen_workplace(console: Console, client: Client) -> Workplace:
 
 
 def _check_laid(workplace: Workplace) -> None:
-    if not workplace.answer.cards:
+    if workplace.code is None and not workplace.answer.cards:
         raise RuleError(Phrase("Lay some cards first."))
+    if workplace.code is not None and not workplace.code.strip():
+        raise RuleError(Phrase("Write some code first."))

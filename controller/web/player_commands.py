@@ -11,7 +11,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from controller.core.errors import RuleError
+from controller.coding import sandbox
+from controller.coding.complaints import Complaint
+from controller.coding.seat import seat_answer
+from controller.coding.source import MOST_LINES, tidied
+from controller.core.errors import RuleError, not_awaited, not_offered
 from controller.core.notation import as_json
 from controller.core.phrase import Phrase, phrase_json
 from controller.engine.game import Advice, AwaitingOutcome, Input
@@ -28,6 +32,9 @@ from controller.web.seating import digest_of
 
 # One thread, because each busy thread makes a STOP wait longer for the interpreter.
 SLOW_THINKING = ThreadPoolExecutor(1, "hints")
+
+Lines = Annotated[list[str], Field(max_length=MOST_LINES)]
+"""Of a pupil's Python. A device may send no text that is longer than a line."""
 
 
 @open_to(set(Role))
@@ -123,6 +130,28 @@ async def hint(console: Console, client: Client) -> dict[str, Any]:
     blocks = _draft_of(console, client)
     find = partial(hints.hint, session.plan, session.game, seat, blocks)
     return advice_json(await asyncio.get_running_loop().run_in_executor(SLOW_THINKING, find))
+
+
+@open_to(SEATS)
+async def play_code(console: Console, client: Client, lines: Lines) -> dict[str, Any]:
+    session, seat = console.session, _seat(client)
+    _draft_of(console, client)
+    game = session.game
+    if not game.senses(seat):
+        raise not_offered()
+    answer = await asyncio.get_running_loop().run_in_executor(
+        sandbox.THREADS, seat_answer, game, seat, tidied("\n".join(lines))
+    )
+    if (console.session, session.game.round, client.seat) != (session, game.round, seat):
+        raise not_awaited()
+    if not answer.complaint:
+        ready(console, client, list(answer.blocks))
+    error = answer.complaint and complaint_json(answer.complaint)
+    return {"blocks": answer.blocks, "printed": answer.printed, "error": error}
+
+
+def complaint_json(complaint: Complaint) -> dict[str, Any]:
+    return {"line": complaint.line, "say": phrase_json(complaint.say)}
 
 
 def check_hints_are_on(console: Console) -> None:

@@ -94,7 +94,8 @@ class States:
         if known is None or known[0] != classroom.edition:
             known = classroom.edition, _encoded(workplace_state(classroom, workplace))
             self._workplaces[workplace] = known
-        return {**known[1], "you": json.dumps(you_json(workplace.rung, workplace.answer))}
+        you = you_json(workplace.rung, workplace.answer) | {"code": workplace.code}
+        return {**known[1], "you": json.dumps(you)}
 
     def _you(self, client: Client) -> str:
         seat = client.seat

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 FLOOR = "floor"
 """The built-in table that is a real floor. It has no file, and takes a board of any size."""
 _BUILT_IN = ("simulated", "screen", FLOOR)
-_QUEUES_MAT, _QUEUES_ROBOTS = Size(6, 6), 4  # of the simulated table
+_QUEUES_MAT = Size(6, 6)  # on the screen
 _GIVEN = "file"
 _SAVED = "saved:"
 
@@ -153,11 +153,10 @@ class Tables:
         self._check(name)
         if name in ("screen", FLOOR):
             return Screen(), _QUEUES_MAT
-        from controller.table.assignment import EmptyMat, every_robot, simulated_config
+        from controller.table.assignment import EmptyMat, every_robot, simulated_empty_table
         from controller.table.table import Table
 
-        pretend = list(SEAT_COLOURS)[:_QUEUES_ROBOTS]
-        config = self._files.get(name) or simulated_config(_QUEUES_MAT, pretend)
+        config = self._files.get(name) or simulated_empty_table()
         try:
             assignment = every_robot(config)
         except FileError as error:

@@ -10,7 +10,7 @@ import sys
 from tempfile import TemporaryDirectory
 
 from controller.bench.client import ConsoleProcess
-from controller.bench.session import Classroom
+from controller.bench.session import Players
 from controller.web.server import serving
 
 
@@ -22,7 +22,7 @@ async def afternoon(hours=3.0, rounds=100):
     async with serving(None, 0, lan=False) as console:
         process, driven_s, games = ConsoleProcess(console.listener.url, os.getpid()), 0.0, 0
         print("game  hours  CPU s     MB  threads  files")
-        async with Classroom.at(process.url) as classroom:
+        async with Players.at(process.url) as classroom:
             while driven_s < 3600 * hours:
                 before = process.usage()
                 async with classroom.game(int(rounds)):

@@ -1,4 +1,4 @@
-"""The ladder's first five stages: arrows, numbers, turns, mending and predicting.
+"""Easy Coding's stages of the ladder: arrows, numbers, turns, mending, predicting and loops.
 
 Boards are drawn with north at the top, and none is larger than 5x5, so that waiting robots have
 room beside it on a mat of 6x6:
@@ -7,115 +7,40 @@ room beside it on a mat of 6x6:
     S  the start, for arrows    ^ > v <  the start and its facing, for turns
 """
 
-import zlib
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-
-from controller.classroom.mission import ROBO, Answer, Miss, Mission, Stage
-from controller.core.grid import Cell, Facing, Place, Size
-from controller.core.notation import as_json
+from controller.classroom.mission import Stage, in_code
 from controller.core.phrase import Phrase
-from controller.engine.events import Event, PlayerEvent
-from controller.engine.game import Advice, Draft
-from controller.games.easy_coding.rules.events import Failed
-from controller.games.easy_coding.rules.game import EasyCoding
-from controller.games.easy_coding.rules.pieces import Level, Steering, cost_of, written
-
-_FACINGS = {"^": Facing.NORTH, ">": Facing.EAST, "v": Facing.SOUTH, "<": Facing.WEST}
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class AnimalMission(Mission):
-    hidden = ("band",)
-    hidden_until_found = ("animal",)
-
-    @property
-    def _game(self) -> EasyCoding:
-        assert isinstance(self.plan.game, EasyCoding)
-        return self.plan.game
-
-    @property
-    def start(self) -> Place:
-        return self._game.mission.first_place
-
-    @property
-    def note(self) -> Phrase | None:
-        return Phrase("Go over every stepping stone.") if self._game.mission.via else None
-
-    @cached_property
-    def best(self) -> Answer:
-        if self.asks_for_cell:
-            return Answer(self.given, cell=self._game.mission.goal)
-        return Answer(written(self._game.setup.solver(self._game.mission).programme()))
-
-    def cost(self, answer: Answer) -> int:
-        return cost_of(self._game.setup.cards(answer.cards), count_numbers=True)
-
-    def draft(self, answer: Answer) -> Draft:
-        return self.prepared(answer).draft(ROBO, answer.cards)
-
-    def advice(self, answer: Answer) -> Advice:
-        return self._game.advice(ROBO, answer.cards)
-
-    def _miss_in(self, event: PlayerEvent, following: Sequence[Event], slot: int) -> Miss | None:
-        return Miss(event.sentence(), event.slot_at_fault) if isinstance(event, Failed) else None
-
-
-def _mission(
-    drawing: str, given: str = "", *, numbers: bool = False, predict: bool = False
-) -> AnimalMission:
-    rows = [line.split() for line in reversed(drawing.strip().splitlines())]
-    cells = defaultdict(list)
-    for row, signs in enumerate(rows):
-        for column, sign in enumerate(signs):
-            cells[sign].append(Cell(column, row))
-    facing = next((it for it in _FACINGS if it in cells), None)
-    start = Place(cells[facing][0], _FACINGS[facing]) if facing else cells["S"][0]
-    setup = {
-        "game": "easy-coding",
-        "level": Level.CHALLENGE if numbers else Level.BASIC,
-        "seed": zlib.crc32("".join(drawing.split()).encode()),  # which chooses the animal
-        "rules": {"target": 1, "steering": Steering.TURNS if facing else Steering.ARROWS},
-        "board": {"size": Size(len(rows[0]), len(rows)), "obstacles": cells["#"]},
-        "players": [{"name": ROBO}],
-        "missions": [{"start": start, "goal": cells["G"][0], "via": cells["o"]}],
-    }
-    cards = tuple(given.split(", ")) if given else ()
-    return AnimalMission(setup=as_json(setup), given=cards, asks_for_cell=predict)
-
+from controller.games.easy_coding.animal_mission import drawn
 
 # fmt: off
 _ARROWS = (
-    _mission("""
+    drawn("""
         . . .
         S . G
         . . .
     """),
-    _mission("""
+    drawn("""
         . . G
         . . .
         . S .
     """),
-    _mission("""
+    drawn("""
         . . .
         G # S
         . . .
     """),
-    _mission("""
+    drawn("""
         S . . .
         . # . .
         . o # .
         . . G .
     """),
-    _mission("""
+    drawn("""
         . . . G
         . # # .
         . S # .
         . . . #
     """),
-    _mission("""
+    drawn("""
         G # . . .
         . # . # .
         . . . # o
@@ -124,38 +49,38 @@ _ARROWS = (
     """),
 )
 _NUMBERS = (
-    _mission("""
+    drawn("""
         . . . . .
         S . . . G
         . . . . .
     """, numbers=True),
-    _mission("""
+    drawn("""
         . . . . G
         S . . . .
         . . . . .
     """, numbers=True),
-    _mission("""
+    drawn("""
         G . . . .
         . . . . .
         . . # . .
         . . . . .
         . . . . S
     """, numbers=True),
-    _mission("""
+    drawn("""
         S # . . .
         . # . . .
         . # . . .
         . # . . G
         . . . . .
     """, numbers=True),
-    _mission("""
+    drawn("""
         o . . . o
         . . . . .
         . # # # .
         . . . . .
         S . # . G
     """, numbers=True),
-    _mission("""
+    drawn("""
         . . . . .
         . # # # .
         . # G # .
@@ -164,35 +89,35 @@ _NUMBERS = (
     """, numbers=True),
 )
 _TURNS = (
-    _mission("""
+    drawn("""
         # . #
         # . G
         # ^ #
     """),
-    _mission("""
+    drawn("""
         G . .
         # # ^
         . . .
     """),
-    _mission("""
+    drawn("""
         v # . .
         . # . .
         . . G .
         . . . .
     """),
-    _mission("""
+    drawn("""
         . G . .
         . # # .
         . . < .
         . . . .
     """),
-    _mission("""
+    drawn("""
         G # . v
         . # . .
         . o . .
         . . . .
     """),
-    _mission("""
+    drawn("""
         . . . # G
         . # . . .
         . # . # #
@@ -201,34 +126,34 @@ _TURNS = (
     """),
 )
 _MEND = (
-    _mission("""
+    drawn("""
         . . G
         . . .
         S . .
     """, "right, right, up, down"),
-    _mission("""
+    drawn("""
         . . . G
         . # # .
         S . . .
     """, "right, right, up, up"),
-    _mission("""
+    drawn("""
         S . . .
         . # # .
         # # # .
         G . . .
     """, "right 3, down 2, left 3", numbers=True),
-    _mission("""
+    drawn("""
         G . . .
         . # # .
         . . # .
         . . # ^
     """, "forward, forward, forward, right, forward, forward, forward"),
-    _mission("""
+    drawn("""
         # # G .
         # # # .
         > . . .
     """, "forward, forward, left, forward, forward, forward, left, forward"),
-    _mission("""
+    drawn("""
         v # . . G
         . # . # #
         . # . # .
@@ -236,38 +161,38 @@ _MEND = (
     """, "forward 3, right, forward 2, left, forward 2, right, forward 2", numbers=True),
 )
 _PREDICT = (
-    _mission("""
+    drawn("""
         . . . .
         . . G .
         S . . .
         . . . .
     """, "right, right, up", predict=True),
-    _mission("""
+    drawn("""
         . . . S
         . . . .
         G . . .
         . . . .
     """, "left 3, down 2", numbers=True, predict=True),
-    _mission("""
+    drawn("""
         . . . .
         . G . .
         . . . .
         . . . ^
     """, "forward, forward, left, forward, forward", predict=True),
-    _mission("""
+    drawn("""
         . v . .
         . . . .
         . . . .
         . . . G
     """, "forward, forward, forward, left, forward, forward", predict=True),
-    _mission("""
+    drawn("""
         . . . # .
         . . G # .
         . # # # .
         . . . . <
         . . . . .
     """, "forward 4, right, forward 2, right, forward 2", numbers=True, predict=True),
-    _mission("""
+    drawn("""
         . . . . .
         . # # # .
         > # . # .
@@ -275,6 +200,165 @@ _PREDICT = (
         # # . . .
     """, "left, forward 2, right, forward 4, right, forward 4, right, forward 2, right, forward",
         numbers=True, predict=True),
+)
+_LOOPS = (
+    in_code(
+        """
+        while not on_goal():
+            forward()
+        """,
+        drawn("""
+            . . . . .
+            > . G . .
+            . . . . .
+        """),
+        drawn("""
+            . . . . .
+            > . . . G
+            . . . . .
+        """),
+        drawn("""
+            . . . . .
+            > . . G .
+            . . . . .
+        """),
+        given="forward()\nforward()",
+    ),
+    in_code(
+        """
+        while not obstacle_ahead():
+            forward()
+        left()
+        forward()
+        """,
+        drawn("""
+            . . G . .
+            > . . # .
+            . . . . .
+        """),
+        drawn("""
+            . . . . G
+            > . . . .
+            . . . . .
+        """),
+        drawn("""
+            . G . . .
+            > . # . .
+            . . . . .
+        """),
+    ),
+    in_code(
+        """
+        while not obstacle_ahead():
+            forward()
+        right()
+        while not on_goal():
+            forward()
+        """,
+        drawn("""
+            > . . # .
+            . . . . .
+            . . G . .
+            . . . . .
+        """),
+        drawn("""
+            > . . . .
+            . . . . .
+            . . . . .
+            . . . . G
+        """),
+        drawn("""
+            > . # . .
+            . G . . .
+            . . . . .
+            . . . . .
+        """),
+    ),
+    in_code(
+        """
+        while not on_goal():
+            forward()
+            left()
+            forward()
+            right()
+        """,
+        drawn("""
+            # # # # #
+            # # # # #
+            # # G # #
+            # . . # #
+            > . # # #
+        """),
+        drawn("""
+            # # # # G
+            # # # . .
+            # # . . #
+            # . . # #
+            > . # # #
+        """),
+        drawn("""
+            # # # # #
+            # # # G #
+            # # . . #
+            # . . # #
+            > . # # #
+        """),
+    ),
+    in_code(
+        """
+        for i in range(3):
+            while not obstacle_ahead():
+                forward()
+            right()
+        """,
+        drawn("""
+            . . . # .
+            . # . # .
+            ^ # G # .
+            # # # # .
+        """),
+        drawn("""
+            . . . . .
+            . # # # .
+            . # # # .
+            ^ # # # G
+        """),
+        drawn("""
+            . . . . #
+            . # # . #
+            . # # G #
+            ^ # # # #
+        """),
+    ),
+    in_code(
+        """
+        while not on_goal():
+            while not obstacle_ahead():
+                forward()
+            right()
+        """,
+        drawn("""
+            # # # # #
+            # # # # #
+            . . . G #
+            . # # # #
+            ^ # # # #
+        """),
+        drawn("""
+            . . . . .
+            . # # # .
+            . # G # .
+            . # . . .
+            ^ # # # #
+        """),
+        drawn("""
+            # # # # #
+            . . . . #
+            . # # . #
+            . # # . #
+            ^ # G . #
+        """),
+    ),
 )
 # fmt: on
 
@@ -325,5 +409,14 @@ MISSIONS = (
         Phrase("Follow the cards with your finger. Circle the cell where Robo will stop."),
         "things#question",
         _PREDICT,
+    ),
+    Stage(
+        "loops",
+        10,
+        Phrase("Loops"),
+        Phrase("Take Robo to the animal on every board. A loop repeats the lines under it."),
+        Phrase("Write one programme in Python that takes Robo to the animal on every board."),
+        "icons#replay",
+        _LOOPS,
     ),
 )

@@ -1,173 +1,37 @@
-"""The ladder's last four stages: collecting, energy, functions and events.
+"""Polygon's stages of the ladder: collecting, energy, functions, events and decisions.
 
 A child lays one row of blocks, and the game plays four of them a round. Boards are drawn as in
 game files (rules/boards.py), and none is larger than 5x5.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from textwrap import dedent
-
-from controller.classroom.mission import ROBO, Answer, Miss, Mission, Stage
-from controller.core.errors import RuleError, not_offered, within
-from controller.core.grid import Place
+from controller.classroom.mission import Stage, in_code
 from controller.core.phrase import Phrase
-from controller.engine.events import Event, PlayerEvent
-from controller.engine.game import Advice, Draft, Game
-from controller.games.polygon.rules import events
-from controller.games.polygon.rules.boards import parse_map
-from controller.games.polygon.rules.drafting import Equip
-from controller.games.polygon.rules.game import Polygon
-from controller.games.polygon.rules.pieces import (
-    FREE_SLOTS,
-    SLOTS,
-    STOCK,
-    UNLOADS,
-    Block,
-    Sensor,
-    parse_blocks,
-)
-from controller.games.polygon.rules.words import SENSOR_WORDS, block_word
-from controller.session.hints import towards
-
-_MOST_BLOCKS = 7 * SLOTS  # what a full battery can run
-_ALWAYS = ("forward", "backward", "left", "right", "collect", "unload")
-_SENSORS = (Sensor.OBJECT_UNDER, Sensor.OBSTACLE_AHEAD)  # the others need a second robot
-_IN_VAIN = (events.Blocked, events.NothingToCollect, events.BaysFull, events.BayEmpty)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DeliveryMission(Mission):
-    cards_a_round = SLOTS
-
-    answer: Answer
-    parts: tuple[str, ...]
-    """What may be built: `alpha`, `event` or neither."""
-
-    @property
-    def start(self) -> Place:
-        return self.plan.game.places[ROBO]
-
-    @property
-    def best(self) -> Answer:
-        return self.answer
-
-    def cost(self, answer: Answer) -> int:
-        return len(answer.cards) + sum(map(len, _built(answer).values()))
-
-    def draft(self, answer: Answer) -> Draft:
-        if len(answer.cards) > _MOST_BLOCKS:
-            raise RuleError(Phrase("The panel is full. Take a card out."), _MOST_BLOCKS)
-        if not _built(answer).keys() <= set(self.parts):
-            raise not_offered()
-        game, blocks = self.prepared(answer), parse_blocks(answer.cards)
-        for done, round in self.rounds(blocks):
-            with within(done):
-                game.draft(ROBO, round)
-        empty, spare_bays = game.draft(ROBO, ()), UNLOADS[self.setup["rules"]["target"] :]
-        offered = (it for it, left in empty.palette.items() if left and it not in spare_bays)
-        spent = sum(len(round) > FREE_SLOTS for _, round in self.rounds(blocks))
-        energy = empty.extras["energy"]
-        extras = {
-            **empty.extras,
-            "energy": energy and {**energy, "change": -spent, "runs": None},
-            "parts": self.parts,
-            "sensors": _SENSORS,
-        }
-        return Draft(tuple(map(str, blocks)), _MOST_BLOCKS, dict.fromkeys(offered), extras=extras)
-
-    def advice(self, answer: Answer) -> Advice:
-        best, own = self.best.preparation, answer.preparation
-        for part, blocks in _built(self.best).items():
-            assert isinstance(best, Equip)
-            words = list(map(block_word, blocks))
-            if part == "event" and not (isinstance(own, Equip) and own.when == best.when):
-                something = SENSOR_WORDS[str(best.when)]
-                return Advice(Phrase("Let Robo look out for {something}.", something=something))
-            if _built(answer).get(part) != blocks:
-                name = Phrase("a player's|event") if part == "event" else block_word(part)
-                return Advice(Phrase("Try this in {part}: {blocks}.", part=name, blocks=words))
-        return towards(self.best.cards, answer.cards)
-
-    def _miss_in(self, event: PlayerEvent, following: Sequence[Event], slot: int) -> Miss | None:
-        if isinstance(event, _IN_VAIN):
-            return Miss(event.sentence(), slot)
-        is_scored = following and isinstance(following[0], events.Scored)
-        if not isinstance(event, events.Unloaded) or is_scored:
-            return None
-        if self.setup["level"] == 1:
-            return Miss(Phrase("This is not Robo's garden. Drive home before you unload."), slot)
-        return Miss(Phrase("This waste belongs in the bin with the same picture."), slot)
-
-    def _shortfall(self, game: Game, unrun_slot: int | None) -> Miss:
-        assert isinstance(game, Polygon)
-        if unrun_slot:
-            return Miss(Phrase("The battery is empty. Drive over a charger sooner."), unrun_slot)
-        if any(game.robots[ROBO].bays):
-            return Miss(Phrase("Robo still carries something. Take it there, and unload it."))
-        return Miss(Phrase("There is still something to collect."))
-
-
-def _built(answer: Answer) -> dict[str, tuple[str, ...]]:
-    """The blocks of each function and of the event, without the parts that are empty."""
-    if not isinstance(equip := answer.preparation, Equip):
-        return {}
-    parts = {"alpha": equip.alpha, "beta": equip.beta, "event": equip.do}
-    return {part: blocks for part, blocks in parts.items() if blocks}
-
-
-def _blocks(text: str) -> tuple[str, ...]:
-    return tuple(str(Block(it)) for it in text.split(", ") if it)
-
-
-def _mission(
-    drawing: str,
-    best: str,
-    *,
-    energy: int | None = None,
-    alpha: str = "",
-    when: str | None = None,
-    do: str = "",
-) -> DeliveryMission:
-    """A mission offers the functions and the event that its best answer has."""
-    equip = Equip(ROBO, _blocks(alpha), (), when, _blocks(do))
-    answer = Answer(_blocks(best), equip if alpha or when else None)
-    parts, drawing = tuple(_built(answer)), dedent(drawing).strip("\n") + "\n"
-    rules = {
-        "target": sum(map(len, parse_map(drawing).items.values())),
-        "stock": {pile: SLOTS if pile in (*_ALWAYS, *parts) else 0 for pile in STOCK},
-        **({} if energy is None else {"energy": energy}),
-        **({"shared_stock": False, "change_functions": True} if parts else {}),
-    }
-    level = 3 if parts else 1 if energy is None else 2
-    setup = {"game": "polygon", "level": level, "rules": rules, "board": {"map": drawing}}
-    return DeliveryMission(setup=setup | {"players": [{"name": ROBO}]}, answer=answer, parts=parts)
-
+from controller.games.polygon.delivery_mission import drawn
 
 # fmt: off
 _COLLECT = (
-    _mission("""
+    drawn("""
         .  .  .
         >  *  .
         .  .  .
         """,
         "forward, collect, backward, unload a",
     ),
-    _mission("""
+    drawn("""
         .  .  .
         >  .  *
         .  .  .
         """,
         "forward, forward, collect, backward, backward, unload a",
     ),
-    _mission("""
+    drawn("""
         .  .  .  .
         >  *  *  .
         .  .  .  .
         """,
         "forward, collect, forward, collect, backward, backward, unload a, unload b",
     ),
-    _mission("""
+    drawn("""
         .  *  .
         .  #  .
         ^  .  .
@@ -175,7 +39,7 @@ _COLLECT = (
         "forward, forward, right, forward, collect, backward, right, forward, forward, "
         "unload a",
     ),
-    _mission("""
+    drawn("""
         *  #  .
         .  .  *
         ^  #  .
@@ -183,7 +47,7 @@ _COLLECT = (
         "forward, forward, collect, backward, right, forward, forward, collect, backward, "
         "backward, right, forward, unload a, unload b",
     ),
-    _mission("""
+    drawn("""
         .  *  *  *
         #  .  #  #
         .  ^  .  .
@@ -193,7 +57,7 @@ _COLLECT = (
     ),
 )
 _ENERGY = (
-    _mission("""
+    drawn("""
         >  +  .   pap
         .  .  .    .
         .  .  .  [pap]
@@ -201,7 +65,7 @@ _ENERGY = (
         "forward, forward, forward, right, collect, forward, forward, unload a",
         energy=1,
     ),
-    _mission("""
+    drawn("""
         +  .   pap
         .  #    .
         ^  .  [pap]
@@ -210,7 +74,7 @@ _ENERGY = (
         "unload a",
         energy=1,
     ),
-    _mission("""
+    drawn("""
         .  +   .     .
         >  .  res    .
         .  .   #     .
@@ -220,7 +84,7 @@ _ENERGY = (
         "forward, unload a",
         energy=1,
     ),
-    _mission("""
+    drawn("""
          v   .  .  .    .
         rec  #  #  #    .
          .   .  .  #    .
@@ -231,7 +95,7 @@ _ENERGY = (
         "forward, forward, unload a",
         energy=2,
     ),
-    _mission("""
+    drawn("""
           >    pap  .   org
           #     .   +    .
         [pap]   .   .  [org]
@@ -240,7 +104,7 @@ _ENERGY = (
         "right, backward, unload b, forward, forward, forward, unload a",
         energy=2,
     ),
-    _mission("""
+    drawn("""
         org  .   .     +
          .   #   #     .
          ^   .  org    .
@@ -252,7 +116,7 @@ _ENERGY = (
     ),
 )
 _FUNCTIONS = (
-    _mission("""
+    drawn("""
         pap  .    .
          .   #    .
          ^   #  [pap]
@@ -260,13 +124,13 @@ _FUNCTIONS = (
         "alpha, collect, alpha, alpha, unload a",
         alpha="forward, forward, right",
     ),
-    _mission("""
+    drawn("""
         >  org  org  org  [org]
         """,
         "alpha, alpha, alpha, forward, unload a, unload b, unload c",
         alpha="forward, collect",
     ),
-    _mission("""
+    drawn("""
         #  #   #   [res]
         #  #   .     .
         #  .  res    #
@@ -275,7 +139,7 @@ _FUNCTIONS = (
         "forward, alpha, forward, collect, alpha, forward, alpha, unload a",
         alpha="left, forward, right",
     ),
-    _mission("""
+    drawn("""
          pap   .   org
           .    #    .
           ^    #    .
@@ -284,7 +148,7 @@ _FUNCTIONS = (
         "alpha, collect, alpha, collect, forward, alpha, unload b, alpha, unload a",
         alpha="forward, forward, right",
     ),
-    _mission("""
+    drawn("""
          org   .  .    .
           .    #  #   pap
           ^    #  .    .
@@ -294,7 +158,7 @@ _FUNCTIONS = (
         "unload b",
         alpha="forward, forward, right",
     ),
-    _mission("""
+    drawn("""
          pap     .     org   .
           .      #      .    .
           ^      #     res   .
@@ -306,13 +170,13 @@ _FUNCTIONS = (
     ),
 )
 _EVENTS = (
-    _mission("""
+    drawn("""
         >  pap  pap  pap  [pap]
         """,
         "forward, forward, forward, forward, unload a, unload b, unload c",
         when="object-under", do="collect",
     ),
-    _mission("""
+    drawn("""
         #    #     #   #  #
         >    .    rec  .  #
         #    #     #   .  #
@@ -322,7 +186,7 @@ _EVENTS = (
         "forward, forward, collect, forward, forward, left, unload a",
         when="obstacle-ahead", do="right, forward",
     ),
-    _mission("""
+    drawn("""
         #   #     #     #   #
         #   .     .     .   #
         #  pap    #    pap  #
@@ -332,7 +196,7 @@ _EVENTS = (
         "forward, collect, forward, forward, collect, forward, unload a, unload b",
         when="obstacle-ahead", do="right, forward",
     ),
-    _mission("""
+    drawn("""
          .    res   res
         res    #     .
          ^   [res]   .
@@ -341,7 +205,7 @@ _EVENTS = (
         "unload c",
         when="object-under", do="collect, forward",
     ),
-    _mission("""
+    drawn("""
           #    #  #   #   #
           #    .  .   .   #
           #    .  #  org  #
@@ -352,7 +216,7 @@ _EVENTS = (
         "forward, unload a",
         when="obstacle-ahead", do="right, forward",
     ),
-    _mission("""
+    drawn("""
         >   pap    org    res   .
         #    #      #      #    .
         .  [pap]  [org]  [res]  .
@@ -360,6 +224,153 @@ _EVENTS = (
         "forward, forward, forward, forward, right, forward, forward, right, forward, "
         "unload c, forward, unload b, forward, unload a",
         when="object-under", do="collect",
+    ),
+)
+_DECISIONS = (
+    in_code(
+        """
+        for i in range(3):
+            forward()
+            if on_item():
+                collect()
+        forward()
+        unload()
+        """,
+        drawn("""
+            >  pap   .    .   [pap]
+        """, energy=7),
+        drawn("""
+            >   .    .   pap  [pap]
+        """, energy=7),
+        drawn("""
+            >   .   pap   .   [pap]
+        """, energy=7),
+        given="forward()\ncollect()\nforward(3)\nunload()",
+    ),
+    in_code(
+        """
+        for i in range(4):
+            forward()
+            if on_item():
+                collect()
+        while carrying():
+            unload()
+        """,
+        drawn("""
+            >  org   .   org  [org]
+        """, energy=7),
+        drawn("""
+            >   .   org   .   [org]
+        """, energy=7),
+        drawn("""
+            >  org  org  org  [org]
+        """, energy=7),
+    ),
+    in_code(
+        """
+        forward()
+        collect()
+        if obstacle_left():
+            right()
+        else:
+            left()
+        forward(2)
+        unload()
+        """,
+        drawn("""
+            [res]  .  res  #    #
+              #    #   ^   #    #
+        """, energy=7),
+        drawn("""
+              #    #  res  .  [res]
+              #    #   ^   #    #
+        """, energy=7),
+    ),
+    in_code(
+        """
+        forward()
+        collect()
+        if obstacle_ahead():
+            left()
+            forward()
+            right()
+            forward(2)
+            right()
+            forward()
+        else:
+            forward(2)
+        unload()
+        """,
+        drawn("""
+            #   #   #    #
+            >  rec  .  [rec]
+        """, energy=7),
+        drawn("""
+            #   .   .    .
+            >  rec  #  [rec]
+        """, energy=7),
+    ),
+    in_code(
+        """
+        forward()
+        collect()
+        while not on_goal():
+            if not obstacle_ahead():
+                forward()
+            elif obstacle_left():
+                right()
+            else:
+                left()
+        unload()
+        """,
+        drawn("""
+            #   #   #   #
+            #   #   .  [pap]
+            #   #   .   #
+            >  pap  .   #
+        """, energy=7),
+        drawn("""
+            >  pap  .   .   #
+            #   #   #   .   #
+            #   #   #   .   .
+            #   #   #   #  [pap]
+        """, energy=7),
+        drawn("""
+            #  [pap]  .   .
+            #    #    #   .
+            >   pap   .   .
+        """, energy=7),
+    ),
+    in_code(
+        """
+        while not on_goal():
+            if on_item():
+                collect()
+            if not obstacle_ahead():
+                forward()
+            elif obstacle_left():
+                right()
+            else:
+                left()
+        while carrying():
+            unload()
+        """,
+        drawn("""
+            >  .  org   #
+            #  #   .    #
+            #  #  org  [org]
+        """, energy=7),
+        drawn("""
+            #  #  [org]  .
+            #  #    #   org
+            #  .   org   .
+            >  org  #    #
+        """, energy=7),
+        drawn("""
+            v    #  [org]
+            .    #    .
+            .   org   .
+        """, energy=7),
     ),
 )
 # fmt: on
@@ -402,5 +413,14 @@ MISSIONS = (
         ),
         "polygon#obstacle-ahead",
         _EVENTS,
+    ),
+    Stage(
+        "decisions",
+        11,
+        Phrase("Decisions"),
+        Phrase("Take the waste to its bin on every board. With if, Robo looks before it acts."),
+        Phrase("Write one programme in Python that takes the waste to its bin on every board."),
+        "things#question",
+        _DECISIONS,
     ),
 )

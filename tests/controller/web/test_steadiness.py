@@ -4,7 +4,7 @@ import os
 import weakref
 
 from controller.bench.client import ConsoleProcess
-from controller.bench.session import Classroom
+from controller.bench.session import Players
 from controller.web.server import serving
 from tests.support.tables import until
 
@@ -15,7 +15,7 @@ def test_a_closed_game_leaves_nothing_behind():
     async def main():
         async with serving(None, 0, lan=False) as console:
             process = ConsoleProcess(console.listener.url, os.getpid())
-            async with Classroom.at(process.url) as classroom:
+            async with Players.at(process.url) as classroom:
                 files = process.usage().files
                 async with classroom.game(rounds=1):
                     session = weakref.ref(console.session)

@@ -13,6 +13,7 @@ from controller.engine.chance import Chance
 from controller.engine.events import Event, Placed, RoundBegan, TurnBegan
 from controller.engine.game import Draft, Feature, Input
 from controller.engine.referee import RefereedGame, slot_by_slot
+from controller.engine.senses import surroundings
 from controller.games.polygon.rules.board import Piles
 from controller.games.polygon.rules.drafting import Equip
 from controller.games.polygon.rules.events import (
@@ -28,6 +29,7 @@ from controller.games.polygon.rules.pieces import (
     SLOTS,
     Block,
     Robot,
+    Sensor,
     energy_change,
     parse_blocks,
     slots_that_run,
@@ -109,6 +111,25 @@ class Polygon(RefereedGame):
             **{key: as_json(getattr(player, key)) for key in ("alpha", "beta", "event")},
         }
         return Draft(blocks, SLOTS, palette, extras=extras)
+
+    def senses(self, seat: str) -> Mapping[str, object]:
+        robot, turn = self.robots[seat], self._turn_of(seat)
+        return surroundings(self, robot.place) | {
+            "on_item": turn.senses(Sensor.OBJECT_UNDER),
+            "on_goal": self.bay_to_unload(seat) is not None,
+            "carrying": any(robot.bays),
+            "items_left": sum(map(len, self.items.values())),
+            "opponent_ahead": turn.senses(Sensor.OPPONENT_AHEAD),
+            "opponent_in_view": turn.senses(Sensor.OPPONENT_IN_VIEW),
+        }
+
+    def bay_to_unload(self, seat: str) -> int | None:
+        """The first whose load would score where the robot stands."""
+        bays, turn = self.robots[seat].bays, self._turn_of(seat)
+        return next((n for n, it in enumerate(bays) if it and turn.belongs_here(it)), None)
+
+    def _turn_of(self, seat: str) -> Turn:
+        return Turn(self.setup, self.robots, self.items, seat)
 
     def equipment(self, seat: str) -> Player:
         return self.setup.player(seat)

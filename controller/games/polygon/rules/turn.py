@@ -35,7 +35,7 @@ class Turn:
 
     def play(self, block: Block) -> None:
         reaction = self._player.event
-        if reaction and self._senses(reaction.when):
+        if reaction and self.senses(reaction.when):
             self.events.append(events.Reacted(self._name, reaction.when, reaction.do))
             self._run(reaction.do)
         self._run([block])
@@ -73,7 +73,7 @@ class Turn:
                     self.events.append(events.FunctionStarted(self._name, block, function))
                     self._run(function)
 
-    def _senses(self, sensor: Sensor) -> bool:
+    def senses(self, sensor: Sensor) -> bool:
         cell, facing = self._robot.place
         match sensor:
             case Sensor.OBJECT_UNDER:
@@ -137,11 +137,15 @@ class Turn:
             return
         self._set_bay(self._name, bay, None)
         self.events.append(events.Unloaded(self._name, item, cell, BAYS[bay]))
-        in_garden = item is Item.FLOWER and cell == self._player.start.cell
-        if in_garden or self._board.bins.get(cell) is item:
+        if self.belongs_here(item):
             self._score(item)
         else:
             self._lay(item, cell)
+
+    def belongs_here(self, item: Item) -> bool:
+        cell = self._robot.place.cell
+        in_garden = item is Item.FLOWER and cell == self._player.start.cell
+        return in_garden or self._board.bins.get(cell) is item
 
     def _score(self, item: Item) -> None:
         self.robots[self._name] = replace(self._robot, score=self._robot.score + 1)

@@ -37,6 +37,22 @@ export const mishaps = [
 ];
 export const successes = ["scored"];
 
+export const python = {
+  example: [
+    "def play(view):",
+    '    if view["on_item"]:',
+    '        return ["collect"]',
+    '    if view["obstacle_ahead"]:',
+    '        return ["right"]',
+    '    return ["forward"]',
+  ].join("\n"),
+  statements: [
+    ...["forward", "backward", "left", "right", "collect", "unload a"].map((it) => `return ["${it}"|]`),
+    "print(view)",
+  ],
+  senses: ["on_item", "on_goal", "carrying", "obstacle_ahead", "opponent_in_view"].map((it) => `view["${it}"]`),
+};
+
 /** The bays and the battery, and what the programme that is being written would cost. */
 export function gauges(game) {
   const { match, you } = state;

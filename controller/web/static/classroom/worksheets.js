@@ -9,6 +9,7 @@ import { missionTitle, ROBO, stageNamed, stagePicture, stars } from "../missions
 import "../pieces/board.js";
 import { blockFace, blockName, seatBlock } from "../pieces/pieces.js";
 import { menu, textButton } from "../planner/fields.js";
+import { listing } from "../python/listing.js";
 
 const ON_A_PAGE = 3;
 const SPARE_BOXES = 2; // As many as still earn two stars.
@@ -53,15 +54,16 @@ class Worksheets extends Live {
 customElements.define("fb-worksheets", Worksheets);
 
 function sheet(stage, missions) {
-  const { game, you, asks_for_cell: asksForCell } = missions.at(-1);
+  const { game, you, python, asks_for_cell: asksForCell } = missions.at(-1);
   const offered = new Set(missions.flatMap((it) => [...it.you.palette, ...it.answer.palette].map(({ block }) => block)));
   const legend = (block) => h("span", blockFace(game, block), blockName(game, block));
   return h(
     "article.paper-page.worksheet",
     h("header", h("h2", stagePicture(stage), say(stage.title)), h("p.name-line", t("Name"))),
     h("p", say(stage.on_paper)),
-    !asksForCell && you.draft.length === 0 && h("div.card-legend", [...offered].map(legend)),
-    missions.map(task),
+    python.only && h("p.python-legend", [...python.commands, ...python.senses].map((it) => `${it}()`).join("  ")),
+    !python.only && !asksForCell && you.draft.length === 0 && h("div.card-legend", [...offered].map(legend)),
+    missions.map(python.only ? codeTask : task),
   );
 }
 
@@ -84,7 +86,17 @@ function task({ id, game, you, answer, best, note, asks_for_cell: asksForCell })
   );
 }
 
+function codeTask({ id, python }) {
+  return h(
+    "section.worksheet-code",
+    h("h3", missionTitle(id)),
+    h("div.code-boards", python.boards.map((it) => board(it))),
+    h("div.writing-lines"),
+  );
+}
+
 function answerKey(stage, missions) {
+  const inCode = ({ id, best_code: code }) => h("section", h("h3", missionTitle(id)), listing(code));
   const answer = ({ id, solved_game: game, answer: you, cell }) =>
     h(
       "section.worksheet-task",
@@ -96,10 +108,11 @@ function answerKey(stage, missions) {
         playOf({ game }).equipment({ game: { players: { [ROBO]: you } }, match: {} }, ROBO),
       ),
     );
+  const [{ cell, python }] = missions;
   return h(
     "article.paper-page.worksheet.answer-key",
     h("header", h("h2", t("Answer key: {stage}", { stage: say(stage.title) }))),
-    !missions[0].cell && h("p", t("Other answers with the same number of cards are just as good.")),
-    missions.map(answer),
+    !cell && !python.only && h("p", t("Other answers with the same number of cards are just as good.")),
+    python.only ? h("div.code-answers", missions.map(inCode)) : missions.map(answer),
   );
 }

@@ -162,6 +162,8 @@ const editor = {
   mishaps: ["blocked"],
   /** The types of event at which it has gone well. */
   successes: [],
+  /** If Python may play a seat: an `example`, and the `statements` and `senses` of python/editor.js. */
+  python: null,
   /** (event) => the slot to blame, for the last event before a mishap that names a slot. */
   slotAtFault: (event) => event.slot,
   /** The types of event that a player's own device says, if the game `readsAloud`. */

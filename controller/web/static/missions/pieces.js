@@ -37,9 +37,15 @@ export const childTags = (children) => children.map((it) => nameTag({ ...it, pla
 /** Robo, in the colour of the first of these children. */
 export const seatsOf = ([{ colour, emblem: number }]) => [{ player: ROBO, colour, emblem: number }];
 
+function missWords(words, { line, board, works_elsewhere: worksElsewhere }) {
+  const why = line ? t("Line {line}: {words}", { line, words }) : words;
+  return worksElsewhere ? t("It does not work on board {number} yet. {why}", { number: board + 1, why }) : why;
+}
+
 /** What there is to say of a run that is over. */
-export function verdictWords({ stars: earned, say: phrase, cost, best }) {
-  if (!earned) return say(phrase);
+export function verdictWords({ stars: earned, say: phrase, cost, best, code }) {
+  if (!earned) return missWords(say(phrase), code ?? {});
   if (cost <= best) return t("Well done!");
+  if (code) return t("You did it with {cost} calls. Can you do it with {best}?", { cost, best });
   return t("You did it with {cost} cards. Can you do it with {best}?", { cost, best });
 }

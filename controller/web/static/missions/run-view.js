@@ -8,6 +8,7 @@ import { Live } from "../core/page.js";
 import "../pieces/board.js";
 import "../pieces/camera.js";
 import { icon, seatBlock, seatStyle } from "../pieces/pieces.js";
+import "../python/listing.js";
 import { smallestPx } from "../show/fit.js";
 import { waitingWords } from "../show/words.js";
 import { childTags, missionTitle, ROBO, seatsOf, stagePicture, stageOf, stars } from "./pieces.js";
@@ -17,7 +18,8 @@ const MOST_LISTED = 7; // More would not fit on a projector, which cannot scroll
 
 /** `shown` has `children`, `mission` and `you`, and `now` has `scene`, `story` and `verdict`. */
 function programmePanel(shown, { scene, verdict }, ...more) {
-  const { children, mission, you } = shown;
+  const { children, mission, you, code } = shown;
+  const lines = verdict ? { [verdict.code?.line]: "wrong" } : { [scene.line]: "running" };
   const card = (block, index) =>
     seatBlock(scene.game, block, {
       lit: !verdict && index + 1 === scene.slot,
@@ -32,7 +34,9 @@ function programmePanel(shown, { scene, verdict }, ...more) {
     { style: seatStyle(children[0]) },
     h("h2", childTags(children)),
     h("p.run-mission", stagePicture(stageOf(mission)), missionTitle(mission), more),
-    h("div.seat-cards", { class: you.draft.length > 12 && "many" }, you.draft.map(card)),
+    code === null
+      ? h("div.seat-cards", { class: you.draft.length > 12 && "many" }, you.draft.map(card))
+      : h("fb-listing", { ".data": { text: code, marks: lines } }),
     playOf(scene).equipment(equipped, ROBO),
     verdict?.stars > 0 && stars(verdict.stars),
   );

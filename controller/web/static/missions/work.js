@@ -9,9 +9,13 @@ import { speak } from "../core/voice.js";
 import { objection } from "../editor/advice.js";
 import "../editor/editor.js";
 import { icon } from "../pieces/pieces.js";
+import { CodeDraft } from "./code-draft.js";
 import { openMap } from "./map.js";
 import { stageOf, stars, verdictWords } from "./pieces.js";
 import { RunPlayer, SPEED } from "./player.js";
+import { pythonDesk } from "./python-desk.js";
+
+const isInPython = () => state.you.code !== null;
 
 class MissionWork extends Live {
   #run = new RunPlayer(() => this.#showRun());
@@ -21,6 +25,9 @@ class MissionWork extends Live {
   #guess = null;
   #refusal = null;
   #asked = null; // The request for a run that is still awaited.
+  #code = new CodeDraft();
+  #board = 0; // Which of the mission's boards is shown.
+  #hint = null;
 
   connectedCallback() {
     super.connectedCallback();
@@ -34,11 +41,11 @@ class MissionWork extends Live {
 
   changed() {
     if (!state.mission) return;
-    const you = JSON.stringify(state.you);
+    const you = JSON.stringify({ ...state.you, code: isInPython() });
     if (you !== this.#you) this.#reset(); // Functions are edited in a dialog of their own.
     this.#you = you;
     if (state.match.id === this.#task) return;
-    this.#task = state.match.id;
+    [this.#task, this.#board] = [state.match.id, 0];
     this.#reset();
     // A whole class of tablets must not say the same again at every mission.
     if (state.mission.stage !== this.#stage || state.mission.note) this.#speak(this.#advice().text);
@@ -49,7 +56,7 @@ class MissionWork extends Live {
     if (!state.mission) return null;
     const { asks_for_cell: asksForCell, queue } = state.mission;
     const { scene, story, verdict } = this.#run;
-    const game = scene?.game ?? state.game;
+    const game = scene?.game ?? state.mission.python.boards[this.#board] ?? state.game;
     const picking = asksForCell && !verdict?.stars && !this.#run.isPlaying;
     const board = {
       game,
@@ -69,7 +76,19 @@ class MissionWork extends Live {
       main: this.#main(),
       more: queue && (!asksForCell || state.mission.stars[state.mission.id]) && this.#queueButton(queue),
     };
-    return h("fb-editor", { mode: "own", key: state.mission.id, ".data": data });
+    if (!isInPython()) return h("fb-editor", { mode: "own", key: state.mission.id, ".data": data });
+    const show = (index) => {
+      this.#board = index;
+      this.#reset();
+    };
+    const askForHint = () => this.#askForHint();
+    return pythonDesk({ ...data, draft: this.#code, shown: this.#board, show, askForHint });
+  }
+
+  async #askForHint() {
+    const { result, refusal } = await attempt(send("hint"));
+    this.#reset();
+    this.#hint = say((result ?? refusal).say);
   }
 
   #main() {
@@ -85,30 +104,33 @@ class MissionWork extends Live {
   #queueButton({ place, running }) {
     const waiting = place && t("Number {place} in line", { place });
     const label = (running ? t("Look at the big screen!") : waiting) || t("Run it on the robot");
-    return { picture: "robot", label, isOn: Boolean(place || running), act: () => act("mission-queue") };
+    return { picture: "robot", label, isOn: Boolean(place || running), act: () => act("mission-queue", { board: this.#board }) };
   }
 
   #advice() {
     const { scene, verdict, isPlaying } = this.#run;
     if (this.#refusal) return objection(this.#refusal);
-    if (verdict?.stars) return { text: verdictWords(verdict), tone: "good" };
+    if (this.#hint) return { text: this.#hint, tone: "hint" };
+    const printed = verdict?.code?.printed;
+    if (verdict?.stars) return { text: verdictWords(verdict), tone: "good", printed };
     if (verdict) {
       const marks = verdict.slot && { [verdict.slot - 1]: "wrong" };
-      return { text: verdictWords(verdict), tone: "hint", marks };
+      return { text: verdictWords(verdict), tone: "hint", marks, lines: { [verdict.code?.line]: "wrong" }, printed };
     }
     const marks = isPlaying && scene && { [scene.slot - 1]: "running" };
     const { id, note } = state.mission;
-    return { text: say(note ?? stageOf(id).task), marks };
+    return { text: say(note ?? stageOf(id).task), marks, lines: marks && { [scene.line]: "running" } };
   }
 
   async #try(cell) {
-    this.#refusal = null;
-    const asked = attempt(send("mission-try", { cell }));
+    this.#refusal = this.#hint = null;
+    const asked = attempt(send("mission-try", { cell, board: this.#board }));
     [this.#asked, this.#guess] = [asked, cell];
     this.update();
     const { result, refusal } = await asked;
     if (asked !== this.#asked) return;
     [this.#asked, this.#refusal] = [null, refusal];
+    this.#board = result?.verdict.code?.board ?? this.#board;
     if (result) this.#run.play(result);
     else this.#speak(say(refusal.say));
     this.update();
@@ -124,16 +146,25 @@ class MissionWork extends Live {
   }
 
   #reset() {
-    this.#asked = this.#guess = this.#refusal = null;
+    this.#asked = this.#guess = this.#refusal = this.#hint = null;
     this.#run.clear();
   }
 }
 customElements.define("fb-mission-work", MissionWork);
 
+export function pythonFlip() {
+  const on = isInPython();
+  const props = { "aria-pressed": on, "aria-label": t("Python"), title: t("Python") };
+  const flip = () => act("mission-python", { on: !on });
+  return !state.mission.python.only && h("button.python-flip", { ...props, onclick: flip }, "</>");
+}
+
 /** What stands in the page's header while a mission is played. */
 export function missionGoal() {
   const { asks_for_cell: asksForCell, best } = state.mission;
   if (asksForCell) return null;
-  const label = t("Three stars for {count} cards", { count: best });
+  const label = isInPython()
+    ? t("Three stars for {count} calls", { count: best })
+    : t("Three stars for {count} cards", { count: best });
   return h("p.mission-goal", { role: "img", "aria-label": label, title: label }, stars(3), best, icon("paper"));
 }

@@ -2,6 +2,7 @@
 
 import { openPopup } from "../core/dialog.js";
 import { h } from "../core/dom.js";
+import { editorOf } from "../core/games.js";
 import { t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { Live, languagePicker } from "../core/page.js";
@@ -9,8 +10,9 @@ import { isMuted, mute } from "../core/voice.js";
 import { mySeat } from "../editor/cards.js";
 import { openMap } from "../missions/map.js";
 import { childTags, missionTitle, numberOf, stageOf, stagePicture } from "../missions/pieces.js";
-import { missionGoal } from "../missions/work.js";
+import { missionGoal, pythonFlip } from "../missions/work.js";
 import { gameTitle, icon, nameTag, robot, scoreMarks, seatStyle } from "../pieces/pieces.js";
+import { openSeatCode } from "../python/seat.js";
 import { showRules } from "../rules/rules.js";
 import { clockWords } from "../show/words.js";
 import { leaveSeat } from "./entrance.js";
@@ -39,6 +41,7 @@ export function missionHeader({ redraw, leave }) {
     "header",
     h("div.who", h("h1", { tabindex: -1 }, childTags(children))),
     missionGoal(),
+    pythonFlip(),
     h(
       "button.mission-pick",
       { "aria-label": label, title: label, onclick: openMap },
@@ -115,6 +118,7 @@ class Menu extends Live {
     const item = (picture, label, onclick) => h("button", { onclick }, icon(picture), label);
     const inGame = () => [
       item("robot", state.you ? t("This is not my robot") : t("Choose a robot"), change),
+      state.you && editorOf().python && item("computer", t("Play with Python"), openSeatCode),
       item("flag", t("Missions"), this.toMissions),
     ];
     const { leaveMissions } = this;

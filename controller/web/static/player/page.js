@@ -11,6 +11,7 @@ import "../missions/names.js";
 import "../missions/work.js";
 import { icon, seatStyle } from "../pieces/pieces.js";
 import { keepArtInPage } from "../pieces/sprites.js";
+import { followWithCode } from "../python/seat.js";
 import { narrate } from "./device.js";
 import { enter, leaveSeat, needsCode } from "./entrance.js";
 import { followFreeze } from "./frozen.js";
@@ -27,6 +28,7 @@ class Player extends Live {
   changed({ mission, match }) {
     if (mission || match === null) this.#wish = null;
     followFreeze();
+    followWithCode();
   }
 
   view() {
