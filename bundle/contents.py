@@ -9,6 +9,8 @@ import start
 
 PYTHON_VERSION = "3.13"
 SITE_PACKAGES = "Lib/site-packages"
+PROGRAMS = ("bin/monty.exe", "Scripts/monty.exe")
+"""Of wheels, wherever uv puts them. Pupils' Python runs in this one."""
 
 Content = Path | bytes
 

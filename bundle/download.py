@@ -6,7 +6,7 @@ from importlib.metadata import Distribution, PackageMetadata, distributions
 from pathlib import Path
 
 import start
-from bundle.contents import PYTHON_VERSION, SITE_PACKAGES, Package, is_shipped
+from bundle.contents import PROGRAMS, PYTHON_VERSION, SITE_PACKAGES, Package, is_shipped
 
 _LICENCE_FILE = re.compile(r"(?i)\.dist-info/licenses/|(^|/)(licen[cs]e|copying|notice)[^/]*$")
 _SHORT_NAME = 30  # Some wheels put the whole licence in the field for its name.
@@ -68,6 +68,7 @@ def wheels(scratch: Path) -> list[Package]:
 def _wheel(wheel: Distribution, site: Path) -> Package:
     names = [it.as_posix() for it in wheel.files or ()]
     shipped = {path: site / it for it in names if is_shipped(path := f"{SITE_PACKAGES}/{it}")}
+    shipped |= {f"Scripts/{Path(it).name}": site / it for it in names if it in PROGRAMS}
     return Package(
         name=wheel.name,
         version=wheel.version,

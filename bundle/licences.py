@@ -7,7 +7,12 @@ from bundle.contents import Content, Package, windows_text
 from bundle.download import CannotBuild
 
 # Their wheels hold no licence, so bundle/windows/INDEX.txt gives their notices.
-_NOTICE_IN_INDEX = {"micropython-microbit-fs", "pyserial"}
+_NOTICE_IN_INDEX = {
+    "micropython-microbit-fs",
+    "pydantic-monty",
+    "pydantic-monty-client",
+    "pyserial",
+}
 
 
 def licences(packages: Iterable[Package]) -> dict[str, Content]:

@@ -3,39 +3,15 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.support.command import EXAMPLES
+from tests.support.installing import ROOT, built_wheel, run, uv
 from tests.support.programs import require
 
 pytestmark = pytest.mark.long
-ROOT = Path(__file__).parents[1]
-
-
-def run(*command, cwd, **environment):
-    done = subprocess.run(
-        [str(part) for part in command],
-        cwd=cwd,
-        env=os.environ | environment,
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def uv(*arguments, cwd, **environment):
-    return run(sys.executable, "-m", "uv", *arguments, cwd=cwd, **environment)
-
-
-def built_wheel(folder):
-    uv("build", "--out-dir", folder, ROOT, cwd=folder)  # by way of the source archive
-    return next(folder.glob("*.whl"))
 
 
 def git_url(folder):
@@ -72,7 +48,7 @@ def test_every_dependency_has_a_wheel(tmp_path, platform, python):
         cwd=tmp_path,
         MACOSX_DEPLOYMENT_TARGET="13.0",
     )
-    assert "pyapriltags==" in resolved
+    assert "pyapriltags==" in resolved and "pydantic-monty-runtime==" in resolved
 
 
 def test_start_py_installs_from_a_folder_of_wheels_with_no_index(tmp_path):

@@ -8,6 +8,7 @@ PARTS = (
     "stopping",
     "flooding",
     "missions",
+    "coding",
     "process",
     "session",
 )

@@ -36,6 +36,8 @@ def seat_commands() -> Iterator[dict[str, Any]]:
         for words in lists:
             yield {"do": "draft", "blocks": words}
             yield {"do": "ready", "blocks": words}
+            yield {"do": "play-code", "lines": words}
+            yield {"do": "mission-code", "mission": "arrows-1", "lines": words}
             yield {"do": "equip", "alpha": words}
             yield {"do": "mission", "start": "A1", "goal": "B2", "via": words}
         yield {"do": "hello", "code": text}
@@ -48,6 +50,8 @@ def seat_commands() -> Iterator[dict[str, Any]]:
         yield {"do": "missions-join", "children": [0] * 490}
         yield {"do": "missions-leave", text: None}
         yield {"do": "mission-queue"}
+        yield from ({"do": "mission-python", "on": it} for it in (True, False))
+        yield {"do": "play-code", "lines": ["def play(view):", "    while True: pass"]}
 
 
 async def measure(*, quick: bool) -> list[Figure]:

@@ -5,7 +5,7 @@ import json
 import shutil
 import time
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -27,6 +27,24 @@ _NOTE_EACH_FRAME = """async () => {
     if (laid) requestAnimationFrame(() => setTimeout(() => shown.push([Date.now() / 1000, laid])));
   });
 }"""
+_OPEN_CODE = """async ([mission, lines]) => {
+  const { send, state } = await import("/static/core/link.js");
+  await send("missions-join", { children: [state.classroom.children.at(-1).id] });
+  await send("mission-open", { mission });
+  await send("mission-code", { mission, lines });
+}"""
+# From the click until the frame in which the robot sets off. The run is then broken off.
+_TIME_A_RUN = """async () => {
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const robot = () => document.querySelector("fb-board .figure").style.translate;
+  const [before, began] = [robot(), performance.now()];
+  document.querySelector(".python-actions .main").click();
+  while (robot() === before) await frame();
+  const took = performance.now() - began;
+  document.querySelector(".python-view [aria-pressed=true]").click();
+  await frame();
+  return took;
+}"""
 
 
 class Viewer(Protocol):
@@ -38,6 +56,11 @@ class Viewer(Protocol):
     async def open_board(self, url: str) -> None: ...
 
     async def shown(self) -> Shown: ...
+
+    async def open_code(self, url: str, room: str, mission: str, code: str) -> None:
+        """As the class's last child."""
+
+    async def run_code_ms(self) -> float: ...
 
 
 class _Browser:
@@ -59,11 +82,21 @@ class _Browser:
         shown: Shown = await self._page.evaluate("shown")
         return shown
 
+    async def open_code(self, url: str, room: str, mission: str, code: str) -> None:
+        await self._page.goto(f"{url}join#{room}")
+        await self._page.locator("fb-names").wait_for()
+        await self._page.evaluate(_OPEN_CODE, [mission, code.split("\n")])
+        await self._page.locator("fb-python").wait_for()
+
+    async def run_code_ms(self) -> float:
+        return float(await self._page.evaluate(_TIME_A_RUN))
+
 
 class _Socket:
     name = "a socket, with no browser"
 
-    def __init__(self) -> None:
+    def __init__(self, lines: AsyncExitStack) -> None:
+        self._lines = lines
         self._shown: Shown = []
         self._reading: asyncio.Task[None] | None = None
 
@@ -88,6 +121,17 @@ class _Socket:
             self._reading.cancel()
         return self._shown
 
+    async def open_code(self, url: str, room: str, mission: str, code: str) -> None:
+        self._coder = line = await self._lines.enter_async_context(ApiClient.to(url, code=room))
+        await line.send("missions-join", children=[line.state["classroom"]["children"][-1]["id"]])
+        await line.send("mission-open", mission=mission)
+        await line.send("mission-code", mission=mission, lines=code.split("\n"))
+
+    async def run_code_ms(self) -> float:
+        began_s = time.perf_counter()
+        await self._coder.send("mission-try")
+        return 1000 * (time.perf_counter() - began_s)
+
 
 def _laid(state: Mapping[str, Any]) -> list[int]:
     if state["cards"]:
@@ -99,7 +143,8 @@ def _laid(state: Mapping[str, Any]) -> list[int]:
 async def best_viewer() -> AsyncIterator[Viewer]:
     program = next(filter(None, map(shutil.which, _BROWSERS)), None)
     if not (program and find_spec("playwright")):
-        yield _Socket()
+        async with AsyncExitStack() as lines:
+            yield _Socket(lines)
         return
     from playwright.async_api import async_playwright
 

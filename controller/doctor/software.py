@@ -17,6 +17,7 @@ from controller.storage.installation import bundle_folder
 _MODULES = (
     *("numpy", "scipy.optimize", "cv2", "pyapriltags", "PIL.Image", "reportlab", "yaml"),
     *("pydantic", "bleak", "serial", "starlette", "uvicorn", "websockets", "segno", "rich"),
+    "pydantic_monty",
 )
 _CAMERA_MODULES = {System.WINDOWS: ["cv2_enumerate_cameras"], System.MAC: ["AVFoundation"]}
 _LEAST_FREE_MB = 50  # a term's games and a few print kits

@@ -121,6 +121,14 @@ def test_the_doctor_finds_no_fault():
     assert status == 0 and "is installed, on Python 3.13" in said, said
 
 
+def test_a_pupils_python_runs_in_its_sandbox_and_a_script_drives_robots(tmp_path):
+    (code := tmp_path / "robo.py").write_text("while not on_goal():\n    forward()\n", "ascii")
+    status, said = run(LAUNCHER, "missions", "loops-1", "--code", code, "--json")
+    assert status == 0 and json.loads(said)["solved"], said
+    status, said = run(PYTHON, BUNDLE / "examples/maze.py")
+    assert status == 0 and "red on F6" in said, said
+
+
 def test_a_command_keeps_its_status_and_names_others_as_they_are_typed():
     status, said = run(LAUNCHER, "ply")
     assert status == 2 and r"Try '.\floorbots --help'" in said, said

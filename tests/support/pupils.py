@@ -64,6 +64,10 @@ def give_best_answer(tablet, id):
     """To the mission that has just been opened, with nothing but taps."""
     mission = ladder()[id].mission
     best = mission.best
+    if mission.best_code:
+        tablet.get_by_label("Your Python").fill(mission.best_code)
+        button(tablet, "Go!").tap()
+        return
     if mission.asks_for_cell:
         tablet.locator(f'[data-cell="{best.cell}"][role=button]').tap()
         return

@@ -37,7 +37,7 @@ class Outcome:
 
 
 def random_run(rng, child):
-    rung = rng.choice(list(ladder().values()))
+    rung = rng.choice([it for it in ladder().values() if not it.mission.best_code])
     mission, best = rung.mission, replace(rung.mission.best, cell=None)
     palette = [it for it in mission.draft(replace(best, cards=())).palette if not it.isdecimal()]
     while True:

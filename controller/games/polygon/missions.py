@@ -238,12 +238,15 @@ _DECISIONS = (
         """,
         drawn("""
             >  pap   .    .   [pap]
+            .   .    .    .     .
         """, energy=7),
         drawn("""
             >   .    .   pap  [pap]
+            .   .    .    .     .
         """, energy=7),
         drawn("""
             >   .   pap   .   [pap]
+            .   .    .    .     .
         """, energy=7),
         given="forward()\ncollect()\nforward(3)\nunload()",
     ),
@@ -258,12 +261,15 @@ _DECISIONS = (
         """,
         drawn("""
             >  org   .   org  [org]
+            .   .    .    .     .
         """, energy=7),
         drawn("""
             >   .   org   .   [org]
+            .   .    .    .     .
         """, energy=7),
         drawn("""
             >  org  org  org  [org]
+            .   .    .    .     .
         """, energy=7),
     ),
     in_code(
@@ -420,7 +426,7 @@ MISSIONS = (
         Phrase("Decisions"),
         Phrase("Take the waste to its bin on every board. With if, Robo looks before it acts."),
         Phrase("Write one programme in Python that takes the waste to its bin on every board."),
-        "things#question",
+        "polygon#object-under",
         _DECISIONS,
     ),
 )

@@ -19,7 +19,9 @@ STAGES = (
     *("arrows", "numbers", "turns", "mend", "predict"),
     *("collect", "energy", "functions", "events"),
 )
-WRITTEN = [id for id, it in ladder().items() if not it.mission.asks_for_cell]
+IN_CODE = ("loops", "decisions")
+WITH_CARDS = {id: it for id, it in ladder().items() if it.stage.name in STAGES}
+WRITTEN = [id for id, it in WITH_CARDS.items() if not it.mission.asks_for_cell]
 SLOW = ("functions", "events")
 
 
@@ -44,19 +46,19 @@ def best_cost(id):
     return mission(id).cost(mission(id).best)
 
 
-def test_the_ladder_has_nine_stages_of_six_missions_whose_ids_never_change():
-    assert list(ladder()) == [f"{stage}-{n}" for stage in STAGES for n in range(1, 7)]
+def test_the_ladder_has_eleven_stages_of_six_missions_whose_ids_never_change():
+    assert list(ladder()) == [f"{stage}-{n}" for stage in STAGES + IN_CODE for n in range(1, 7)]
 
 
 def test_no_two_missions_are_the_same():
-    boards = [json.dumps([it["board"], it.get("missions")]) for it in map(game_of, ladder())]
+    boards = [json.dumps([it["board"], it.get("missions")]) for it in map(game_of, WITH_CARDS)]
     assert len(set(boards)) == len(boards)
 
 
 def test_each_is_an_ordinary_game_file_that_runs_to_a_score(capfd, tmp_path):
     listed = floorbots(capfd, "missions", "--json").json["missions"]
     assert [(it["id"], it["stage"]) for it in listed] == [
-        (it.id, it.stage.name) for it in ladder().values()
+        (it.id, it.stage.name) for it in WITH_CARDS.values()
     ]
     for it in listed:
         path = write_yaml(tmp_path / "mission.yaml", **it["game"])
@@ -67,7 +69,7 @@ def test_each_is_an_ordinary_game_file_that_runs_to_a_score(capfd, tmp_path):
 def test_the_plain_list_names_each_stage_and_mission(capfd):
     lines = floorbots(capfd, "missions").out.splitlines()
     assert lines[:2] == ["Arrows (Easy Coding)", "  arrows-1     3x3, 2 cards"]
-    assert len(lines) == 9 * 7
+    assert len(lines) == 11 * 7
 
 
 @pytest.mark.parametrize("id", [marked(it) for it in WRITTEN])
@@ -197,5 +199,10 @@ def test_a_card_of_a_later_stage_is_refused(id, answer):
 
 
 def test_every_mission_leaves_room_for_waiting_robots_on_a_6x6_mat():
-    sizes = {it.plan.game.size for stage in stages().values() for it in stage.missions}
+    sizes = {
+        board.plan.game.size
+        for stage in stages().values()
+        for it in stage.missions
+        for board in it.boards
+    }
     assert max(map(max, sizes)) == 5

@@ -93,6 +93,7 @@ def test_the_console_is_timed_in_a_browser_if_there_is_one(capfd, monkeypatch, s
         pytest.param("process", 4, marks=pytest.mark.real_time),
         pytest.param("flooding", 1, marks=pytest.mark.real_time),
         pytest.param("missions", 2, marks=pytest.mark.real_time),
+        pytest.param("coding", 4, marks=pytest.mark.real_time),
         ("session", 6),
     ],
 )

@@ -162,6 +162,6 @@ def test_the_whole_ladder_is_climbed_by_taps_with_nothing_cut_off(console, table
         give_best_answer(tablet, id)
         expect_stars(tablet, 3)
         assert_fits(tablet)
-        expect(tablet.locator(".actions .main")).to_be_in_viewport(ratio=1)
-        tablet.locator(".actions .main").tap()
+        expect(tablet.locator("button.main")).to_be_in_viewport(ratio=1)
+        tablet.locator("button.main").tap()
     assert console.teacher.now()["classroom"]["children"][0]["stars"] == 3 * len(ladder())
