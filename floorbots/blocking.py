@@ -32,7 +32,9 @@ class BackgroundLoop:
             started.set()
             await self._closing.wait()
 
-        self._thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
+        self._thread = threading.Thread(
+            target=lambda: asyncio.run(serve()), name="library", daemon=True
+        )
         self._thread.start()
         started.wait()
 

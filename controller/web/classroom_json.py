@@ -12,7 +12,7 @@ from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.core.notation import as_json
 from controller.core.phrase import phrase_json
 from controller.core.seat_colours import colour_of_picture
-from controller.engine.events import TurnBegan
+from controller.engine.events import Moved, TurnBegan, Turned
 from controller.engine.game import Game
 from controller.engine.shown_board import ShownBoard
 from controller.storage.class_file import Pupil
@@ -82,6 +82,7 @@ def scenes_json(
         inner = board.running.inner if board.running else None
         yield {
             "game": _board_json(mission, board, revealed=revealed),
+            "is_acted": isinstance(event, Moved | Turned) or event.cue is not None,
             "slot": slot,
             "line": answer.code and answer.code.lines[slot - 1],
             "inner": inner and {"of": inner[0], "slot": inner[1]},

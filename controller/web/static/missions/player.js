@@ -6,6 +6,9 @@ const CARD_MS = 120; // For a card to light up before the robot sets off.
 
 let lastSeq = 0;
 
+/** What the robot does not act, such as paying energy, keeps nobody waiting. */
+const lengthMs = ({ entry, is_acted: isActed }) => (entry ? isActed * STEP_MS : CARD_MS);
+
 export class RunPlayer {
   /** The run's `verdict`, once all of it has been shown. */
   verdict = null;
@@ -24,15 +27,15 @@ export class RunPlayer {
     return this.#timer !== 0;
   }
 
-  play({ scenes, verdict }) {
-    const hasMoved = this.scene !== null;
+  play({ scenes, verdict }, { glidesBack = true } = {}) {
+    const hasMoved = glidesBack && this.scene !== null;
     this.clear();
     const show = (index) => {
       const scene = scenes[index];
       if (scene?.entry) this.story = [...this.story, { ...scene.entry, seq: ++lastSeq }];
       this.scene = scene ?? this.scene;
       this.verdict = scene ? null : verdict;
-      this.#timer = scene ? setTimeout(show, scene.entry ? STEP_MS : CARD_MS, index + 1) : 0;
+      this.#timer = scene ? setTimeout(show, lengthMs(scene), index + 1) : 0;
       this.#changed();
     };
     // A robot that has run before first glides back to its start.

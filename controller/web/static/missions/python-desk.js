@@ -26,7 +26,7 @@ export function pythonDesk(work) {
     { key: state.mission.id },
     h(
       "div.python-view",
-      h("fb-board", { key: shown, ".data": board }),
+      h("fb-board", { key: `${shown} ${work.runs}`, ".data": board }), // Each run begins at once.
       overBoard,
       h("div.row", playOf(board).standing(board, ROBO), boardPicker(work)),
     ),

@@ -28,6 +28,7 @@ class MissionWork extends Live {
   #code = new CodeDraft();
   #board = 0; // Which of the mission's boards is shown.
   #hint = null;
+  #runs = 0;
 
   connectedCallback() {
     super.connectedCallback();
@@ -82,7 +83,7 @@ class MissionWork extends Live {
       this.#reset();
     };
     const askForHint = () => this.#askForHint();
-    return pythonDesk({ ...data, draft: this.#code, shown: this.#board, show, askForHint });
+    return pythonDesk({ ...data, draft: this.#code, shown: this.#board, runs: this.#runs, show, askForHint });
   }
 
   async #askForHint() {
@@ -131,7 +132,8 @@ class MissionWork extends Live {
     if (asked !== this.#asked) return;
     [this.#asked, this.#refusal] = [null, refusal];
     this.#board = result?.verdict.code?.board ?? this.#board;
-    if (result) this.#run.play(result);
+    this.#runs += 1;
+    if (result) this.#run.play(result, { glidesBack: !isInPython() });
     else this.#speak(say(refusal.say));
     this.update();
   }
