@@ -7,7 +7,7 @@ from controller.classroom.ladder import ladder
 from controller.classroom.mission import Answer, Attempt, Mission
 from controller.cli.exits import BAD_INPUT, NEEDS_PERSON, Failure, interruptible
 from controller.cli.output import say, say_json
-from controller.core.errors import quoted
+from controller.core.errors import RuleError, quoted
 from controller.core.notation import find_name
 from controller.motion.faults import NeedsPerson, PleasePut
 from controller.storage.yaml_reader import read_text
@@ -18,7 +18,11 @@ def run_code(id: str, path: Path, table: str | None, as_json: bool) -> None:
         cure = "Run 'floorbots missions' to list them."
         raise Failure(BAD_INPUT, f"There is no mission {quoted(id)}. {cure}")
     mission = ladder()[found].mission
-    answer = answer_from(mission, read_text(path))
+    text = read_text(path)
+    try:
+        answer = answer_from(mission, text)
+    except RuleError as error:
+        raise Failure(NEEDS_PERSON, str(error)) from error
     attempt = mission.attempt(answer)
     if table is not None:
         _drive(attempt, table, as_json)

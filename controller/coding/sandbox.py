@@ -24,6 +24,7 @@ from pydantic_monty import (
 
 from controller.coding import complaints
 from controller.coding.complaints import Complaint
+from controller.core.errors import RuleError
 from controller.core.phrase import Phrase
 
 # A mission's answer computes for under a millisecond. With these limits, 25 children who all run an
@@ -70,14 +71,25 @@ def run(
     inputs: Mapping[str, object] | None = None,
     seed: int = 0,
 ) -> Result:
-    """The value is that of the expression `then`, after the code. Any thread may call it."""
+    """The value is that of the expression `then`, after the code. Any thread may call it.
+
+    Raises RuleError if there is no sandbox to run it in.
+    """
     if complaint := complaints.before_running(text):
         return Result(complaint=complaint)
     limits = ResourceLimits(
         max_feed_duration_secs=_MOST_S, max_memory=_MOST_BYTES, max_recursion_depth=_MOST_DEPTH
     )
-    with _starting:
-        pool = _pool()
+    try:
+        with _starting:
+            pool = _pool()
+    except (OSError, RuntimeError) as error:  # as when a school lets only listed programs run
+        reason = Phrase(
+            "Python cannot be started on this laptop ({reason}). Install floorbots again, or ask "
+            "your IT department to allow its program monty.",
+            reason=error,
+        )
+        raise RuleError(reason) from error
     policy = OSPolicy(sleep="zero", random_start={"seed": seed})
     with pool.checkout(limits=limits, os_policy=policy) as session:
         return _Run(text, functions).in_session(session, then, dict(inputs or {}))

@@ -9,6 +9,7 @@ from controller.bench.coding import RUNAWAYS
 from controller.classroom.code_run import answer_from
 from controller.classroom.ladder import ladder
 from controller.classroom.mistakes import mistake_in
+from controller.coding import sandbox
 from controller.coding.seat import seat_answer, view_of
 from controller.coding.source import cost_of
 from controller.engine.game import Programme
@@ -239,6 +240,14 @@ def driven_to(monkeypatch):
 def test_the_command_names_what_is_wrong_with_its_arguments(capfd, arguments, cause):
     result = floorbots(capfd, "missions", *arguments)
     assert result.status == 2 and cause in result.err
+
+
+def test_a_sandbox_that_cannot_start_is_not_blamed_on_the_child(capfd, tmp_path, monkeypatch):
+    monkeypatch.setenv("MONTY_BIN", str(tmp_path / "blocked"))
+    monkeypatch.setattr(sandbox, "_pool", sandbox._pool.__wrapped__)
+    (path := tmp_path / "robo.py").write_text("left()", "utf-8")
+    result = floorbots(capfd, "missions", "loops-1", "--code", path)
+    assert result.status == 3 and "IT department" in result.err
 
 
 @pytest.fixture
