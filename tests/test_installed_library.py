@@ -24,6 +24,7 @@ pytestmark = [pytest.mark.long, pytest.mark.real_time]
 SCRIPT = """
 import signal, sys, floorbots
 assert "site-packages" in floorbots.__file__
+signal.signal(signal.SIGINT, signal.default_int_handler)  # even if the tests run in the background
 signal.signal(signal.SIGUSR1, lambda *_: 1 / 0)
 with floorbots.open_table("table.yaml") as table:
     table.robot("red").forward()

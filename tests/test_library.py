@@ -4,6 +4,7 @@ import _thread
 import asyncio
 import re
 import runpy
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -130,7 +131,19 @@ def test_a_robot_that_is_carried_off_needs_a_person_and_can_go_on_afterwards(tab
     assert stands(table, "red", "A3 east")
 
 
-def test_ctrl_c_in_a_repl_stops_the_wheels_and_the_table_goes_on(table):
+@pytest.fixture
+def with_a_keyboard():
+    """A shell has Ctrl-C ignored by a job that it runs in the background."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_every_public_name_can_be_used():
+    assert [getattr(floorbots, it).__name__ for it in floorbots.__all__] == floorbots.__all__
+
+
+def test_ctrl_c_in_a_repl_stops_the_wheels_and_the_table_goes_on(table, with_a_keyboard):
     def press():
         wait_for(lambda: any(it.powered for it in bodies(table)))
         _thread.interrupt_main()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from controller.classroom.mission import Answer, Cards, Code, Mission
+from controller.classroom.mission import Answer, Cards, Mission, PupilCode
 from controller.coding import sandbox
 from controller.coding.sandbox import BadCall, NothingLeftToDo
 from controller.coding.source import tidied
@@ -19,7 +19,7 @@ def answer_from(mission: Mission, text: str, first_board: int = 0) -> Answer:
     """
     text, answers = tidied(text), list[Answer]()
     for board in sorted(range(len(mission.boards)), key=lambda it: it != first_board):
-        code = Code(text, board, works_elsewhere=bool(answers))
+        code = PupilCode(text, board, works_elsewhere=bool(answers))
         answers.append(answer := _CardLayer(mission.boards[board]).answer(code))
         if mission.attempt(answer).miss:
             return answer
@@ -32,7 +32,7 @@ class _CardLayer:
         self._cards: Cards = ()
         self._lines: list[int] = []
 
-    def answer(self, code: Code) -> Answer:
+    def answer(self, code: PupilCode) -> Answer:
         functions: dict[str, sandbox.Function] = {
             **{name: partial(self._lay, name) for name in self._mission.commands},
             **{name: partial(self._sense, name) for name in self._mission.senses(())},

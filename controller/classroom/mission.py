@@ -33,7 +33,7 @@ Cards = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Code:
+class PupilCode:
     """A pupil's Python, and what came of it beside the cards."""
 
     text: str
@@ -60,7 +60,7 @@ class Answer:
     """What the game takes before a programme, such as functions."""
     cell: Cell | None = None
     """Where the child thinks that the robot will stop, if the mission `asks_for_cell`."""
-    code: Code | None = None
+    code: PupilCode | None = None
     """If Python laid the cards."""
 
 
@@ -138,7 +138,7 @@ class Mission(ABC):
 
     @property
     def best(self) -> Answer:
-        return Answer(code=Code(self.best_code)) if self.best_code else self._best_cards
+        return Answer(code=PupilCode(self.best_code)) if self.best_code else self._best_cards
 
     @property
     @abstractmethod

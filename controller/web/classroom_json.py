@@ -6,7 +6,7 @@ from typing import Any
 
 from controller.classroom.ladder import Rung, rungs_of, stages
 from controller.classroom.lesson import Lesson, Workplace
-from controller.classroom.mission import ROBO, Answer, Attempt, Code, Miss, Mission
+from controller.classroom.mission import ROBO, Answer, Attempt, Miss, Mission, PupilCode
 from controller.classroom.report import ReportRow, StageResult
 from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.core.notation import as_json
@@ -102,7 +102,7 @@ def verdict_json(mission: Mission, answer: Answer, attempt: Attempt) -> Json:
     }
 
 
-def _code_json(code: Code, miss: Miss | None) -> Json:
+def _code_json(code: PupilCode, miss: Miss | None) -> Json:
     about = {"line": code.line_of(miss), "board": code.board, "printed": code.printed}
     return about | {"works_elsewhere": bool(miss) and code.works_elsewhere}
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from controller.classroom.ladder import ladder
 from controller.classroom.lesson import Lesson, Workplace
-from controller.classroom.mission import Answer, Code
+from controller.classroom.mission import Answer, PupilCode
 from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.classroom.school_class import SchoolClass
 from controller.storage.class_file import find_class
@@ -29,7 +29,7 @@ class _Work(BaseModel):
     mission: str
     cards: tuple[str, ...]
     preparation: dict[str, Any] | None
-    code: Code | None = None
+    code: PupilCode | None = None
 
     @classmethod
     def of(cls, mission: str, answer: Answer) -> "_Work":

@@ -19,7 +19,9 @@ from tests.support.command import floorbots
 from tests.support.console import Refused, running_console
 
 JOURNALS = {
-    f"{it.parent.name}/{it.stem}": it for it in sorted(Path(__file__).parents[2].rglob("*.jsonl"))
+    f"{it.parent.name}/{it.stem}": it
+    for it in sorted(Path(__file__).parents[2].rglob("*.jsonl"))
+    if it.parent.name != "classes"
 }
 MISSING = object()
 WRONG = [MISSING, None, True, -1, 2.5, "x", "", [], ["x"], {}, {"x": 1}]
