@@ -49,8 +49,7 @@ class OpenTable:
     """Use it in a `with` block, or call `close` when you have finished."""
 
     def __init__(self, config: TableConfig) -> None:
-        if not (names := every_robot(config)):
-            config.fail("robots", cause="This table has no robot that drives by itself. Add one.")
+        names = every_robot(config)
         self.columns, self.rows = config.size
         self._robots = {name: Robot(self, name) for name in names}
         self._places: dict[str, Place] = {}

@@ -178,6 +178,8 @@ def test_it_works_inside_a_notebooks_event_loop_and_says_when_it_is_closed():
 def test_a_table_that_cannot_be_opened_says_why_and_leaves_no_thread(tmp_path):
     with pytest.raises(floorbots.FileError, match="no such file or saved table"):
         floorbots.open_table("Room 5")
+    with pytest.raises(floorbots.FileError, match="no robot that drives by itself"):
+        floorbots.open_table(write_yaml(tmp_path / "toys.yaml", robots={"bee": {"model": "toy"}}))
     robots = {"red": {"model": "mbot", "port": str(tmp_path / "no-port")}}
     with pytest.raises(floorbots.NeedsPerson, match="red"):
         floorbots.open_table(write_yaml(tmp_path / "t.yaml", robots=robots, cameras=[]))

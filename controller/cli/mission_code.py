@@ -61,8 +61,7 @@ def _drive(attempt: Attempt, table_name: str, as_json: bool) -> None:
     from controller.table.table import Table
 
     config = empty_table_named(table_name)
-    if not (robots := every_robot(config)):
-        config.fail("robots", cause="This table has no robot that drives by itself. Add one.")
+    robots = every_robot(config)
     if not config.size.holds(max(attempt.first.size.cells())):
         config.fail("mat", cause=f"This mission needs a mat of at least {attempt.first.size}.")
     unattended = Backend.has_own_clock(config, robots)

@@ -30,7 +30,12 @@ from controller.storage.saved_game import ASSIGNMENT
 from controller.storage.table_file import TableConfig, load_table, read_table
 from controller.storage.table_store import find_table
 from controller.table import simulation
-from controller.table.assignment import assign_robots, built_in_table, simulated_empty_table
+from controller.table.assignment import (
+    assign_robots,
+    built_in_table,
+    every_robot,
+    simulated_empty_table,
+)
 from controller.table.backend import Backend
 from controller.table.events import TableEvent, TableStatus
 from controller.table.table import Table
@@ -83,7 +88,11 @@ def table_named(name: str, game_file: GameFile) -> TableConfig:
 
 
 def empty_table_named(name: str | Path) -> TableConfig:
-    return simulated_empty_table() if name == _SIMULATED else load_table(find_table(name))
+    """For its robots to be driven with no game. Raises FileError."""
+    config = simulated_empty_table() if name == _SIMULATED else load_table(find_table(name))
+    if not every_robot(config):
+        config.fail("robots", cause="This table has no robot that drives by itself. Add one.")
+    return config
 
 
 def table_as_noted(name: str, table: TableConfig) -> dict[str, Any]:
