@@ -14,6 +14,7 @@ import argparse
 import hashlib
 import os
 import platform
+import shutil
 import signal
 import subprocess
 import sys
@@ -25,6 +26,7 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
 WHEELS = HERE / "wheels"
+C_RUNTIME = "vcruntime140.dll"  # The sandbox needs it, and a new Windows has only Python's copy.
 IN_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 PYTHON = VENV / IN_VENV
 TYPED_PYTHON = "python" if os.name == "nt" else "python3"
@@ -76,6 +78,8 @@ def install(extras: str) -> None:
     pip = (PYTHON, *PIP, "install", *source, "--only-binary", ":all:", "--editable", f".{extras}")
     if not with_tested_versions(*pip):
         sys.exit(why_not_installed(offline))
+    for library in Path(sys.base_prefix).glob(C_RUNTIME):
+        shutil.copyfile(library, PYTHON.with_name(C_RUNTIME))
     done.touch()
 
 

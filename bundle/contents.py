@@ -60,6 +60,9 @@ def runtime(packages: Iterable[Package]) -> dict[str, Content]:
     files: dict[str, Content] = {
         f"python/{name}": path for it in packages for name, path in sorted(it.files.items())
     }
+    # Windows looks for a program's libraries beside it, and the sandbox's is in Scripts.
+    if library := files.get(f"python/{start.C_RUNTIME}"):
+        files[f"python/Scripts/{start.C_RUNTIME}"] = library
     # With this file, Python looks for modules only here, whatever the registry or PYTHONPATH says.
     search_path = ["DLLs", "Lib", SITE_PACKAGES.replace("/", "\\"), ""]
     name = f"python/python{PYTHON_VERSION.replace('.', '')}._pth"

@@ -5,6 +5,7 @@ import atexit
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 
@@ -32,6 +33,7 @@ from controller.core.phrase import Phrase
 _WORKERS = 4
 _MOST_S = 0.2
 _KILL_AFTER_S = 0.5  # more, if a worker does not stop by itself
+_STARTS_WITHIN_S = 20.0  # a guess at how long antivirus may look at a new program
 _MOST_BYTES = 4_000_000  # which also bounds what one call can hand to this process
 _MOST_DEPTH = 100
 _MOST_CALLS = 500
@@ -83,7 +85,7 @@ def run(
     try:
         with _starting:
             pool = _pool()
-    except (OSError, RuntimeError) as error:  # as when a school lets only listed programs run
+    except (OSError, RuntimeError, MontyError) as error:  # a school may block unknown programs
         reason = Phrase(
             "Python cannot be started on this laptop ({reason}). Install floorbots again, or ask "
             "your IT department to allow its program monty.",
@@ -97,12 +99,16 @@ def run(
 
 @cache
 def _pool() -> Monty:
+    """It is tried once, so that a worker which cannot start is not blamed on a child's code."""
     pool = Monty(
         max_processes=_WORKERS,
-        request_timeout=_MOST_S + _KILL_AFTER_S,
+        request_timeout=_STARTS_WITHIN_S,
         feed_duration_limit_grace=_KILL_AFTER_S,
-    ).__enter__()
-    atexit.register(pool.__exit__, None, None, None)
+    )
+    with ExitStack() as stack:
+        with stack.enter_context(pool).checkout() as session:
+            session.feed_run("None")
+        atexit.register(stack.pop_all().close)
     return pool
 
 

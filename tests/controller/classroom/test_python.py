@@ -1,6 +1,7 @@
 """Pupils' Python, in the real sandbox."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -242,8 +243,11 @@ def test_the_command_names_what_is_wrong_with_its_arguments(capfd, arguments, ca
     assert result.status == 2 and cause in result.err
 
 
-def test_a_sandbox_that_cannot_start_is_not_blamed_on_the_child(capfd, tmp_path, monkeypatch):
-    monkeypatch.setenv("MONTY_BIN", str(tmp_path / "blocked"))
+@pytest.mark.parametrize("worker", ["missing", sys.executable], ids=["missing", "dies at once"])
+def test_a_sandbox_that_cannot_start_is_not_blamed_on_the_child(
+    capfd, tmp_path, monkeypatch, worker
+):
+    monkeypatch.setenv("MONTY_BIN", str(tmp_path / worker))
     monkeypatch.setattr(sandbox, "_pool", sandbox._pool.__wrapped__)
     (path := tmp_path / "robo.py").write_text("left()", "utf-8")
     result = floorbots(capfd, "missions", "loops-1", "--code", path)
