@@ -125,7 +125,7 @@ def test_a_pupils_python_runs_in_its_sandbox_and_a_script_drives_robots(tmp_path
     (code := tmp_path / "robo.py").write_text("while not on_goal():\n    forward()\n", "ascii")
     status, said = run(LAUNCHER, "missions", "loops-1", "--code", code, "--json")
     assert status == 0 and json.loads(said)["solved"], said
-    status, said = run(PYTHON, BUNDLE / "examples/maze.py")
+    status, said = run(PYTHON, "-I", BUNDLE / "examples/maze.py")
     assert status == 0 and "red on F6" in said, said
 
 
