@@ -55,7 +55,8 @@ async def play(path, config, folder, seed=1, pace=Pace.TURNS, on_done=None):
     assert referee.least_gap_mm > 0
     assert not referee.off_mat
     assert crossed.isdisjoint(file.game.obstacles)
-    for player, place in played.game.places.items():
+    acted = [it for n, it in enumerate(played.steps) if not played.is_a_repeat(n)]
+    for player, place in acted[-1].after.places.items():
         assert assignment[player] not in table.fleet.robots or is_on(
             table, assignment[player], place
         )

@@ -23,7 +23,7 @@ class Lesson:
     rounds: list
     """Each person's programme. A computer has the third seat."""
     turns: list
-    """Each as its round, player and slot."""
+    """Each that is shown, as its round, player and slot."""
     events: list
     result: dict
 
@@ -34,7 +34,7 @@ class Lesson:
         plan = read_plan(setup := setup | {"rules": {"max_rounds": 3}})
         game, rounds, turns, events = plan.game, {}, [], []
         while not game.finished:
-            if isinstance(turn := game.awaiting, AwaitingTurn):
+            if isinstance(turn := game.awaiting, AwaitingTurn) and not game.next_turn_is_a_repeat:
                 turns.append((game.round, turn.player, turn.slot))
             if (input := unattended_input(game)) is None:
                 seat = game.awaiting.players[0]
