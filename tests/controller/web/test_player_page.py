@@ -17,8 +17,8 @@ from tests.support.players import (
     slots,
 )
 
-SECRETS = re.compile(
-    r'"(forward|backward|left|right|wait|collect|unload .|laser|object-under)"(?!:)'
+SECRETS = re.compile(  # The ladder has a stage that is called collect.
+    r'(?<!"stage": )"(forward|backward|left|right|wait|collect|unload .|laser|object-under)"(?!:)'
 )
 SEND = """async ([command, args]) => {
   const { send } = await import("/static/core/link.js");
