@@ -43,7 +43,7 @@ class AnimalMission(Mission):
     def _best_cards(self) -> Answer:
         if self.asks_for_cell:
             return Answer(self.given, cell=self._game.mission.goal)
-        return Answer(written(self._game.setup.solver(self._game.mission).programme()))
+        return Answer(written(self._game.setup.cheapest(self._game.mission)))
 
     def _cost_of_cards(self, answer: Answer) -> int:
         return cost_of(self._game.setup.cards(answer.cards), count_numbers=True)

@@ -7,7 +7,7 @@ from controller.core.notation import as_json
 from controller.engine.game import Programme
 from controller.games.easy_coding.rules.events import cards_in_words
 from controller.games.easy_coding.rules.game import EasyCoding
-from controller.games.easy_coding.rules.pieces import ANIMALS, written
+from controller.games.easy_coding.rules.pieces import ANIMALS, cost_of, written
 from controller.games.easy_coding.rules.solver import grade, hint
 from controller.storage.game_file import GameFile
 
@@ -18,8 +18,8 @@ def solve(file: GameFile) -> tuple[dict[str, Any], list[str]]:
     setup, solutions, hints, lines = game.setup, [], list[dict[str, Any]](), []
     missions = setup.missions or [setup.deal(n).mission for n in range(1, len(ANIMALS) + 1)]
     for number, mission in enumerate(missions, start=1):
-        solver, level = setup.solver(mission), grade(setup.board, mission).value
-        cost, cards = solver.cost, written(solver.programme())
+        best, level = setup.cheapest(mission), grade(setup.board, mission).value
+        cost, cards = cost_of(best, setup.rules.count_numbers), written(best)
         solutions.append({"cost": cost, "programme": cards, "grade": level, **mission.to_json()})
         start = solutions[-1]["start"]
         through = f" through {listed(map(str, mission.via))}" if mission.via else ""

@@ -13,7 +13,7 @@ from controller.games.easy_coding.rules.board import Mission
 from controller.games.easy_coding.rules.game import EasyCoding
 from controller.games.easy_coding.rules.pieces import Arrow, Button, Card, Level, written
 from controller.games.easy_coding.rules.run import Run
-from controller.games.easy_coding.rules.solver import solver_for
+from controller.games.easy_coding.rules.solver import cheapest
 
 _RANDOM_LENGTHS = range(1, 9)  # Eight plain arrows join any two cells of the standard board.
 _SLIPS_ONCE_IN = 3  # Rounds. A guess at a child who has just learnt the game.
@@ -27,7 +27,7 @@ def choose_cards(
             return written(_any_cards(game, chance))
         case Strength.WEAK:
             return written(_as_a_beginner(game, chance))
-    return written(game.setup.solver(game.mission).programme())
+    return written(game.setup.cheapest(game.mission))
 
 
 def _any_cards(game: EasyCoding, chance: Chance) -> list[Card]:
@@ -63,7 +63,7 @@ def _nearest_first(game: EasyCoding) -> list[Arrow | Button]:
 
     def walk(start: Place, goal: Cell) -> tuple[Card, ...]:
         leg = Mission(start.cell, goal, facing=mission.facing and start.facing)
-        return solver_for(board, leg, Level.BASIC, True).programme()
+        return cheapest(board, leg, Level.BASIC, True)
 
     run, steps = Run.begin(mission), []
     while run.mishap(mission.goal):

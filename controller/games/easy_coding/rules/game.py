@@ -304,7 +304,7 @@ class EasyCoding(RefereedGame):
         costs = {name: attempt.cost for name, attempt in attempts.items() if attempt.success}
         best = min(costs.values(), default=None)
         if costs and rules.needs_best:
-            best = self.setup.solver(self.mission).cost
+            best = cost_of(self.setup.cheapest(self.mission), rules.count_numbers)
         earned = {name: self.scores[name] + 1 for name, cost in costs.items() if cost == best}
         rosettes = [RosetteEarned(name, costs[name], score) for name, score in earned.items()]
         verdict: Sequence[Event] = rosettes or (NoRosette(best),)

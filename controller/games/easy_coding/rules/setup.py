@@ -10,7 +10,7 @@ from controller.engine.setup import CommonRules, Preset, check_new_name
 from controller.games.easy_coding.rules.board import STANDARD, Board, Mission
 from controller.games.easy_coding.rules.dealing import Deal, deal, deal_given, deal_ramped
 from controller.games.easy_coding.rules.pieces import Card, Level, Steering, parse_cards
-from controller.games.easy_coding.rules.solver import Solver, solver_for
+from controller.games.easy_coding.rules.solver import Solver, cheapest, solver_for
 
 ROUND_MINUTES = 4
 """A guess for four players: two minutes to lay the cards, and half a minute for each run."""
@@ -88,3 +88,6 @@ class Setup:
 
     def solver(self, mission: Mission) -> Solver:
         return solver_for(self.board, mission, self.level, self.rules.count_numbers)
+
+    def cheapest(self, mission: Mission) -> tuple[Card, ...]:
+        return cheapest(self.board, mission, self.level, self.rules.count_numbers)

@@ -19,9 +19,10 @@ from controller.games.easy_coding.rules.board import Board, Mission
 from controller.games.easy_coding.rules.pieces import Button, Card, Level, Steering
 from controller.games.easy_coding.rules.run import Run
 
-_Effort = tuple[int, int, int]
-"""Cost, steps taken and lines on the panel. The last two only choose among equal costs. Driving
-backwards counts as two steps, so that a robot rather looks where it goes."""
+_STEP, _COST = 2**20, 2**40
+"""An effort is one number, which is quick to add and compare. Its digits in base `_STEP` are the
+cost, the steps taken and the lines on the panel. The last two only choose among equal costs."""
+_UNREACHED = 2**60
 
 _MOST_EASY_LINES = 2  # A guess: one corner can be seen at a glance.
 _MOST_MEDIUM_LINES = 4  # A guess.
@@ -35,10 +36,53 @@ class Grade(StrEnum):
 
 class _Move(NamedTuple):
     card: Card
-    cost: int
-    to: Place
-    visits: int
-    """A bit for each pass-through cell on the way, both ends included."""
+    to: int
+    """The number of the place where it ends."""
+    effort: int
+    opposite_effort: int
+    """Of the card that drives the same way back."""
+
+
+class _Map:
+    """A board's places by number, and where each card leads. It serves all of its missions."""
+
+    def __init__(self, board: Board, steering: Steering, level: Level, count_numbers: bool) -> None:
+        self._facings = tuple(Facing) if steering is Steering.TURNS else (Facing.NORTH,)
+        self.places = [Place(cell, it) for cell in board.open_cells for it in self._facings]
+        self._numbers = {place: number for number, place in enumerate(self.places)}
+        self.lines: list[list[list[_Move]]] = [[] for _ in self.places]
+        """From each place, for each arrow, its moves with one repeat more each time."""
+        for arrow in steering.cards:
+            cards = [Card(arrow, repeats) for repeats in range(1, level.most_repeats + 1)]
+            efforts = [_efforts_of(it, count_numbers) for it in cards]
+            ahead = [self.number(cards[0].step_from(it)) for it in self.places]
+            for origin, lines in enumerate(self.lines):
+                to, line = ahead[origin], []
+                for card, (effort, opposite_effort) in zip(cards, efforts, strict=True):
+                    if to is None or to == origin:
+                        break
+                    line.append(_Move(card, to, effort, opposite_effort))
+                    to = ahead[to]
+                lines.append(line)
+
+    def number(self, place: Place) -> int | None:
+        """With arrows the facing makes no difference, so one stands for all."""
+        facing = place.facing if place.facing in self._facings else Facing.NORTH
+        return self._numbers.get(Place(place.cell, facing))
+
+
+def _efforts_of(card: Card, count_numbers: bool) -> tuple[int, int]:
+    """With its opposite's. A step backwards counts twice, so a robot rather looks where it goes."""
+    steps = card.repeats * _STEP
+    plain = card.cost(count_numbers) * _COST + steps + 1
+    return (
+        plain + steps * (card.arrow is Button.BACKWARD),
+        plain + steps * (card.arrow is Button.FORWARD),
+    )
+
+
+# A game needs up to three: its own, the weak computer's and that of `grade`.
+_map_of = lru_cache(maxsize=4)(_Map)
 
 
 class Solver:
@@ -46,11 +90,10 @@ class Solver:
 
     def __init__(self, board: Board, mission: Mission, level: Level, count_numbers: bool) -> None:
         self.board, self.mission, self.count_numbers = board, mission, count_numbers
+        steering = Steering.TURNS if mission.facing else Steering.ARROWS
+        self._map = _map_of(board, steering, level, count_numbers)
         self._bits = {cell: 1 << index for index, cell in enumerate(dict.fromkeys(mission.via))}
-        self._steering = Steering.TURNS if mission.facing else Steering.ARROWS
-        self._facings = tuple(Facing) if mission.facing else (Facing.NORTH,)
-        places = (Place(cell, it) for cell in board.regions[mission.goal] for it in self._facings)
-        self._moves = {place: tuple(self._moves_from(place, level)) for place in places}
+        self._bit_at = [self._bits.get(it.cell, 0) for it in self._map.places]
         self._efforts = self._search()
 
     @property
@@ -65,74 +108,68 @@ class Solver:
         return tuple(cards)
 
     def cost_from(self, run: Run) -> int:
-        return self._effort(self._state(run.place), self._wanted(run))[0]
+        return self._effort(*self._state(run)) // _COST
 
     def next_card(self, run: Run) -> Card | None:
         """The first of a cheapest way on. None if the run should end here."""
         if run.cell == self.mission.goal and not run.unvisited:
             return None
-        wanted = self._wanted(run)
+        efforts = dict(self._efforts_by_card(*self._state(run)))
+        return min(efforts, key=efforts.__getitem__)
 
-        def effort_with(move: _Move) -> _Effort:
-            cost, steps, lines = self._effort(move.to, wanted & ~move.visits)
-            weight = 2 if move.card.arrow is Button.BACKWARD else 1
-            return cost + move.cost, steps + weight * move.card.repeats, lines + 1
+    def _state(self, run: Run) -> tuple[int, int]:
+        """Its place, and a bit for each pass-through cell that it still wants."""
+        place = self._map.number(run.place)
+        assert place is not None
+        return place, sum(self._bits[cell] for cell in run.unvisited)
 
-        return min(self._moves[self._state(run.place)], key=effort_with).card
+    def _efforts_by_card(self, place: int, wanted: int) -> Iterator[tuple[Card, int]]:
+        for line in self._map.lines[place]:
+            visited = self._bit_at[place]
+            for move in line:
+                visited |= self._bit_at[move.to]
+                yield move.card, move.effort + self._effort(move.to, wanted & ~visited)
 
-    def _state(self, place: Place) -> Place:
-        """With arrows the facing makes no difference, so one stands for all."""
-        return place if self.mission.facing else Place(place.cell, Facing.NORTH)
-
-    def _wanted(self, run: Run) -> int:
-        return sum(self._bits[cell] for cell in run.unvisited)
-
-    def _effort(self, place: Place, wanted: int) -> _Effort:
+    def _effort(self, place: int, wanted: int) -> int:
         """The best way may also cross pass-through cells that are no longer wanted."""
-        ways = self._efforts[place].items()
-        return min(effort for visited, effort in ways if visited & wanted == wanted)
+        ways = enumerate(self._efforts)
+        return min(efforts[place] for visited, efforts in ways if visited & wanted == wanted)
 
-    def _moves_from(self, origin: Place, level: Level) -> Iterator[_Move]:
-        for arrow in self._steering.cards:
-            place, visits = origin, self._bits.get(origin.cell, 0)
-            for repeats in range(1, level.most_repeats + 1):
-                card = Card(arrow, repeats)
-                place = card.step_from(place)
-                if place.cell not in self.board.open_cells or place == origin:
-                    break
-                visits |= self._bits.get(place.cell, 0)
-                yield _Move(card, card.cost(self.count_numbers), self._state(place), visits)
-
-    def _search(self) -> dict[Place, dict[int, _Effort]]:
+    def _search(self) -> list[list[int]]:
         """The least effort between the animal and each place, by what the way there visits."""
-        goal, visited = self.mission.goal, self._bits.get(self.mission.goal, 0)
-        efforts: dict[Place, dict[int, _Effort]] = {place: {} for place in self._moves}
-        queue = sorted(((0, 0, 0), Place(goal, it), visited) for it in self._facings)
-        for effort, place, _ in queue:
-            efforts[place][visited] = effort
+        places, lines, bit_at = self._map.places, self._map.lines, self._bit_at
+        efforts = [[_UNREACHED] * len(places) for _ in range(2 ** len(self._bits))]
+        queue = [(0, n, bit_at[n]) for n, it in enumerate(places) if it.cell == self.mission.goal]
+        for _, place, visited in queue:
+            efforts[visited][place] = 0
         while queue:
             effort, place, visited = heapq.heappop(queue)
-            if effort > efforts[place][visited]:
+            if effort > efforts[visited][place]:
                 continue
-            cost, steps, lines = effort
-            for card, price, to, visits in self._moves[place]:
-                weight = 2 if card.arrow is Button.FORWARD else 1  # it is read backwards
-                further = cost + price, steps + weight * card.repeats, lines + 1
-                both = visited | visits
-                known = efforts[to].get(both)
-                if known is None or further < known:
-                    efforts[to][both] = further
-                    heapq.heappush(queue, (further, to, both))
+            for line in lines[place]:
+                both = visited
+                for _, to, _, price in line:
+                    both |= bit_at[to]
+                    if (further := effort + price) < efforts[both][to]:
+                        efforts[both][to] = further
+                        heapq.heappush(queue, (further, to, both))
         return efforts
 
 
-# Within a round the rules, the hints and each computer player all ask about the same mission.
+# Within a round, every player's hints are about the same mission.
 solver_for = lru_cache(maxsize=16)(Solver)
+
+
+# A game is played through when its file is read, and again when it is run. This holds the longest
+# file's 1,000 rounds, with the eleven legs that the weak computer may weigh in each.
+@lru_cache(maxsize=12_000)
+def cheapest(board: Board, mission: Mission, level: Level, count_numbers: bool) -> tuple[Card, ...]:
+    return solver_for(board, mission, level, count_numbers).programme()
 
 
 def grade(board: Board, mission: Mission) -> Grade:
     """By the fewest straight lines that solve it, so the same at either level and any steering."""
-    lines = solver_for(board, replace(mission, facing=None), Level.CHALLENGE, False).cost
+    lines = len(cheapest(board, replace(mission, facing=None), Level.CHALLENGE, False))
     if lines <= _MOST_EASY_LINES:
         return Grade.EASY
     return Grade.MEDIUM if lines <= _MOST_MEDIUM_LINES else Grade.HARD
