@@ -60,9 +60,9 @@ class Checkpoint:
         kept = len(steps)
         while kept > self._shown and steps[kept - 1].input == NextTurn():
             kept -= 1
-        session.history.steps += steps
+        session.history.extend(steps)
         session.history.rewind(kept)
-        session.drafts.written |= self.drafts
+        session.drafts.keep(self.drafts)
         session.controls.paused = self._paused
         if self._stopped:
             session.controls.stop()

@@ -1,6 +1,6 @@
 """Each seat's half-written programme."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from controller.core.errors import RuleError
 from controller.engine.game import Draft, Game
@@ -11,9 +11,19 @@ class Drafts:
 
     def __init__(self) -> None:
         self.written: dict[tuple[int, str], tuple[str, ...]] = {}
+        self._last_round = 0
+
+    def keep(self, written: Mapping[tuple[int, str], tuple[str, ...]]) -> None:
+        self.written |= written
+        self._last_round = max([self._last_round, *(round for round, _ in written)])
 
     def write(self, game: Game, seat: str, words: Sequence[str]) -> None:
-        self.written[game.round, seat] = game.draft(seat, words).blocks
+        self.keep({(game.round, seat): game.draft(seat, words).blocks})
+
+    def later(self, game: Game, seat: str) -> tuple[tuple[str, ...], ...]:
+        """Those of later rounds, which an undo has left waiting."""
+        rounds = range(game.round + 1, self._last_round + 1)
+        return tuple(it for round in rounds if (it := self.written.get((round, seat))))
 
     def blocks(self, game: Game, seat: str) -> tuple[str, ...]:
         return self.draft(game, seat).blocks if self.written.get((game.round, seat)) else ()

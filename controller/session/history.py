@@ -1,12 +1,22 @@
 """The steps that a game has taken, in memory and in its journal."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from controller.engine.events import Event
-from controller.engine.game import Game, Input, NextTurn, TimeUp
+from controller.engine.events import Event, RoundBegan
+from controller.engine.game import (
+    EndNow,
+    Game,
+    Input,
+    NextTurn,
+    PlaceCorrection,
+    ScoreCorrection,
+    TimeUp,
+)
 from controller.storage.journal import Journal
 from controller.storage.saved_game import Step
+
+UNDONE_AS_TURNS = (NextTurn, PlaceCorrection, ScoreCorrection, EndNow)
 
 
 class History:
@@ -16,8 +26,10 @@ class History:
         self, first: Game, steps: Iterable[Step] = (), journal: Journal | None = None
     ) -> None:
         self.first = first
-        self.steps = list(steps)
+        self.steps: list[Step] = []
         self.journal = journal
+        self._undo_points: list[int] = []
+        self.extend(steps)
 
     @property
     def game(self) -> Game:
@@ -43,11 +55,27 @@ class History:
         first = bisect_left(self.steps, round, key=lambda step: step.after.round)
         return self.game_after(first + 1 if round > 1 else 0)
 
+    def undo_points(self, steps: int) -> Iterator[int]:
+        """The indexes of turns and of rounds' beginnings in the first so many steps, last first."""
+        points = self._undo_points
+        return (points[n] for n in reversed(range(bisect_left(points, steps))))
+
+    def can_undo(self, steps: int) -> bool:
+        """Whether the first so many steps hold a turn or a round."""
+        return next(self.undo_points(steps), None) is not None
+
+    def extend(self, steps: Iterable[Step]) -> None:
+        """With steps that the journal has already."""
+        for step in steps:
+            if isinstance(step.input, UNDONE_AS_TURNS) or step.has(RoundBegan):
+                self._undo_points.append(len(self.steps))
+            self.steps.append(step)
+
     def add(self, input: Input) -> Step:
         game, events = self.game.step(input)
         if self.journal:
             self.journal.append(input, events)
-        self.steps.append(Step(input, events, game))
+        self.extend([Step(input, events, game)])
         return self.steps[-1]
 
     def rewind(self, steps: int) -> None:
@@ -55,3 +83,4 @@ class History:
         if self.journal and steps < len(self.steps):
             self.journal.rewind(steps)
         del self.steps[steps:]
+        del self._undo_points[bisect_left(self._undo_points, steps) :]

@@ -8,23 +8,15 @@ from dataclasses import dataclass
 from controller.core.errors import RuleError
 from controller.core.phrase import Phrase
 from controller.engine.events import RoundBegan
-from controller.engine.game import (
-    EndNow,
-    Game,
-    NextTurn,
-    PlaceCorrection,
-    Programme,
-    ScoreCorrection,
-    Withdraw,
-)
-from controller.session.history import History
+from controller.engine.game import Game, PlaceCorrection, Programme, ScoreCorrection, Withdraw
+from controller.session.history import UNDONE_AS_TURNS, History
 from controller.storage.saved_game import Step
 
 
 def last_turn(history: History, steps: int) -> int | None:
     """Of the first so many steps, the index of the latest that is undone as a turn."""
-    kinds = (NextTurn, PlaceCorrection, ScoreCorrection, EndNow)
-    turns = (n for n in reversed(range(steps)) if isinstance(history.steps[n].input, kinds))
+    points = history.undo_points(steps)
+    turns = (n for n in points if isinstance(history.steps[n].input, UNDONE_AS_TURNS))
     return next((n for n in turns if not history.is_a_repeat(n)), None)
 
 

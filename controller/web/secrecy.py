@@ -83,9 +83,7 @@ def _secret_work(session: Session, cards: "CardRound | None", seat: str) -> _Wor
     game, written = session.game, session.drafts.written
     if game.face_up or game.finished or len(session.people) == 1 or (cards and not cards.secret):
         return _Work()
-    later = tuple(
-        it for key, it in written.items() if it and key[1] == seat and key[0] > game.round
-    )
+    later = session.drafts.later(game, seat)
     if _is_revealed(game):
         return _Work(later_blocks=later)
     equipment = game.equipment(seat)
