@@ -54,7 +54,7 @@ class Playback:
 
     @property
     def can_undo(self) -> bool:
-        return self.last_turn is not None or undo.last_round(self.told) is not None
+        return self._history.can_undo(self.begun)
 
     async def take_places(self) -> None:
         game = self._history.game_after(self.shown)
