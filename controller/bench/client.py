@@ -6,8 +6,9 @@ import os
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -15,6 +16,7 @@ import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
 from controller.bench.figure import Unmeasurable
+from controller.storage.home import home
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Usage:
 class ConsoleProcess:
     url: str
     pid: int
+    data_folder: Path = field(default_factory=home)
 
     def usage(self) -> Usage:
         """With its children: on Windows a virtual environment's Python only starts the real one."""
@@ -54,10 +57,10 @@ def _files(process: psutil.Process) -> int:
 @asynccontextmanager
 async def floorbots_play(*options: str) -> AsyncIterator[ConsoleProcess]:
     """In a folder of its own, so that no saved game is left behind."""
-    with TemporaryDirectory() as home:
+    with TemporaryDirectory() as folder:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "floorbots", "play", "--no-browser", "--port", "0", *options),
-            env={**os.environ, "FLOORBOTS_HOME": home},
+            env={**os.environ, "FLOORBOTS_HOME": folder},
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
         )
@@ -65,7 +68,7 @@ async def floorbots_play(*options: str) -> AsyncIterator[ConsoleProcess]:
             assert process.stdout
             if not (greeting := await process.stdout.readline()):
                 raise Unmeasurable("The console did not start. Run 'floorbots play' to see why.")
-            yield ConsoleProcess(greeting.split()[-1].decode(), process.pid)
+            yield ConsoleProcess(greeting.split()[-1].decode(), process.pid, Path(folder))
         finally:
             if process.returncode is None:
                 process.terminate()

@@ -1,13 +1,19 @@
 """The games that the benchmark plays. No other part of it knows which they are."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from controller.bench.client import ApiClient
+from controller.core.grid import Cell
 from controller.engine.game import Input
 from controller.games.easy_coding.cards import ARROW, SHEETS
+from controller.games.easy_coding.rules.game import EasyCoding
 from controller.games.easy_coding.rules.pieces import Level
 from controller.games.polygon.rules.drafting import Equip
+from controller.storage.document import Document
+from controller.storage.game_file import read_game
 
 SIDE = 6
 STARTS = {"Ada": "B2 east", "Ben": "E2 north", "Cem": "E5 west", "Dia": "B5 south"}
@@ -32,6 +38,28 @@ _LARGE_BOARD = """
 def arrows_game(*names: str) -> dict[str, Any]:
     """It has a seat for any number of children."""
     return {"game": "easy-coding", "players": [{"name": name} for name in names]}
+
+
+def hard_arrows_game(side: int, seed: int, rounds: int, *, is_written: bool) -> dict[str, Any]:
+    """Each round has four stepping stones, and the rules ask for its cheapest programme."""
+    rules = {"target": rounds + 1, "max_rounds": rounds, "pass_through": 4, "needs_best": True}
+    board = {"size": f"{side}x{side}"}
+    game = arrows_game("Ada") | {"level": "challenge", "seed": seed, "rules": rules, "board": board}
+    if is_written:
+        first = read_game(Document.of(game, Path(), line=1)).game
+        assert isinstance(first, EasyCoding)
+        missions = (first.setup.deal(round).mission for round in range(1, rounds + 1))
+        game["rounds"] = [{"Ada": _by_way_of(it.start, *it.via, it.goal)} for it in missions]
+    return game
+
+
+def _by_way_of(*cells: Cell) -> list[str]:
+    """On an open board. The solver must not be asked, since it would remember its answers."""
+    cards = []
+    for origin, to in pairwise(cells):
+        east, north = to.column - origin.column, to.row - origin.row
+        cards += ["right"] * east + ["left"] * -east + ["up"] * north + ["down"] * -north
+    return cards
 
 
 def large_game(names: Iterable[str], seed: int, rounds: int) -> dict[str, Any]:
