@@ -25,26 +25,36 @@ class BoardView:
     """On a terminal the board stays below the story; in a log it is printed once a round.
 
     `typing` is whether people will be pressing keys, whose echo would tear a board that stays.
+    A game that is `instant` waits for nothing, so a terminal gets only its last board.
     """
 
     def __init__(
-        self, game: Game, looks: Looks, styles: Mapping[str, str] | None, *, typing: bool
+        self,
+        game: Game,
+        looks: Looks,
+        styles: Mapping[str, str] | None,
+        *,
+        typing: bool,
+        instant: bool,
     ) -> None:
         self._console = Console(highlight=False)
         self._stays = self._console.is_terminal and not typing
+        self._only_last = self._stays and instant
         self._styles = styles or dict(zip(game.players, cycle(_SEAT_STYLES)))
         self._game = game
         self._looks = looks
         self._live = Live(console=self._console, auto_refresh=False)
 
     def __enter__(self) -> Self:
-        if self._stays:
+        if self._stays and not self._only_last:
             self._live.start()
         self._draw(in_log=True)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._live.stop()
+        if self._only_last:
+            self._console.print(self._board())
 
     def show(self, game: Game, events: Sequence[Event]) -> None:
         self._game = game
@@ -67,6 +77,8 @@ class BoardView:
             self._console.print(line, soft_wrap=not self._console.is_terminal)
 
     def _draw(self, in_log: bool) -> None:
+        if self._only_last:
+            return
         if self._stays:
             self._live.update(self._board(), refresh=True)
         elif in_log:

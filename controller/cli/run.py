@@ -21,7 +21,7 @@ def run_by_the_rules(path: Path, *, autoplay: bool, as_json: bool) -> None:
 
 def play_by_the_rules(plan: GameFile, next_input: NextInput, as_json: bool) -> None:
     session = Session(plan, Screen())
-    with watching(plan, plan.game, as_json) as watch:
+    with watching(plan, plan.game, as_json, instant=True) as watch:
         session.run_by_the_rules(Script(next_input, watch))
     print_result(session.history, as_json)
 
@@ -34,11 +34,12 @@ def watching(
     styles: Mapping[str, str] | None = None,
     *,
     typing: bool = False,
+    instant: bool = False,
 ) -> Iterator[Watcher]:
     if as_json:
         yield lambda game, events: None
     else:
-        with BoardView(game, plan.game_type.looks, styles, typing=typing) as view:
+        with BoardView(game, plan.game_type.looks, styles, typing=typing, instant=instant) as view:
             yield view.show
 
 

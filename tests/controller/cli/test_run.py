@@ -170,6 +170,16 @@ def test_a_result_that_the_disk_has_no_room_for_is_no_fault_of_ours(capfd, monke
     one_message(floorbots(capfd, "run", LEVEL_3, "--json"), 2, "The disk is full")
 
 
+def test_a_terminal_gets_the_story_of_a_run_by_the_rules_and_one_board(capfd, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    story, board = floorbots(capfd, "run", LEVEL_3).out.split(
+        "\N{BOX DRAWINGS LIGHT DOWN AND RIGHT}"
+    )
+    assert "Round 3 begins" in story
+    assert "Round" not in board and "Cleo" in board
+
+
 def test_the_rules_alone_load_none_of_the_slow_libraries():
     script = "import sys, controller.cli.replay; print({'numpy', 'cv2'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
