@@ -15,7 +15,7 @@ from controller.core.errors import RuleError
 from controller.core.grid import Cell, Place
 from controller.core.notation import parse_cell, parse_place, type_name
 from controller.core.phrase import Phrase, words_of
-from controller.engine.events import Event
+from controller.engine.events import Event, GameEnded, RoundBegan
 from controller.engine.game import Game, Input
 from controller.storage.document import Document
 from controller.storage.errors import FileError, too_new, unreadable
@@ -92,6 +92,22 @@ class SavedGame:
     def game(self) -> Game:
         """The first state."""
         return self.plan.game
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether any round has."""
+        return any(self._stored(RoundBegan))
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """As they were stored. Empty unless it was played to its end."""
+        named = [it.get("winners") for it in self._stored(GameEnded)]
+        last = named[-1] if named and isinstance(named[-1], list) else []
+        return tuple(it for it in self.game.players if it in last)
+
+    def _stored(self, kind: type[Event]) -> Iterator[Mapping[str, Any]]:
+        name = type_name(kind)
+        return (it for step in self.steps for it in step.events if it.get("type") == name)
 
     def note(self, name: str, shape: type[_Value]) -> _Value | None:
         is_given = name in self.notes and self.notes[name].value is not None

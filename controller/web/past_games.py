@@ -13,7 +13,6 @@ from pydantic import Field
 
 from controller.core.errors import RuleError
 from controller.core.phrase import Phrase
-from controller.engine.events import RoundBegan
 from controller.engine.shown_board import ShownBoard
 from controller.session.checkpoint import COLOURS
 from controller.session.history import History
@@ -143,14 +142,13 @@ def _read(path: Path, changed_ns: int) -> PastGame:
 
 @lru_cache(maxsize=_REMEMBERED_ROWS)
 def _facts(path: Path, changed_ns: int) -> dict[str, Any] | None:
-    """None for a game that was left before its first round, which has nothing to show."""
-    past = _read(path, changed_ns)
-    game, started = past.history.game, past.saved.started
-    if not game.finished and not any(step.has(RoundBegan) for step in past.history.steps):
+    """None for a game that was left before its first round, which has nothing to show.
+
+    They come from the stored events, since playing a page of games again takes seconds.
+    """
+    saved = read_journal(path)
+    started, winners = saved.started, saved.winners
+    if not winners and not saved.has_begun:
         return None
-    facts = {
-        "game": past.saved.plan.game_type.name,
-        "players": game.players,
-        "winners": game.winners,
-    }
+    facts = {"game": saved.plan.game_type.name, "players": saved.game.players, "winners": winners}
     return facts | ({"started": started.isoformat()} if started else {})

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.storage.archive import games_folder
+from controller.storage.saved_game import SavedGame
 from tests.support.browser import button
 from tests.support.console import Refused, running_console
 from tests.support.players import game_of
@@ -97,6 +98,17 @@ def test_every_game_of_an_earlier_release_opens(console):
         past = console.teacher.send("past-game", file=game["file"])
         assert [it["player"] for it in past["summary"] if it["won"]] == game["winners"]
         assert console.teacher.send("past-replay", file=game["file"])["steps"] > 0
+
+
+def test_the_list_plays_no_game_again_and_leaves_out_an_ending_that_was_undone(
+    console, monkeypatch
+):
+    play_out(console, "Ada")
+    play_out(console, "Ben")
+    console.teacher.send("undo", what="turn")
+    monkeypatch.setattr(SavedGame, "played", None)
+    games = console.teacher.send("past-games")["games"]
+    assert {it["players"][0]: it["winners"] for it in games} == {"Ada": ["Ada"], "Ben": []}
 
 
 def test_only_the_laptop_sees_them_and_nothing_else_can_be_deleted(console):
