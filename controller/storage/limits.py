@@ -31,6 +31,7 @@ class JsonLimits:
     def check(self, data: object) -> None:
         """Raises RuleError, with the keys that lead to the part at fault."""
         parts: list[tuple[object, tuple[Key, ...]]] = [(data, ())]
+        values, longest = 1, self.longest_text
         for part, where in parts:  # which grows as it goes
             if isinstance(part, str):
                 self._check_text(part, *where)
@@ -40,13 +41,15 @@ class JsonLimits:
                 if len(where) >= MOST_DEPTH:
                     cause = Phrase("This is nested too deeply to be part of a game.")
                     raise RuleError(cause, *where)
-                if len(parts) + len(part) > self.most_values:
+                if (values := values + len(part)) > self.most_values:
                     raise RuleError(too_many(self.most_values), *where)
                 entries = part.items() if isinstance(part, dict) else enumerate(part)
                 for key, value in entries:
-                    if isinstance(key, str):
+                    # Nearly all of a journal is short ASCII, which needs no closer look.
+                    if isinstance(key, str) and not (key.isascii() and len(key) <= longest):
                         self._check_text(key, *where)
-                    parts.append((value, (*where, key)))
+                    if not (isinstance(value, str) and value.isascii() and len(value) <= longest):
+                        parts.append((value, (*where, key)))
 
     def _check_text(self, text: str, *where: Key) -> None:
         if len(text) > self.longest_text:
