@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 from controller.core.errors import RuleError, quoted, unknown, within
@@ -17,6 +18,7 @@ LONGEST_SIDE = 26
 _Word = TypeVar("_Word", bound=str)
 _Parsed = TypeVar("_Parsed")
 
+_PLAIN = frozenset({str, int, float, bool, type(None)})
 _PIECE = 200  # characters; longer than any name or keyword
 _DASHES = re.compile(r"[-_\u2010-\u2015\u2212]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u2060\ufeff]")  # they come with copied text
@@ -128,6 +130,8 @@ def checked_size(columns: int, rows: int) -> Size:
 
 def as_json(value: object) -> Any:
     """Plain lists and dicts, with cells, places and sizes written as in a game file."""
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, Cell | Place | Size):
         return str(value)
     if isinstance(value, Enum):
@@ -143,4 +147,9 @@ def as_json(value: object) -> Any:
 
 def type_name(kind: type) -> str:
     """`NextTurn` is stored as `next-turn`, so renaming a class changes the journal's format."""
-    return re.sub(r"(?<!^)(?=[A-Z])", "-", kind.__name__).lower()
+    return _dashed(kind.__name__)
+
+
+@cache
+def _dashed(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", name).lower()
