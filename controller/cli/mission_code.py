@@ -9,7 +9,6 @@ from controller.cli.exits import BAD_INPUT, NEEDS_PERSON, Failure, interruptible
 from controller.cli.output import say, say_json
 from controller.core.errors import RuleError, quoted
 from controller.core.notation import find_name
-from controller.motion.faults import NeedsPerson, PleasePut
 from controller.storage.yaml_reader import read_text
 
 
@@ -55,6 +54,7 @@ def _drive(attempt: Attempt, table_name: str, as_json: bool) -> None:
     """The table's first robot acts it, and any others make way."""
     from controller.cli.keyboard import Keyboard
     from controller.cli.run_table import empty_table_named
+    from controller.motion.faults import NeedsPerson, PleasePut
     from controller.table import simulation
     from controller.table.assignment import EmptyMat, every_robot
     from controller.table.backend import Backend
