@@ -4,8 +4,10 @@ import io
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Literal
 
+from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas  # type: ignore[attr-defined]
 
@@ -28,11 +30,14 @@ Align = Literal["left", "centre", "right"]
 _SHARE_LEFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _LEADING = 1.2
 _INCH_MM = 25.4
+_colour = cache(HexColor)  # given a text, reportlab first tries to evaluate it as an expression
 _SAVING = threading.Lock()  # reportlab's fonts are shared, and keep a read position
 
 
 class Booklet:
     """The same calls give the same bytes. Colours are "#rrggbb", and type sizes millimetres."""
+
+    draws_pictures = True
 
     def __init__(self, paper: Paper, language: str, title: str, *, rulers: bool = True) -> None:
         self.paper, self.language, self._rulers = paper, language, rulers
@@ -214,9 +219,9 @@ class Booklet:
         stop_if_cancelled()  # here, since even one page can take seconds
         self.canvas.saveState()
         if fill:
-            self.canvas.setFillColor(fill)
+            self.canvas.setFillColor(_colour(fill))
         if stroke:
-            self.canvas.setStrokeColor(stroke)
+            self.canvas.setStrokeColor(_colour(stroke))
             self.canvas.setLineWidth(pen_mm)
             self.canvas.setLineJoin(1)
         if dash_mm:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain, groupby
 from pathlib import Path
@@ -41,17 +41,18 @@ _VOWEL_POINT = re.compile(r"[\u0591-\u05c7]")
 _RESHAPER = ArabicReshaper({"ARABIC LIGATURE ALLAH": False})
 
 
-def runs(text: str, bold: bool) -> list[tuple[str, str]]:
+@lru_cache(maxsize=1000)  # fitting words into a box measures them many times; a mat has 676 names
+def runs(text: str, bold: bool) -> tuple[tuple[str, str], ...]:
     """Each stretch of the text with the name of its font. What none can draw becomes a "?"."""
     own = _own(bold)
     letters = (
         (font, letter) if (font := _font_for(letter, bold)) else (own, _STAND_IN)
         for letter in _visible(text)
     )
-    return [
+    return tuple(
         (font.fontName, "".join(letter for _, letter in stretch))
         for font, stretch in groupby(letters, key=lambda pair: pair[0])
-    ]
+    )
 
 
 def width_mm(text: str, size_mm: float, bold: bool = False) -> float:

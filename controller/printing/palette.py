@@ -35,9 +35,10 @@ class Palette:
     def picture(
         self, booklet: Booklet, name: str, x_mm: float, y_mm: float, size_mm: float
     ) -> None:
-        sprites.draw(
-            booklet.canvas, name, x_mm, y_mm, size_mm, tint=self.colour, low_ink=self.low_ink
-        )
+        if booklet.draws_pictures:
+            sprites.draw(
+                booklet.canvas, name, x_mm, y_mm, size_mm, tint=self.colour, low_ink=self.low_ink
+            )
 
     def emblem(self, booklet: Booklet, x_mm: float, y_mm: float, size_mm: float) -> None:
         if self.seat is not None:

@@ -100,8 +100,9 @@ def _tape_m(kit: KitContents) -> float:
 
 
 class _CutRecorder(Booklet):
-    """Notes where on the page each cut is. It skips the lettering, which is slow."""
+    """Notes where on the page each cut is. It skips the lettering and pictures, which are slow."""
 
+    draws_pictures = False
     cuts: list[Line]
 
     def cut(self, *points: Point, colour: str = INK, pen_mm: float = 0.4) -> None:

@@ -57,6 +57,7 @@ class MatPicture:
         self._on_cell: defaultdict[Cell, list[Thing]] = defaultdict(list)
         for thing in things:
             self._on_cell[thing.cell].append(thing)
+        self._cells = [(it, self.cell_box(it)) for it in Size(mat.columns, mat.rows).cells()]
         self._letters = list(self._place_letters())
 
     @classmethod
@@ -75,11 +76,8 @@ class MatPicture:
         if self.mat.apron_mm:
             booklet.box(self._apron, WHITE, self._line, pen_mm, dash_mm=0.05 * cell_mm)
             self._draw_parking(booklet)
-        cells = [
-            (cell, box)
-            for cell in Size(self.mat.columns, self.mat.rows).cells()
-            if (box := self.cell_box(cell)).inset(-pen_mm).meets(window)
-        ]
+        near = window.inset(-pen_mm)
+        cells = [(cell, box) for cell, box in self._cells if box.meets(near)]
         for cell, box in cells:
             booklet.box(box, theme and (theme.light if sum(cell) % 2 else theme.dark))
         for cell, box in cells:
