@@ -138,6 +138,7 @@ class Lesson:
         self.absent.discard(child)
         self.assigned.pop(child, None)
         del self.runs[child]
+        self._former_names = {k: it for k, it in self._former_names.items() if it != child}
 
     def assign(self, stage: str | None, children: Sequence[int] | None) -> None:
         """To these children, or else to all. Their devices go there at once."""

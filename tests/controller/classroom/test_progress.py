@@ -57,6 +57,15 @@ def test_next_week_a_child_goes_on_where_they_stopped_with_their_last_cards(less
     )
 
 
+def test_a_new_child_with_a_deleted_childs_id_is_not_called_in_their_place(lesson):
+    lesson.rename(CLEO, "Clio")
+    lesson.rename(BEN, "Benji")
+    lesson.remove(CLEO)
+    (dev,) = lesson.add(["Dev"])
+    assert dev.id == CLEO
+    assert [lesson.whose_turn(["Ben", "Cleo"], round) for round in (1, 2)] == ["Benji", "Cleo"]
+
+
 def test_a_function_that_was_built_is_there_next_week(lesson):
     ada = at_a_tablet(lesson, ADA)
     lesson.open(ada, "functions-1")
