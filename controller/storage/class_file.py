@@ -7,8 +7,7 @@ children writes the whole file anew, which is also how a child is deleted withou
 import json
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -21,7 +20,7 @@ from controller.storage.home import home
 from controller.storage.limits import read_at_most
 from controller.storage.named_files import file_named, files_in, name_of, path_for
 from controller.storage.schema import Name
-from controller.storage.writing import delete, write_whole
+from controller.storage.writing import delete, saving, write_whole
 
 FORMAT, VERSION = "floorbots-class", 1
 _SUFFIXES = (".jsonl",)
@@ -106,13 +105,13 @@ def read_class(path: Path) -> tuple[list[Pupil], list[Deed]]:
 def write_class(path: Path, pupils: Sequence[Pupil], deeds: Sequence[Deed]) -> None:
     """Raises FileError, and then leaves the file as it was."""
     header = {"format": FORMAT, "version": VERSION, "children": [dict(it) for it in pupils]}
-    with _saving(path):
+    with saving(path, _cannot_save):
         write_whole(path, json.dumps(header, ensure_ascii=False).encode() + b"\n" + _lines(deeds))
 
 
 def add_to_class(path: Path, deeds: Sequence[Deed]) -> None:
     """Raises FileError. It first ends, or else removes, a line that was left unfinished."""
-    with _saving(path):
+    with saving(path, _cannot_save):
         with path.open("rb") as file:
             file.seek(-1, os.SEEK_END)
             is_whole = file.read(1) == b"\n"
@@ -124,7 +123,7 @@ def add_to_class(path: Path, deeds: Sequence[Deed]) -> None:
 
 def delete_class(path: Path) -> None:
     """Raises FileError."""
-    with _saving(path):
+    with saving(path, _cannot_save):
         delete(path)
 
 
@@ -146,14 +145,9 @@ def _read_header(path: Path, line: bytes) -> list[Pupil]:
     raise FileError(path, 1, cause)
 
 
-@contextmanager
-def _saving(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = Phrase(
-            "The class cannot be saved ({reason}). Free some space on the disk, and check that "
-            "you may write to the floorbots folder.",
-            reason=error.strerror or error,
-        )
-        raise FileError(path, None, cause) from None
+def _cannot_save(reason: object) -> Phrase:
+    return Phrase(
+        "The class cannot be saved ({reason}). Free some space on the disk, and check that "
+        "you may write to the floorbots folder.",
+        reason=reason,
+    )

@@ -7,8 +7,8 @@ what the rules know nothing of, such as drafts, clocks and the table.
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, ExitStack, suppress
 from datetime import datetime
 from importlib.metadata import version
 from itertools import count
@@ -21,7 +21,7 @@ from controller.engine.game import Input
 from controller.storage.errors import FileError
 from controller.storage.locks import take_lock
 from controller.storage.saved_game import FORMAT, OVER, STOPPED, VERSION, SavedGame, read_journal
-from controller.storage.writing import discard
+from controller.storage.writing import discard, saving
 
 
 class Journal(AbstractContextManager["Journal"]):
@@ -38,7 +38,7 @@ class Journal(AbstractContextManager["Journal"]):
     def create(cls, folder: Path, setup: Mapping[str, Any], **notes: object) -> "Journal":
         """A new file in `folder`, named after the time and the game."""
         started = datetime.now().astimezone()
-        with _saving(folder):
+        with saving(folder, _cannot_save):
             folder.mkdir(parents=True, exist_ok=True)
             journal = cls(*_new_file(folder, f"{started:%Y-%m-%d-%H%M%S}-{setup['game']}"), notes)
         take_lock(journal._file)
@@ -71,7 +71,7 @@ class Journal(AbstractContextManager["Journal"]):
                 cause = Phrase("Another floorbots is playing this game. Close that one first.")
                 raise FileError(path, None, cause)
             saved = read_journal(path)
-            with _saving(path):
+            with saving(path, _cannot_save):
                 file.seek(saved.whole_bytes - 1)
                 file.write(b"\n")  # which a crash may have cut off
                 if file.read(1):
@@ -119,7 +119,7 @@ class Journal(AbstractContextManager["Journal"]):
 
     def _write(self, record: Mapping[str, Any], *, sync: bool = True) -> None:
         line = json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n"
-        with _saving(self.path):
+        with saving(self.path, _cannot_save):
             self._drop_failed_line()
             try:
                 while line:
@@ -147,14 +147,9 @@ def _new_file(folder: Path, stem: str) -> tuple[Path, BinaryIO]:
         path = folder / f"{stem}-{next(copies)}.jsonl"
 
 
-@contextmanager
-def _saving(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = Phrase(
-            "The game cannot be saved ({reason}). Free some space on the disk, and check that "
-            "you may write to the floorbots folder.",
-            reason=error.strerror or error,
-        ).with_terminal_hint("To use another folder, set FLOORBOTS_HOME.")
-        raise FileError(path, None, cause) from None
+def _cannot_save(reason: object) -> Phrase:
+    return Phrase(
+        "The game cannot be saved ({reason}). Free some space on the disk, and check that "
+        "you may write to the floorbots folder.",
+        reason=reason,
+    ).with_terminal_hint("To use another folder, set FLOORBOTS_HOME.")

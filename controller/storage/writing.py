@@ -9,6 +9,9 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
+from controller.core.phrase import Phrase
+from controller.storage.errors import FileError
+
 # Windows refuses to move or delete a file while antivirus or the search index has it open. That
 # they let go within 1.3 s is a guess.
 _RETRIES_S = (0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64) if sys.platform == "win32" else ()
@@ -52,6 +55,15 @@ def discard(path: Path) -> None:
     """Delete a file that does no harm if it has to stay."""
     with suppress(OSError):
         delete(path)
+
+
+@contextmanager
+def saving(path: Path, cause: Callable[[object], Phrase]) -> Iterator[None]:
+    """An OSError becomes a FileError, whose `cause` is made from the system's reason."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(path, None, cause(error.strerror or error)) from None
 
 
 @contextmanager
