@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from controller.classroom.ladder import Rung, ladder, rungs_of
-from controller.classroom.mission import MOST_STARS, ROBO, Answer
+from controller.classroom.mission import MOST_STARS, ROBO, Answer, Cards, Mission, PupilCode
 from controller.classroom.mistakes import Mistake
 from controller.classroom.school_class import SchoolClass
 from controller.core.errors import RuleError, not_offered
@@ -56,6 +56,15 @@ class Workplace:
     @property
     def answer(self) -> Answer:
         return self.answers[self.rung.id]
+
+
+def stored_answer(
+    mission: Mission, cards: Cards, preparation: object, code: PupilCode | None = None
+) -> Answer:
+    """Raises KeyError or ValueError unless the mission still takes it."""
+    answer = Answer(cards, read_input(preparation) if preparation else None, code=code)
+    (mission.attempt if code else mission.draft)(answer)
+    return answer
 
 
 class Lesson:
@@ -286,9 +295,5 @@ class Lesson:
         last = self.school_class.progress[child].last_tries.get(rung.id)
         if last and last.code is None:
             with suppress(KeyError, ValueError):
-                answer = Answer(
-                    last.cards, read_input(last.preparation) if last.preparation else None
-                )
-                rung.mission.draft(answer)
-                return answer
+                return stored_answer(rung.mission, last.cards, last.preparation)
         return Answer(rung.mission.given)

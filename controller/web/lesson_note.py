@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from controller.classroom.ladder import ladder
-from controller.classroom.lesson import Lesson, Workplace
+from controller.classroom.lesson import Lesson, Workplace, stored_answer
 from controller.classroom.mission import Answer, PupilCode
 from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.classroom.school_class import SchoolClass
@@ -17,7 +17,6 @@ from controller.storage.class_file import find_class
 from controller.storage.errors import FileError
 from controller.storage.home import home
 from controller.storage.limits import read_at_most
-from controller.storage.saved_game import read_input
 
 log = logging.getLogger(__name__)
 
@@ -38,13 +37,8 @@ class _Work(BaseModel):
 
     def answer(self) -> Answer:
         """Raises KeyError or ValueError."""
-        preparation = read_input(self.preparation) if self.preparation else None
-        answer, mission = (
-            Answer(self.cards, preparation, code=self.code),
-            ladder()[self.mission].mission,
-        )
-        (mission.attempt if self.code else mission.draft)(answer)
-        return answer
+        mission = ladder()[self.mission].mission
+        return stored_answer(mission, self.cards, self.preparation, self.code)
 
 
 class QueueNote(BaseModel):
