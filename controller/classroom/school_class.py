@@ -15,6 +15,7 @@ from controller.storage.class_file import (
     Try,
     TurnTaken,
     add_to_class,
+    find_class,
     read_class,
     write_class,
 )
@@ -52,6 +53,12 @@ class SchoolClass:
     @classmethod
     def read(cls, path: Path) -> "SchoolClass":
         return cls(path, *read_class(path))
+
+    @classmethod
+    def named(cls, name: str) -> "SchoolClass | None":
+        """None if no class is saved under that name."""
+        path = find_class(name)
+        return cls.read(path) if path else None
 
     @property
     def name(self) -> str | None:

@@ -203,11 +203,11 @@ def _open_class(console: Console) -> SchoolClass:
 
 
 async def _read(console: Console, name: str) -> SchoolClass:
-    if (path := find_class(name)) is None:
+    if (school_class := await asyncio.to_thread(SchoolClass.named, name)) is None:
         console.classroom.classes = class_names()
         console.classroom.changed()
         raise RuleError(Phrase("This class is no longer saved here."), "name")
-    return await asyncio.to_thread(SchoolClass.read, path)
+    return school_class
 
 
 async def _delete_games(console: Console, name: str) -> None:

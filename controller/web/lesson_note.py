@@ -13,7 +13,6 @@ from controller.classroom.lesson import Lesson, Workplace, stored_answer
 from controller.classroom.mission import Answer, PupilCode
 from controller.classroom.robot_queue import QueuedRun, RobotQueue
 from controller.classroom.school_class import SchoolClass
-from controller.storage.class_file import find_class
 from controller.storage.errors import FileError
 from controller.storage.home import home
 from controller.storage.limits import read_at_most
@@ -131,8 +130,8 @@ def last_lesson() -> tuple[LessonNote, Lesson] | None:
         if time.time() - path.stat().st_mtime > _STALE_AFTER_S:
             return None
         note = LessonNote.model_validate_json(read_at_most(path, _MOST_BYTES))
-        class_file = find_class(note.school_class)
-        return (note, note.lesson(SchoolClass.read(class_file))) if class_file else None
+        school_class = SchoolClass.named(note.school_class)
+        return (note, note.lesson(school_class)) if school_class else None
     except FileNotFoundError:
         return None
     except (OSError, FileError, LookupError, ValueError) as error:
