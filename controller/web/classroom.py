@@ -20,7 +20,7 @@ from controller.core.phrase import Phrase
 from controller.core.tasks import cancel_all
 from controller.session.screen import AnyTable
 from controller.session.session import Phase, Session
-from controller.storage.class_file import TurnTaken, class_names, find_class
+from controller.storage.class_file import TurnTaken, class_names
 from controller.storage.errors import FileError
 from controller.storage.writing import discard, write_whole
 from controller.web.client import Client, Role
@@ -92,9 +92,10 @@ class Classroom:
 
     async def reopen_class(self, name: str) -> None:
         """That of a game which is continued. The game can do without one that cannot be read."""
-        if name != self.lesson.school_class.name and (path := find_class(name)):
+        if name != self.lesson.school_class.name:
             with suppress(FileError):
-                self.open_class(await asyncio.to_thread(SchoolClass.read, path))
+                if school_class := await asyncio.to_thread(SchoolClass.named, name):
+                    self.open_class(school_class)
 
     def send_away(self, child: int) -> None:
         """From their device, the queue and the projector."""
