@@ -92,8 +92,7 @@ class Lesson:
                 "The class already has {name}. Add a letter of the surname.", name=names[0]
             )
             raise RuleError(reason)
-        if self.stage_for_all:
-            self.assigned |= dict.fromkeys((it.id for it in new), self.stage_for_all)
+        self._welcome(new)
         return new
 
     def rename(self, child: int, name: str) -> None:
@@ -265,13 +264,16 @@ class Lesson:
             workplace.since_s = time.time() if stars else workplace.since_s
         return stars
 
+    def _welcome(self, newcomers: Sequence[Pupil]) -> None:
+        if self.stage_for_all:
+            self.assigned |= dict.fromkeys((it.id for it in newcomers), self.stage_for_all)
+
     def _new_guest(self) -> int:
         """It is one who has left their device, if there is any, with their stars."""
         guests = self.school_class
         gone = [it for id, it in guests.pupils.items() if self.workplace_of(id) is None]
-        guest, *_ = gone or self.add([f"{ROBO} {len(guests.pupils) + 1}"])
-        if self.stage_for_all:
-            self.assigned[guest.id] = self.stage_for_all
+        guest, *_ = gone or guests.add([f"{ROBO} {len(guests.pupils) + 1}"])
+        self._welcome([guest])
         return guest.id
 
     def _first_rung(self, children: Sequence[int]) -> Rung:
