@@ -174,7 +174,7 @@ class Lesson:
 
     def required_stage(self, children: Sequence[int]) -> str | None:
         """The only one that they may work in, until all of its missions are solved."""
-        stage = next((self.assigned[it] for it in children if it in self.assigned), None)
+        stage = self._assigned_stage(children)
         is_open = stage and not all(self.stars(children, it.id) for it in rungs_of(stage))
         return stage if is_open else None
 
@@ -276,9 +276,12 @@ class Lesson:
         self._welcome([guest])
         return guest.id
 
+    def _assigned_stage(self, children: Sequence[int]) -> str | None:
+        return next((self.assigned[it] for it in children if it in self.assigned), None)
+
     def _first_rung(self, children: Sequence[int]) -> Rung:
         """In the stage that the teacher has picked, or else where they stopped last time."""
-        if stage := next((self.assigned[it] for it in children if it in self.assigned), None):
+        if stage := self._assigned_stage(children):
             rungs = rungs_of(stage)
             return min(rungs, key=lambda it: self.stars(children, it.id) > 0)
         tried = reversed(self.school_class.progress[children[0]].last_tries)
