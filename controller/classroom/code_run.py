@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from controller.classroom.mission import Answer, Cards, Mission, PupilCode
-from controller.coding import sandbox
-from controller.coding.sandbox import BadCall, NothingLeftToDo
+from controller.coding.sandbox import BadCall, Function, NothingLeftToDo
 from controller.coding.source import tidied
 from controller.core.phrase import Phrase
 
@@ -33,11 +32,13 @@ class _CardLayer:
         self._lines: list[int] = []
 
     def answer(self, code: PupilCode) -> Answer:
-        functions: dict[str, sandbox.Function] = {
+        from controller.coding import worker
+
+        functions: dict[str, Function] = {
             **{name: partial(self._lay, name) for name in self._mission.commands},
             **{name: partial(self._sense, name) for name in self._mission.senses(())},
         }
-        result = sandbox.run(code.text, functions)
+        result = worker.run(code.text, functions)
         lines, printed, complaint = tuple(self._lines), result.printed, result.complaint
         return Answer(
             self._cards, code=replace(code, lines=lines, printed=printed, complaint=complaint)

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from controller.coding import sandbox
 from controller.coding.complaints import Complaint
 from controller.coding.source import statements
 from controller.core.errors import RuleError
@@ -38,13 +37,15 @@ def view_of(game: Game, seat: str) -> dict[str, Any]:
 
 def seat_answer(game: Game, seat: str, text: str) -> SeatAnswer:
     """It waits for the sandbox, so keep it off the console's loop."""
+    from controller.coding import worker
+
     lines = enumerate(statements(text), start=1)
     line = next((number for number, it in lines if re.match(r"def\s+play\b", it)), None)
     if line is None:
         say = Phrase("Your code needs a function that begins like this: def play(view):")
         return SeatAnswer(complaint=Complaint(1, say))
     inputs = {"view": view_of(game, seat)}
-    result = sandbox.run(text, {}, then="play(view)", inputs=inputs, seed=game.round)
+    result = worker.run(text, {}, then="play(view)", inputs=inputs, seed=game.round)
     answer, blocks = SeatAnswer((), result.printed, result.complaint), result.value
     if result.complaint:
         return answer

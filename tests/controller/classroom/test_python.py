@@ -1,6 +1,7 @@
 """Pupils' Python, in the real sandbox."""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from controller.bench.coding import RUNAWAYS
 from controller.classroom.code_run import answer_from
 from controller.classroom.ladder import ladder
 from controller.classroom.mistakes import mistake_in
-from controller.coding import sandbox
 from controller.coding.seat import seat_answer, view_of
 from controller.coding.source import cost_of
+from controller.coding.worker import _pool
 from controller.engine.game import Programme
 from controller.games.polygon.rules.drafting import Equip
 from controller.motion.coordinator import Coordinator
@@ -248,10 +249,16 @@ def test_a_sandbox_that_cannot_start_is_not_blamed_on_the_child(
     capfd, tmp_path, monkeypatch, worker
 ):
     monkeypatch.setenv("MONTY_BIN", str(tmp_path / worker))
-    monkeypatch.setattr(sandbox, "_pool", sandbox._pool.__wrapped__)
+    monkeypatch.setattr("controller.coding.worker._pool", _pool.__wrapped__)
     (path := tmp_path / "robo.py").write_text("left()", "utf-8")
     result = floorbots(capfd, "missions", "loops-1", "--code", path)
     assert result.status == 3 and "IT department" in result.err
+
+
+def test_the_console_opens_without_the_sandbox_and_python_runs_without_the_robots_code():
+    for module, unwanted in ("play", "pydantic_monty"), ("mission_code", "scipy"):
+        script = f"import sys, controller.cli.{module}; assert {unwanted!r} not in sys.modules"
+        subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.fixture
