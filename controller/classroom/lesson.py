@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from controller.classroom.ladder import Rung, ladder, rungs_of
-from controller.classroom.mission import MOST_STARS, ROBO, Answer
+from controller.classroom.mission import MOST_STARS, ROBO, Answer, Cards, Mission, PupilCode
 from controller.classroom.mistakes import Mistake
 from controller.classroom.school_class import SchoolClass
 from controller.core.errors import RuleError, not_offered
@@ -58,6 +58,15 @@ class Workplace:
         return self.answers[self.rung.id]
 
 
+def stored_answer(
+    mission: Mission, cards: Cards, preparation: object, code: PupilCode | None = None
+) -> Answer:
+    """Raises KeyError or ValueError unless the mission still takes it."""
+    answer = Answer(cards, read_input(preparation) if preparation else None, code=code)
+    (mission.attempt if code else mission.draft)(answer)
+    return answer
+
+
 class Lesson:
     """A device is named by the digest of its token. A command that is refused raises RuleError,
     or FileError if progress cannot be saved."""
@@ -83,8 +92,7 @@ class Lesson:
                 "The class already has {name}. Add a letter of the surname.", name=names[0]
             )
             raise RuleError(reason)
-        if self.stage_for_all:
-            self.assigned |= dict.fromkeys((it.id for it in new), self.stage_for_all)
+        self._welcome(new)
         return new
 
     def rename(self, child: int, name: str) -> None:
@@ -138,6 +146,7 @@ class Lesson:
         self.absent.discard(child)
         self.assigned.pop(child, None)
         del self.runs[child]
+        self._former_names = {k: it for k, it in self._former_names.items() if it != child}
 
     def assign(self, stage: str | None, children: Sequence[int] | None) -> None:
         """To these children, or else to all. Their devices go there at once."""
@@ -165,7 +174,7 @@ class Lesson:
 
     def required_stage(self, children: Sequence[int]) -> str | None:
         """The only one that they may work in, until all of its missions are solved."""
-        stage = next((self.assigned[it] for it in children if it in self.assigned), None)
+        stage = self._assigned_stage(children)
         is_open = stage and not all(self.stars(children, it.id) for it in rungs_of(stage))
         return stage if is_open else None
 
@@ -255,18 +264,24 @@ class Lesson:
             workplace.since_s = time.time() if stars else workplace.since_s
         return stars
 
+    def _welcome(self, newcomers: Sequence[Pupil]) -> None:
+        if self.stage_for_all:
+            self.assigned |= dict.fromkeys((it.id for it in newcomers), self.stage_for_all)
+
     def _new_guest(self) -> int:
         """It is one who has left their device, if there is any, with their stars."""
         guests = self.school_class
         gone = [it for id, it in guests.pupils.items() if self.workplace_of(id) is None]
-        guest, *_ = gone or self.add([f"{ROBO} {len(guests.pupils) + 1}"])
-        if self.stage_for_all:
-            self.assigned[guest.id] = self.stage_for_all
+        guest, *_ = gone or guests.add([f"{ROBO} {len(guests.pupils) + 1}"])
+        self._welcome([guest])
         return guest.id
+
+    def _assigned_stage(self, children: Sequence[int]) -> str | None:
+        return next((self.assigned[it] for it in children if it in self.assigned), None)
 
     def _first_rung(self, children: Sequence[int]) -> Rung:
         """In the stage that the teacher has picked, or else where they stopped last time."""
-        if stage := next((self.assigned[it] for it in children if it in self.assigned), None):
+        if stage := self._assigned_stage(children):
             rungs = rungs_of(stage)
             return min(rungs, key=lambda it: self.stars(children, it.id) > 0)
         tried = reversed(self.school_class.progress[children[0]].last_tries)
@@ -285,9 +300,5 @@ class Lesson:
         last = self.school_class.progress[child].last_tries.get(rung.id)
         if last and last.code is None:
             with suppress(KeyError, ValueError):
-                answer = Answer(
-                    last.cards, read_input(last.preparation) if last.preparation else None
-                )
-                rung.mission.draft(answer)
-                return answer
+                return stored_answer(rung.mission, last.cards, last.preparation)
         return Answer(rung.mission.given)
