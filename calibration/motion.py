@@ -6,7 +6,8 @@ from typing import Self
 
 from calibration.pose import Pose, wrap_deg
 
-_LONGEST_DELAY_S = 3.0
+_LONGEST_DELAY_S = 4.0
+_LONGEST_LEAD_S = 0.5
 _FARTHEST_TAG_MM = 150.0
 _HIGHEST_TAG_MM = 600.0
 
@@ -76,6 +77,8 @@ class Wheel:
     """Added when this wheel turns backward."""
     start_mm: float
     """Added once a move: what coasting gives, less what spinning up takes."""
+    spin_start_mm: float = 0.0
+    """Added to that when turning on the spot."""
 
     def flipped(self) -> "Wheel":
         half_effort_mm_s = self.half_effort_mm_s + self.reverse_mm_s
@@ -92,6 +95,9 @@ class WheelCalibration:
     delay_s: float
     """From a command to its effect in the picture: link, inertia and camera together."""
     mount: Mount | None = None
+    leads_s: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """How much sooner it must be stopped than the delay suggests, if it coasts for longer than it
+    takes to spin up: in a turn, on a drive, and what a drive at twice the usual speed adds."""
 
     def flipped(self) -> Self:
         """The same robot, with its other end called its front."""
@@ -105,9 +111,13 @@ class WheelCalibration:
 
     @property
     def is_plausible(self) -> bool:
-        return 0 <= self.delay_s <= _LONGEST_DELAY_S and all(
-            0 < wheel.start_effort <= 1 and wheel.half_effort_mm_s + wheel.gain_mm_s / 2 > 0
-            for wheel in (self.left, self.right)
+        return (
+            0 <= self.delay_s <= _LONGEST_DELAY_S
+            and max(map(abs, self.leads_s)) < _LONGEST_LEAD_S
+            and all(
+                0 < wheel.start_effort <= 1 and wheel.half_effort_mm_s + wheel.gain_mm_s / 2 > 0
+                for wheel in (self.left, self.right)
+            )
         )
 
 

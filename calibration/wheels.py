@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import NamedTuple
 
 from calibration.motion import Wheel, WheelCalibration, Wiring
@@ -12,16 +13,20 @@ Pair = tuple[float, float]
 """Left wheel, right wheel; positive is forward."""
 
 # In the order of Wheel's speed terms. Guesses, wide enough for the motors of any classroom robot.
-_NEW_SIGMAS = (80.0, 200.0, 35.0, 6.0, 3.0)
-_REMEMBERED_SIGMAS = (10.0, 60.0, 6.0, 3.0, 1.5)
-_DRIFTS = (0.7, 2.0, 0.4, 0.2, 0.05)
-_HELD_NEW_SIGMAS = (20.0, 0.0, 8.0, 2.0, 3.0)  # a speed loop leaves only tyres and inertia
-_HELD_REMEMBERED_SIGMAS = (4.0, 0.0, 3.0, 1.0, 1.5)
-_HELD_DRIFTS = (0.3, 0.0, 0.3, 0.1, 0.05)
+_NEW_SIGMAS = (80.0, 200.0, 45.0, 6.0, 5.0, 4.0)
+_REMEMBERED_SIGMAS = (10.0, 60.0, 6.0, 3.0, 1.5, 1.5)
+_DRIFTS = (0.7, 2.0, 0.4, 0.2, 0.05, 0.05)
+_HELD_NEW_SIGMAS = (20.0, 0.0, 8.0, 2.0, 3.0, 1.0)  # a speed loop leaves only tyres and inertia
+_HELD_REMEMBERED_SIGMAS = (4.0, 0.0, 3.0, 1.0, 1.5, 0.5)
+_HELD_DRIFTS = (0.3, 0.0, 0.3, 0.1, 0.05, 0.02)
 # As multiples of a model's least effort. mBots hum at PWM 50, and their owners report needing
 # 70-100, and more to spin.
 _FIRST_FRICTION, _FIRST_SCRUB, _FIRST_START = 5 / 6, 1 / 3, 1.75
 _FIRST_DELAY_S = 0.3
+_SPIN_UP_S = 0.1  # a time constant; a shorter move gets only part of what starting adds
+_NEW_LEAD_SIGMAS_S, _REMEMBERED_LEAD_SIGMAS_S = (0.03, 0.025, 0.03), (0.015, 0.01, 0.02)
+_LEAD_DRIFTS_S, _LEAD_NOISE_S = (0.002, 0.002, 0.002), 0.018
+_USUAL_MM_S = 150.0
 _NOISE_MM = 2.0  # link jitter of 15 ms at cruising speed
 _LEAST_NOISE_MM = 0.5  # two sightings at rest
 _SLIP = 0.01
@@ -66,25 +71,25 @@ class WheelModel:
             else (_NEW_SIGMAS, _REMEMBERED_SIGMAS, _DRIFTS)
         )
         sigmas = remembered if known else new
+        lead_sigmas_s = _REMEMBERED_LEAD_SIGMAS_S if known else _NEW_LEAD_SIGMAS_S
         if known is None:
             wheel = _first_guess(top_speed_mm_s, least_effort, holds_speed)
             known = WheelCalibration(Wiring(), wheel, wheel, _FIRST_DELAY_S)
         self.wiring = known.wiring
         self.delay_s = known.delay_s
         self.start_efforts = [known.left.start_effort, known.right.start_effort]
+        self._leads = Regression(known.leads_s, lead_sigmas_s, _LEAD_DRIFTS_S)
         self._fits = [
-            Regression(
-                (w.half_effort_mm_s, w.gain_mm_s, w.spin_mm_s, w.reverse_mm_s, w.start_mm),
-                sigmas,
-                drifts,
-            )
-            for w in (known.left, known.right)
+            Regression(astuple(it)[1:], sigmas, drifts) for it in (known.left, known.right)
         ]
 
     @property
     def calibration(self) -> WheelCalibration:
         left, right = (Wheel(self.start_efforts[i], *self._fits[i].weights) for i in (0, 1))
-        return WheelCalibration(self.wiring, left, right, self.delay_s)
+        turn_s, drive_s, fast_s = self._leads.weights
+        return WheelCalibration(
+            self.wiring, left, right, self.delay_s, None, (turn_s, drive_s, fast_s)
+        )
 
     def speeds_mm_s(self, efforts: Pair) -> Pair:
         left, right = (
@@ -93,10 +98,11 @@ class WheelModel:
         )
         return left, right
 
-    def start_mm(self, efforts: Pair) -> Pair:
-        """What a move that begins with these efforts adds to speed times time."""
+    def start_mm(self, efforts: Pair, for_s: float) -> Pair:
+        """What a move that begins with these efforts, and lasts so long, adds to speed times time."""
         left, right = (
-            self._fits[i].weights[-1] * math.copysign(self._size(efforts[i]), efforts[i])
+            math.copysign(1, efforts[i])
+            * self._fits[i].predict(self._start_terms(efforts, i, for_s))
             for i in (0, 1)
         )
         return left, right
@@ -122,6 +128,14 @@ class WheelModel:
 
         return effort(0), effort(1)
 
+    def lead_s(self, efforts: Pair) -> float:
+        return self._leads.predict(self._lead_terms(efforts))
+
+    def learn_lead(self, efforts: Pair, late_s: float, share: float) -> None:
+        """A move was stopped too late, by a guess of which this share came from pictures."""
+        terms = [share * it for it in self._lead_terms(efforts)]
+        self._leads.learn(terms, self._leads.predict(terms) + late_s, _LEAD_NOISE_S)
+
     def travel_mm(self, move: Sequence[Stretch]) -> Pair:
         along_mm = (max(0.0, self._fits[i].predict(self._move_terms(move, i))) for i in (0, 1))
         left, right = map(math.copysign, along_mm, move[0].efforts)
@@ -146,10 +160,19 @@ class WheelModel:
     def _terms(self, efforts: Pair, side: int) -> tuple[float, ...]:
         effort, spinning = efforts[side], efforts[0] * efforts[1] < 0
         size, above_half = self._size(effort), 0.0 if self._holds_speed else abs(effort) - 0.5
-        return size, above_half, size * spinning, size * (effort < 0), 0.0
+        return size, above_half, size * spinning, size * (effort < 0), 0.0, 0.0
+
+    def _lead_terms(self, efforts: Pair) -> tuple[float, float, float]:
+        if efforts[0] * efforts[1] < 0:
+            return 1.0, 0.0, 0.0
+        return 0.0, 1.0, abs(sum(self.speeds_mm_s(efforts))) / 2 / _USUAL_MM_S - 1
+
+    def _start_terms(self, efforts: Pair, side: int, for_s: float) -> list[float]:
+        share = self._size(efforts[side]) * -math.expm1(-for_s / _SPIN_UP_S)
+        return [0.0, 0.0, 0.0, 0.0, share, share * (efforts[0] * efforts[1] < 0)]
 
     def _move_terms(self, move: Sequence[Stretch], side: int) -> list[float]:
-        totals = [0.0, 0.0, 0.0, 0.0, self._size(move[0].efforts[side])]
+        totals = self._start_terms(move[0].efforts, side, move[-1].end_s - move[0].start_s)
         for start_s, end_s, efforts in move:
             for i, term in enumerate(self._terms(efforts, side)):
                 totals[i] += term * (end_s - start_s)

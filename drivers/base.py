@@ -129,6 +129,11 @@ class DistanceDriver(Driver):
     Returning does not mean that it arrived: only the camera knows that.
     """
 
+    speeds: ClassVar[tuple[float, float]] = (1.0, 1.0)
+    """The least and the most that `speed` may be."""
+    speed = 1.0
+    """Of the next moves, as a multiple of the profile's."""
+
     @abstractmethod
     async def drive(self, distance_mm: float) -> None:
         """Positive is forward."""

@@ -23,6 +23,7 @@ from controller.motion.mover import Mover
 from controller.motion.space import pose_of
 from controller.storage.table_file import TableConfig
 from controller.table.assignment import EmptyMat, every_robot
+from controller.table.backend import Backend
 from controller.table.table import Table
 from floorbots.blocking import BackgroundLoop
 from floorbots.moves import MovePlan
@@ -56,7 +57,8 @@ class OpenTable:
         self._together: MovePlan | None = None
         self._table = Table(config, Keyboard(listening=False, as_json=True), own_thread=True)
         self._table.set_game(EmptyMat(config.size), names)
-        self._table.set_speed(math.inf)  # of pretend robots, which nobody watches
+        if Backend.has_own_clock(config, names.values()):
+            self._table.set_speed(math.inf)  # nobody watches pretend robots
         self._opened = AsyncExitStack()
         self._loop = BackgroundLoop(self._table.stop)
         try:

@@ -1,22 +1,24 @@
 """Children's programmes, waiting their turn on the robots of one table.
 
 The robots take turns too. For each run one of them drives to the mission's start in the child's
-colour, and the others park beside the mission's board. A mission's bushes and trees are only drawn,
+colour, and the next one takes its place meanwhile, as far as that is out of the way. A mission's bushes and trees are only drawn,
 so on its way a robot drives straight over them.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import count, cycle
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 from controller.classroom.ladder import Rung, ladder
 from controller.classroom.lesson import Lesson
 from controller.classroom.mission import ROBO, Answer, Attempt
 from controller.core.errors import not_awaited
 from controller.core.grid import Size
-from controller.core.tasks import first_of
-from controller.motion.batch import MoveBatch, MoveStarted
+from controller.core.tasks import first_of, run_all
+from controller.motion.batch import MoveBatch, MoveDone, MoveStarted
+from controller.motion.schedule import Pace
 from controller.session.controls import Controls
 from controller.session.screen import AnyTable, Screen
 from controller.storage.fault_report import save_fault_report
@@ -61,7 +63,8 @@ class RobotQueue:
         self._mat = mat
         self._lesson = lesson
         self._on_change = on_change
-        self._robots = cycle(table.assignment)
+        self._robots = deque(table.assignment)
+        """The first is the next to run."""
         self._news = asyncio.Event()
         self._skipped = asyncio.Event()
 
@@ -152,8 +155,8 @@ class RobotQueue:
             )
             queued = self.waiting.pop(0)
             mission = queued.rung.mission
-            fits = self._mat.holds(max(mission.board_of(queued.answer).plan.game.size.cells()))
-            robot = next(self._robots, None) if fits else None
+            robot = self._robot_for(queued)
+            self._robots.rotate(-1 if robot else 0)
             self.running = run = RunInProgress(queued, mission.attempt(queued.answer), robot)
             runs = self._lesson.runs
             runs.update(queued.children)
@@ -170,8 +173,16 @@ class RobotQueue:
                 self.running = None
                 self._on_change()
 
+    def _robot_for(self, queued: QueuedRun) -> str | None:
+        board = queued.rung.mission.board_of(queued.answer).plan.game.size
+        return self._robots[0] if self._robots and self._mat.holds(max(board.cells())) else None
+
     async def _perform(self, run: RunInProgress, colour: str) -> None:
-        batch = run.attempt.batch(run.robot or ROBO, colour)
+        batch, ended = run.attempt.batch(run.robot or ROBO, colour), asyncio.Event()
+        for queued in self.waiting[:1] if run.robot and len(self._robots) > 1 else ():
+            if robot := self._robot_for(queued):
+                following = queued.rung.mission.attempt(queued.answer).batch(robot, colour)
+                batch = replace(batch, pace=Pace.TOGETHER, following=following)
         table = self.table if run.robot or isinstance(self.table, Screen) else Screen()
 
         def hear(event: TableEvent) -> None:
@@ -179,14 +190,23 @@ class RobotQueue:
                 assert event.action.event is not None
                 run.shown = max(run.shown, event.action.event + 1)
                 self._on_change()
+            elif isinstance(event, MoveDone) and event.batch is batch and event.is_last:
+                ended.set()
+
+        async def perform() -> None:
+            await table.perform(batch)
+            ended.set()
+
+        async def show_result() -> None:
+            await ended.wait()
+            run.shown, run.is_over = len(batch.events), True
+            self._on_change()
+            await asyncio.sleep(_RESULT_S / self.controls.speed)
 
         if run.robot is None:
             await asyncio.sleep(_INTRODUCTION_S / self.controls.speed)
         with table.events.listening(hear):
-            await table.perform(batch)
-        run.shown, run.is_over = len(batch.events), True
-        self._on_change()
-        await asyncio.sleep(_RESULT_S / self.controls.speed)
+            await run_all([perform(), show_result()])
 
     def _hear(self, event: TableEvent) -> None:
         if isinstance(event, TableStatus):

@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its work when called, so the light ones start fast."""
 
+import math
 import sys
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,12 @@ def play(
 @click.argument("game", type=_FILE)
 @_ANY_TABLE
 @_PACE
+@click.option(
+    "--speed",
+    type=click.FloatRange(0.5, 2),
+    default=1.0,
+    help="From 0.5 to 2. Each robot goes no faster than it can still stop in time.",
+)
 @_REALTIME
 @_RECORD
 @click.option("--autoplay", is_flag=True, help="When the rounds run out, computers play on.")
@@ -71,6 +78,7 @@ def run(
     game: Path,
     table: str | None,
     pace: str,
+    speed: float,
     realtime: bool,
     record: Path | None,
     autoplay: bool,
@@ -80,13 +88,15 @@ def run(
     from controller.cli.run import run_by_the_rules
 
     _check_record(record, table)
+    if math.isnan(speed):
+        raise click.BadParameter("Give a number from 0.5 to 2.", param_hint="--speed")
     if table is None:
         run_by_the_rules(game, autoplay=autoplay, as_json=as_json)
     else:
         from controller.cli.run_table import run_on_table
 
         run_on_table(
-            game, table, pace, record, realtime=realtime, autoplay=autoplay, as_json=as_json
+            game, table, pace, speed, record, realtime=realtime, autoplay=autoplay, as_json=as_json
         )
 
 

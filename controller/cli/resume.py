@@ -70,7 +70,7 @@ def _finish_run(path: Path, table_name: str | None, as_json: bool) -> None:
             _announce(saved)
         if record:
             tell(f"The rest is recorded in {record}.")
-        options = run_table.RunOptions(table, note.pace, note.realtime, record, as_json)
+        options = run_table.RunOptions(table, note.pace, note.realtime, record, as_json, note.speed)
         run_table.play_on_table(game_file, note.seats(game_file), options, noted, checkpoint)
 
 

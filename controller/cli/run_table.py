@@ -50,6 +50,7 @@ class RunOptions:
     realtime: bool
     record: Path | None
     as_json: bool
+    speed: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class RunNote:
     pace: Pace
     realtime: bool
     record: str | None
+    speed: float = 1.0
 
     def seats(self, game_file: GameFile) -> NextInput:
         return game_file.autoplay_input if self.autoplay else game_file.next_input
@@ -107,6 +109,7 @@ def run_on_table(
     path: Path,
     table_name: str,
     pace: str,
+    speed: float,
     record: Path | None,
     *,
     realtime: bool,
@@ -119,6 +122,7 @@ def run_on_table(
         rounds=game_file.written_rounds,
         autoplay=autoplay,
         pace=Pace(pace),
+        speed=speed,
         realtime=realtime,
         record=str(record.absolute()) if record else None,
         **table_as_noted(table_name, table),
@@ -126,7 +130,7 @@ def run_on_table(
     play_on_table(
         game_file,
         note.seats(game_file),
-        RunOptions(table, note.pace, realtime, record, as_json),
+        RunOptions(table, note.pace, realtime, record, as_json, speed),
         lambda: Journal.create(games_folder(), game_file.setup, run=stored(note)),
     )
 
@@ -185,6 +189,7 @@ def play_on_table(
                 session = Session(game_file, table, journal)
                 if checkpoint:
                     checkpoint.open_in(session)
+                session.controls.set_speed(options.speed)
                 if not journal:
                     session.clocks.game.minutes = None
                 ask = partial(_real_outcome, game_file, table, keyboard) if journal else None
@@ -226,7 +231,7 @@ async def _explain_the_start(table: Table, keyboard: Keyboard, as_json: bool) ->
     if table.fleet.unseen:
         await keyboard.confirm(PleasePut(table.fleet.unseen).words)
     if not as_json and table.fleet.robots.keys() & table.fleet.tracks:
-        say("The robots try their wheels, then go to their places.")
+        say("The robots go to their places. Any that are new try their wheels first.")
     walkers = {name for name, it in table.fleet.walkers.items() if it.role.needs_person}
     if walkers and keyboard.present:
         tell("Press Enter to confirm a command that has been carried out.")

@@ -23,6 +23,8 @@ class MoveBatch:
     pace: Pace = Pace.TURNS
     colours: Mapping[str, str] = field(default_factory=dict)
     """If any players are given one of the seats' colours, only their robots shine."""
+    following: "MoveBatch | None" = None
+    """What will probably come next. Its robots take their places meanwhile."""
 
     def cells_ahead(self) -> set[Cell]:
         """Where robots will go next, before anyone else comes on or new programmes are needed."""
@@ -49,3 +51,7 @@ class MoveStarted:
 class MoveDone:
     batch: MoveBatch
     action: Action
+    drives_on: bool = False
+    """Whether the robot is only passing that cell, in a line of them."""
+    is_last: bool = False
+    """Of its scene."""

@@ -25,7 +25,7 @@ class BlindPilot(Mover):
     def was_put(self, pose: Pose) -> None:
         self._pose = pose
 
-    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
+    async def go_to(self, target: Pose, *, any_heading: bool = False, speed: float = 1.0) -> None:
         await self._light_up()  # mends the link now, since half a move cannot be repeated
         pose, self._pose = self._pose, None
         assert pose is not None
@@ -62,7 +62,7 @@ class StandIn(BlindPilot):
         super().was_put(pose)
         self._hand(pose)
 
-    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
+    async def go_to(self, target: Pose, *, any_heading: bool = False, speed: float = 1.0) -> None:
         start = self._pose
         assert start is not None
         try:

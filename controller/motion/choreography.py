@@ -1,5 +1,6 @@
 """From a game's events to actions that robots can take without touching each other."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +18,12 @@ from controller.engine.events import (
     Turned,
 )
 
+SLANT_CLEARS_CELLS = 1.2
+"""A drive across the grid's lines keeps this far from the middle of a cell that is in use.
+
+The widest robot then clears the corner of an obstacle that fills its cell.
+"""
+
 
 @dataclass(frozen=True)
 class Action:
@@ -31,11 +38,35 @@ class Action:
     """The index of the event that it acts; of the last, if it acts several."""
     buttons: tuple[str, ...] = ()
     """What to press on a toy, so that it gets there by itself."""
+    parts: tuple["Action", ...] = ()
+    """The steps of which it is made, if it is a line of them."""
 
     def waits_for(self, earlier: "Action") -> bool:
         """The edges of the action dependency graph (Hoenig et al. 2019)."""
-        shared = {self.origin, self.to} & {earlier.origin, earlier.to}
-        return self.mover == earlier.mover or bool(shared)
+        if self.mover == earlier.mover:
+            return True
+        if self._is_slanted or earlier._is_slanted:
+            return _cells_between(self, earlier) < SLANT_CLEARS_CELLS
+        ends = zip(self.origin, self.to, earlier.origin, earlier.to, strict=True)
+        return all(min(a, b) <= max(c, d) and min(c, d) <= max(a, b) for a, b, c, d in ends)
+
+    @property
+    def _is_slanted(self) -> bool:
+        return self.origin.column != self.to.column and self.origin.row != self.to.row
+
+
+def cells_from_line(point: tuple[float, float], origin: Cell, to: Cell) -> float:
+    along, away = complex(*to) - complex(*origin), complex(*point) - complex(*origin)
+    share = max(0.0, min(1.0, (away / along).real)) if along else 0.0
+    return abs(away - share * along)
+
+
+def _cells_between(one: Action, other: Action) -> float:
+    """To within a tenth of a cell."""
+    (x, y), (to_x, to_y) = one.origin, one.to
+    count = 1 + math.ceil(5 * math.dist(one.origin, one.to))
+    points = ((x + (to_x - x) * n / count, y + (to_y - y) * n / count) for n in range(count + 1))
+    return min(cells_from_line(it, other.origin, other.to) for it in points)
 
 
 @dataclass

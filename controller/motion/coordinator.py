@@ -3,26 +3,37 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence, Set
 from contextlib import asynccontextmanager
+from itertools import pairwise
 
 from calibration.pose import Pose
-from controller.core.grid import Cell, Facing, Place, Size
-from controller.core.phrase import Phrase
+from controller.core.grid import Cell, Place, Size
 from controller.core.seat_colours import SEAT_COLOURS
-from controller.core.tasks import run_all
-from controller.motion import rearrange
+from controller.core.tasks import first_of, run_all
+from controller.motion import lines, rearrange
+from controller.motion.arranger import Arranger
 from controller.motion.batch import MoveBatch, MoveDone, MoveStarted
 from controller.motion.choreography import Action, Scene, choreograph
 from controller.motion.clear_view import ClearView
-from controller.motion.faults import MayPass, NeedsPerson, PleasePut, Strayed, Unfit, WrongWay
+from controller.motion.faults import (
+    MayPass,
+    NeedsPerson,
+    NotAsRemembered,
+    PleasePut,
+    Strayed,
+    Unfit,
+    WrongWay,
+)
 from controller.motion.mover import Mover
+from controller.motion.pilot import Pilot
+from controller.motion.practice import SafeAreas
 from controller.motion.safety import SafetyMonitor
 from controller.motion.schedule import Pace, run_actions
-from controller.motion.space import Tolerance, cell_under, path, pose_of
+from controller.motion.space import Tolerance, cell_under, pose_of
 from controller.motion.walker import Walker
 
 _SELF_HELP_TRIES = 3
 _ASTRAY_SHARE = 0.9  # of the tolerance; above where pilots stop, or they would never be done
-_CENTRE_WITHIN_CELLS = 1.6
+_PASSING_CELLS = 0.3  # a robot that is seen so near a cell's middle is about there by now
 
 
 class Coordinator:
@@ -39,6 +50,7 @@ class Coordinator:
         tolerance: Tolerance,
         ask: Callable[[NeedsPerson], Awaitable[None]],
         emit: Callable[[MoveStarted | MoveDone], None],
+        speed: Callable[[], float],
     ) -> None:
         self.assignment = assignment
         self.board = board
@@ -46,8 +58,6 @@ class Coordinator:
         """Where each mover that is in play should be, after the actions done so far."""
         self.parked: dict[str, Cell] = {}
         """Where the other robots wait."""
-        self.targets: dict[str, Pose] = {}
-        """Where each was last sent."""
         self.performing = asyncio.Lock()
         """A batch that was cancelled holds it until it has stopped."""
         self.arranging = False
@@ -58,7 +68,6 @@ class Coordinator:
         self._walkers = walkers
         self._monitor = monitor
         self._mat = monitor.mat
-        self._tolerance = tolerance.times(_ASTRAY_SHARE)
         self._ask = ask
         self._emit = emit
         self._astray = False
@@ -66,6 +75,10 @@ class Coordinator:
         """At mending trouble unaided, since anything was last achieved."""
         self._under_way: dict[str, Action] = {}
         self._view = ClearView(robots, monitor, self._free_cells)
+        self._arranger = Arranger(
+            robots, monitor, self._view, tolerance.times(_ASTRAY_SHARE), speed
+        )
+        self.targets = self._arranger.targets
 
     def pose_of(self, place: Place) -> Pose:
         return pose_of(self._mat, place)
@@ -76,8 +89,8 @@ class Coordinator:
     async def _warm_up(self, robots: Iterable[Mover]) -> None:
         """Nobody moves until all have been seen at rest, and let go of."""
         await run_all(robot.where() for robot in self._robots.values())
-        for robot in robots:
-            await robot.warm_up()
+        areas = SafeAreas()
+        await run_all(robot.warm_up(areas) for robot in robots)
 
     async def perform(self, batch: MoveBatch) -> None:
         toys = {name for name, it in self._walkers.items() if it.role.is_toy}
@@ -128,42 +141,75 @@ class Coordinator:
         self.places = dict(scene.places)
         self._under_way.clear()
         waiting = list(scene.actions)
-        acted: set[int] = set()  # by identity: a scene may hold equal actions
         for name, walker in self._walkers.items():
             if name in scene.handed_over and name in self.places:
                 walker.hand_over(self.places[name])
             else:
                 walker.cancel_hand_over()
 
-        async def act(action: Action) -> None:
-            async with self._view.of(action.mover, None if action.cue else action.to):
-                self._under_way[action.mover] = action
-                await self._act(action, batch)
-                acted.add(id(action))
-                due = {it.mover for it in waiting if it is not action and pace is Pace.TOGETHER}
-                self._astray |= await self._any_astray(self.places.keys() - due - self._view.aside)
-                del self._under_way[action.mover]
+        def tell(step: Action, drives_on: bool | None) -> None:
+            if drives_on is None:
+                self._under_way[step.mover] = step
+                if batch:
+                    self._emit(MoveStarted(batch, step))
+                return
+            assert step.facing is not None
+            self.places[step.mover], self._tries = Place(step.to, step.facing), 0
+            waiting[:] = [it for it in waiting if it is not step]  # a scene may hold equal actions
+            if batch:
+                self._emit(MoveDone(batch, step, drives_on, is_last=not waiting))
+
+        async def act(line: Action) -> None:
+            if line.event is None and batch and batch.following:
+                await self._get_ready(line)
+                return
+            await self._act(line, tell)
+            due = {it.mover for it in waiting if pace is Pace.TOGETHER}
+            self._astray |= await self._any_astray(self.places.keys() - due - self._view.aside)
+            self._under_way.pop(line.mover, None)
 
         def may_start(action: Action) -> bool:
             return not self._astray and action.to not in self.parked.values()
 
         async def job() -> None:
-            waiting[:] = [it for it in waiting if id(it) not in acted]
             doubted = [it for it in self._robots.values() if it.in_doubt]
             for robot in doubted:
                 robot.doubt()
             await self._warm_up(doubted)
             if batch and batch.colours:
                 await self._shine(batch.colours)
-            if doubted or not await self._may_carry_on():
+            if doubted or (batch and batch.following) or not await self._may_carry_on():
                 await self._take_places(waiting, later)
             while waiting:
-                await run_actions(waiting, pace, act, may_start)
+                watched = {name for name, it in self._robots.items() if isinstance(it, Pilot)}
+                ahead = (
+                    self._steps_ahead(waiting, batch.following) if batch and batch.following else []
+                )
+                await run_actions(
+                    [*lines.joined(waiting, pace, watched), *ahead], pace, act, may_start
+                )
                 if self._astray or waiting:
                     await self._take_places(waiting, later)
             await self._view.come_back()
 
         await self._with_help(job)
+        if batch and batch.following:  # they may stay where they are, unless that is needed
+            self.parked |= {name: place.cell for name, place in self.places.items()}
+
+    def _steps_ahead(self, waiting: Sequence[Action], following: MoveBatch) -> list[Action]:
+        scene, *_ = choreograph(following.events, following.places, self.assignment)
+        floors = {self._robots[name].floor for name in scene.places}
+        cells = self.parked | {name: place.cell for name, place in self.places.items()}
+        cells |= {it.mover: it.to for it in waiting}
+        cells = {name: it for name, it in cells.items() if self._robots[name].floor in floors}
+        free, needed = self._free_cells(floors.pop()), {it.to for it in scene.actions}
+        return self._arranger.steps_ahead(cells, scene.places, free, needed, waiting)
+
+    async def _get_ready(self, step: Action) -> None:
+        self.places.pop(step.mover, None)
+        self.parked[step.mover] = step.origin
+        await self._arranger.take_step(step)
+        self.parked[step.mover] = step.to
 
     async def _shine(self, colours: Mapping[str, str]) -> None:
         lamps = {self.assignment[player]: SEAT_COLOURS[it].lamp for player, it in colours.items()}
@@ -178,7 +224,7 @@ class Coordinator:
             except NeedsPerson as trouble:
                 self._monitor.report_trouble(trouble)
                 self._under_way.clear()
-                self._tries += 1
+                self._tries += not isinstance(trouble, NotAsRemembered)
                 strays_again = isinstance(trouble, Strayed) and self._tries > 1
                 if not isinstance(trouble, MayPass) or self._tries > _SELF_HELP_TRIES:
                     await self._ask(trouble)
@@ -194,62 +240,68 @@ class Coordinator:
     async def _may_carry_on(self) -> bool:
         """Whether a STOP cut moves short that can be finished, without going back first."""
         for name, action in self._under_way.items():
-            if name in self._robots and not await self._can_do(action):
+            if name in self._robots and not await self._arranger.can_do(action):
                 return False
         return bool(self._under_way) and not self._view.aside
 
-    async def _act(self, action: Action, batch: MoveBatch | None) -> None:
+    async def _act(self, line: Action, tell: Callable[[Action, bool | None], None]) -> None:
+        """`tell` hears of each step as it starts, and then whether the robot drives on after it."""
+        name, steps = line.mover, line.parts or (line,)
+        if line.parts and self._view.is_hidden(name, line.to):
+            for step in steps:
+                await self._act(step, tell)
+            return
+        async with self._view.of(name, None if line.cue else line.to):
+            tell(steps[0], None)
+            passed = 0
+
+            async def tell_of_passing() -> None:
+                nonlocal passed
+                robot = self._robots[name]
+                assert isinstance(robot, Pilot)
+                for step, following in pairwise(steps):
+                    middle = self._mat.centre(*step.to)
+                    await robot.until_near(middle, _PASSING_CELLS * self._mat.cell_mm)
+                    tell(step, True)
+                    tell(following, None)
+                    passed += 1
+                await asyncio.Event().wait()
+
+            move = self._move_walker(line) if name in self._walkers else self._move_robot(line)
+            await (first_of([move, tell_of_passing()]) if line.parts else move)
+            for step, following in pairwise(steps[passed:]):  # it was not seen to pass them
+                tell(step, True)
+                tell(following, None)
+            tell(steps[-1], False)
+
+    async def _move_walker(self, action: Action) -> None:
         assert action.facing is not None
-        place = Place(action.to, action.facing)
-        if batch:
-            self._emit(MoveStarted(batch, action))
-        if walker := self._walkers.get(action.mover):
-            self.targets[action.mover] = self.pose_of(place)
-            if action.buttons:
-                await walker.run_programme(action.buttons, place)
-            else:
-                await (walker.put_token(place) if action.cue else walker.go_to(place))
+        walker, place = self._walkers[action.mover], Place(action.to, action.facing)
+        self.targets[action.mover] = self.pose_of(place)
+        if action.buttons:
+            await walker.run_programme(action.buttons, place)
         else:
-            await self._move_robot(action)
-        self.places[action.mover] = place
-        self._tries = 0
-        if batch:
-            self._emit(MoveDone(batch, action))
+            await (walker.put_token(place) if action.cue else walker.go_to(place))
 
     async def _move_robot(self, action: Action) -> None:
-        if not await self._can_do(action):
+        if not await self._arranger.can_do(action):
             raise Strayed(action.mover)
         if action.cue:
             await self._robots[action.mover].show(action.cue)
         else:
-            await self._drive(action.mover, action.to, action.facing)
-
-    async def _can_do(self, action: Action) -> bool:
-        """From any other cell, the straight way might cross an obstacle."""
-        pose = await self._robots[action.mover].where()
-        return pose is not None and cell_under(self._mat, pose) in (action.origin, action.to)
-
-    async def _drive(self, name: str, cell: Cell, facing: Facing | None) -> None:
-        target = self.targets[name] = self._mat.centre(*cell, facing.heading_deg if facing else 0)
-        await self._robots[name].go_to(target, any_heading=facing is None)
+            await self._arranger.drive(action.mover, action.to, action.facing)
 
     async def _any_astray(self, names: Iterable[str]) -> bool:
         for name in sorted(names):
             if name in self._walkers:
                 there = not self._walkers[name].is_astray(self.places[name])
             elif name in self.places:
-                there = await self._is_on(name, *self.places[name])
+                there = await self._arranger.is_on(name, *self.places[name])
             else:
-                there = await self._is_on(name, self.parked[name], None)
+                there = await self._arranger.is_on(name, self.parked[name], None)
             if not there:
                 return True
         return False
-
-    async def _is_on(self, name: str, cell: Cell, facing: Facing | None) -> bool:
-        if (pose := await self._robots[name].where()) is None:
-            return False
-        heading_deg = facing.heading_deg if facing else pose.heading_deg
-        return self._tolerance.allows(pose, self._mat.centre(*cell, heading_deg))
 
     # Taking places
 
@@ -278,7 +330,8 @@ class Coordinator:
         in_the_way = any(name not in self.parked or self.parked[name] in needed for name in idle)
         if in_the_way or await self._any_astray(names):
             avoid = [set(self._in_play.cells()), needed, now, {action.to for action in waiting[:1]}]
-            cells = await self._rearrange(names, self._free_cells(floor), avoid)
+            places = {name: self.places[name] for name in names if name in self.places}
+            cells = await self._arranger.arrange(names, places, self._free_cells(floor), avoid)
             self.parked |= {name: cells[name] for name in idle}
         for name in names:
             if name in self.places:
@@ -293,70 +346,3 @@ class Coordinator:
         taken = {self.places[name].cell for name in walkers if name in self.places}
         taken |= {cell_under(self._mat, it.pose) for it in self._monitor.bystanders(floor)}
         return rearrange.drivable_cells(self._mat, self._monitor.obstacles | taken)
-
-    async def _rearrange(
-        self, names: Sequence[str], free: Set[Cell], avoid: Sequence[Set[Cell]]
-    ) -> dict[str, Cell]:
-        """Drive these robots from wherever they stand, and say on which cell each has ended."""
-        places = {name: self.places[name] for name in names if name in self.places}
-        if not (choices := rearrange.goals_for(names, places, free, avoid)):
-            raise NeedsPerson(
-                Phrase("There is no free cell for a waiting robot. Use an apron, or fewer robots."),
-                next((name for name in names if name not in places), None),
-            )
-
-        def by_hand(cells: Mapping[str, Cell]) -> dict[str, Place]:
-            return {name: places.get(name, Place(it, Facing.NORTH)) for name, it in cells.items()}
-
-        cells = await self._centre(names, free, by_hand(rearrange.share_out(choices[0])) | places)
-        plan = rearrange.plan(cells, choices, free)
-        if plan.lifts:
-            raise PleasePut(by_hand(plan.lifts))
-        turns = [Action(name, cell, cell, facing) for name, (cell, facing) in places.items()]
-        await run_actions([*plan.steps, *turns], Pace.TOGETHER, self._move_in_view)
-        await self._view.come_back()
-        return cells | {step.mover: step.to for step in plan.steps}
-
-    async def _move_in_view(self, action: Action) -> None:
-        """A robot that is there already need not be uncovered."""
-        name, cell = action.mover, action.to
-        if self._view.is_hidden(name, cell) and await self._is_on(name, cell, action.facing):
-            return
-        async with self._view.of(name, cell):
-            await self._move_robot(action)
-
-    async def _centre(
-        self, names: Sequence[str], free: Set[Cell], by_hand: Mapping[str, Place]
-    ) -> dict[str, Cell]:
-        """Drive each robot to the middle of a cell of its own: the shortest clear way first."""
-        cells: dict[str, Cell] = {}
-        while adrift := [name for name in names if name not in cells]:
-            poses = {name: await self._robots[name].where() for name in adrift}
-            ways = sorted(
-                (distance_mm, name, cell, pose)
-                for name, pose in poses.items()
-                for cell in free - set(cells.values())
-                if pose
-                and self._mat.inside_mm(pose) > 0
-                and (distance_mm := pose.distance_mm(self._mat.centre(*cell)))
-                < _CENTRE_WITHIN_CELLS * self._mat.cell_mm
-            )
-            ways.sort(key=lambda way: self._view.is_hidden(way[1], cell_under(self._mat, way[3])))
-            way = next((way for way in ways if self._is_clear(*way[1:])), None)
-            if way is None:
-                wanted = {by_hand[name].cell for name in adrift}
-                in_the_way = [name for name, cell in cells.items() if cell in wanted]
-                raise PleasePut({name: by_hand[name] for name in adrift + in_the_way})
-            distance_mm, name, cell, _ = way
-            cells[name] = cell
-            if distance_mm > self._tolerance.mm:
-                async with self._view.of(name, cell):
-                    await self._drive(name, cell, None)
-                await self._view.come_back()
-        return {name: cells[name] for name in names}
-
-    def _is_clear(self, name: str, cell: Cell, pose: Pose) -> bool:
-        centre, obstacles = self._mat.centre(*cell), self._monitor.obstacles
-        crossed = {cell_under(self._mat, point) for point in path(pose, centre)}
-        crossed.discard(cell_under(self._mat, pose))
-        return crossed.isdisjoint(obstacles) and self._robots[name].can_reach(pose, centre)

@@ -5,7 +5,7 @@ asking twice does no harm.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calibration.pose import Pose, wrap_deg
 from controller.motion.space import Tolerance
@@ -15,7 +15,9 @@ STEERABLE_MM = 120.0
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _STEER_OUT_DEG = 8.0  # bends a 250 mm drive by 5 mm at most
-_LINE_UP_DEG = 20.0
+_LINE_UP_DEG, _LINE_UP_MM = 20.0, 50.0
+_MOST_BOW_MM = 6.0  # of a long drive that veers, and cannot be steered
+_UNDIVIDED_MM = 300.0
 _FINEST_TURN_SHARE = 0.5  # of the tolerance
 _MISS_SHARE = 0.4  # of the tolerance; the rest is left for the drive's own error
 _GIVE_SHARE = 0.1  # of the tolerance, to the side, for the sake of arriving square
@@ -37,6 +39,8 @@ class Drive:
     """A robot that can steer should arrive here, with this heading."""
     aim_deg: float = 0.0
     """One that cannot turns this much first, and does not stop for the camera in between."""
+    is_brisk: bool = False
+    """At full speed, however short it is, so that even a tired motor starts."""
 
     @classmethod
     def straight(cls, start: Pose, distance_mm: float) -> "Drive":
@@ -67,6 +71,9 @@ def next_leg(
     heading_deg = travel_heading_deg(pose, target)
     if abs(wrap_deg(heading_deg - pose.bearing_deg(target))) > 90:
         distance_mm = -distance_mm
+    if veer_deg_per_m and (parts := math.ceil(abs(distance_mm) / _longest_mm(veer_deg_per_m))) > 1:
+        distance_mm /= parts
+        target = pose._replace(heading_deg=heading_deg).advanced(distance_mm)
     veer_deg = (veer_deg_per_m or 0.0) * distance_mm / 1000
     aim_deg = wrap_deg(heading_deg - veer_deg / 2 - pose.heading_deg)
 
@@ -79,6 +86,7 @@ def next_leg(
             end = pose.advanced(0, aim_deg).advanced(distance_mm, veer_deg)
             return Drive(distance_mm, end, aim_deg)
         lined_up = abs(wrap_deg(target.heading_deg - heading_deg)) < _LINE_UP_DEG
+        lined_up &= abs(target.offset_mm(pose)[1]) < _LINE_UP_MM
         return Drive(distance_mm, target if lined_up else target._replace(heading_deg=heading_deg))
 
     aim = math.radians(aim_deg)
@@ -86,6 +94,22 @@ def next_leg(
     if misses and abs(aim_deg) > _FINEST_TURN_SHARE * min(tolerance.deg, _STEER_OUT_DEG / 2):
         return Turn(aim_deg)
     return Drive.straight(pose, distance_mm * math.cos(aim))
+
+
+def beginning(leg: Leg, start: Pose, most_mm: float, most_deg: float) -> Leg:
+    """The whole leg, if it is no longer than that."""
+    if isinstance(leg, Turn):
+        return Turn(max(-most_deg, min(most_deg, leg.angle_deg)))
+    if abs(leg.distance_mm) <= most_mm:
+        return leg
+    way = start._replace(heading_deg=start.bearing_deg(leg.end))
+    end = way.advanced(most_mm)._replace(heading_deg=leg.end.heading_deg)
+    return replace(leg, distance_mm=math.copysign(most_mm, leg.distance_mm), end=end)
+
+
+def _longest_mm(veer_deg_per_m: float) -> float:
+    radius_mm = 1000 / math.radians(abs(veer_deg_per_m))
+    return max(_UNDIVIDED_MM, math.sqrt(8 * radius_mm * _MOST_BOW_MM))
 
 
 def _first_turn_deg(to_hit_deg: float, to_end_square_deg: float, tolerance_deg: float) -> float:

@@ -44,7 +44,7 @@ class DistanceController(DriveController):
         self._veer = Regression(
             [values.veer_deg_per_m], [_VEER_SIGMA_DEG_PER_M], [_VEER_DRIFT_DEG_PER_M]
         )
-        self._delay_s = values.delay_s
+        self.delay_s = values.delay_s
 
     @property
     def veer_deg_per_m(self) -> float:
@@ -59,21 +59,22 @@ class DistanceController(DriveController):
             extra_mm,
             extra_deg,
             self._veer.weights[0],
-            self._delay_s,
+            self.delay_s,
             self._fit.mount,
         )
 
-    async def move(self, leg: Leg, start: Pose) -> None:
-        limiter = self._limiter
+    async def move(self, leg: Leg, start: Pose, speed: float = 1.0) -> None:
+        limiter, usual_mm_s = self._limiter, self._limiter.profile.top_speed_mm_s
+        speed = limiter.allow_speed(speed, self.delay_s, usual_mm_s)
         if isinstance(leg, Turn):
-            limiter.begin(start, self._delay_s)
+            limiter.begin(start, self.delay_s)
             await limiter.turn(self._command(leg))
             return
         if leg.aim_deg and not limiter.aims:
-            await self.move(Turn(leg.aim_deg), start)
+            await self.move(Turn(leg.aim_deg), start, speed)
             if limiter.cut_short:
                 return
-        limiter.begin(start, self._delay_s, leg.end, limiter.profile.top_speed_mm_s)
+        limiter.begin(start, self.delay_s, leg.end, speed * usual_mm_s)
         await limiter.drive(self._command(leg), leg.aim_deg / self._turn.weights[0])
 
     async def twitch(self) -> bool:
@@ -107,7 +108,7 @@ class DistanceController(DriveController):
             self._known = None
             self._adopt_fit(fit)
             self._adopt(DistanceCalibration(-1.0 if swapped else 1.0, turn_sign))
-        self._delay_s = spin.onset_s or self._delay_s
+        self.delay_s = spin.onset_s or self.delay_s
         return familiar
 
     async def _probe(
@@ -148,5 +149,8 @@ class DistanceController(DriveController):
             self._veer.learn([got / 1000], veer_deg, _NOISE + _SLIP * abs(got) / 2)
             if leg.aim_deg:
                 return  # a small turn is slow to show
-        if onset_s := observed.onset_s:
-            self._delay_s = nudged_delay_s(self._delay_s, onset_s)
+        if not observed.stall_s and (onset_s := observed.onset_s):
+            self.delay_s = nudged_delay_s(self.delay_s, onset_s)
+
+    def _seen_delay_s(self, observed: Observed) -> float | None:
+        return observed.onset_s

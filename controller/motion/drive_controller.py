@@ -7,14 +7,19 @@ from dataclasses import replace
 
 from calibration.motion import Calibration, Mount
 from calibration.pose import Pose
-from controller.motion.course import Leg, Turn
+from controller.motion.course import Drive, Leg, Turn
 from controller.motion.mount import About, Height, MountFit
-from controller.motion.observing import Observed, observe, track_of, was_handled
+from controller.motion.observing import MOVED_MM, Observed, observe, track_of, was_handled
 from controller.motion.safety import MotionLimiter
 
 # Guesses that hold over the simulator's range of robots.
 _DELAY_TRUST = 0.3
 _DELAY_JITTER_S = 0.1
+_TIMED_WITHIN_S = 0.04
+# A robot that is as we remembered it stays within these, on paper and on carpet.
+_MOST_TRAVEL_TIMES = 2.5
+_MOST_SLIDE_MM, _MOST_SLIDE_SHARE = 3.0, 0.15
+_MOST_WANDER_MM = 10.0  # of its turning point
 _HEIGHT_OVER_S = 30.0  # a tag's size errs with its angle and place, so take in many
 
 
@@ -29,6 +34,9 @@ class DriveController(ABC):
         if limiter.track:
             limiter.track.mount = self._fit.mount
 
+    delay_s: float
+    """From a command to the picture that shows it."""
+
     @property
     def veer_deg_per_m(self) -> float | None:
         """To the left, on a drive. None for a robot that is steered as it goes."""
@@ -39,7 +47,7 @@ class DriveController(ABC):
     def calibration(self) -> Calibration: ...
 
     @abstractmethod
-    async def move(self, leg: Leg, start: Pose) -> None:
+    async def move(self, leg: Leg, start: Pose, speed: float = 1.0) -> None:
         """Drive one leg, with the camera's help if there is one, and stop."""
 
     @abstractmethod
@@ -56,22 +64,57 @@ class DriveController(ABC):
     @abstractmethod
     def _learn(self, leg: Leg, observed: Observed) -> None: ...
 
+    @abstractmethod
+    def _seen_delay_s(self, observed: Observed) -> float | None:
+        """Of the last move."""
+
     async def find_middle(self, start: Pose) -> Pose:
         """Make any moves that it takes, beside turns and drives, to place the tag exactly."""
         return start
 
-    async def run(self, leg: Leg, start: Pose) -> Pose:
+    async def run(self, leg: Leg, start: Pose, speed: float = 1.0) -> Pose:
         """Drive one leg under the camera, learn from it, and say where the robot came to rest."""
+        return self.learn_from(leg, await self.watch(leg, start, speed))
+
+    async def watch(self, leg: Leg, start: Pose, speed: float) -> Observed:
         began_s = self._clock()
-        await self.move(leg, start)
-        observed = await observe(self._limiter, start, began_s)
-        if was_handled(self._limiter, observed, on_the_spot=isinstance(leg, Turn)):
+        await self.move(leg, start, speed)
+        return await observe(self._limiter, start, began_s)
+
+    def learn_from(self, leg: Leg, observed: Observed) -> Pose:
+        """Gives where the robot came to rest, by what is now known of its tag."""
+        limiter = self._limiter
+        if was_handled(limiter, observed, on_the_spot=isinstance(leg, Turn)):
             return observed.end
-        if not self._limiter.stalled:
+        if not limiter.stalled:
             about = self._turns_about if isinstance(leg, Turn) else None
             observed = self._learn_mount(observed, about)
         self._learn(leg, observed)
+        if limiter.is_step and observed.moved and not track_of(limiter).freshness.is_late:
+            self._retime(observed)
         return observed.end
+
+    def is_as_remembered(self, leg: Leg, observed: Observed) -> bool:
+        """Whether both wheels went their ways, and the tag sits where it did."""
+        if isinstance(leg, Drive):
+            wanted_mm = leg.distance_mm
+            wheels_mm = observed.wheels_mm
+        else:
+            wanted_mm = math.radians(leg.angle_deg) * observed.track_mm / 2
+            wheels_mm = -observed.wheels_mm[0], observed.wheels_mm[1]
+        along_mm = [it * math.copysign(1, wanted_mm) for it in wheels_mm]
+        room_mm = _wander_mm(observed) + _MOST_SLIDE_SHARE * abs(observed.distance_mm)
+        return (
+            min(along_mm) > -2 * MOVED_MM
+            and 0 < sum(along_mm) / 2 < _MOST_TRAVEL_TIMES * (abs(wanted_mm) + MOVED_MM)
+            and abs(self._fit.slid_mm(observed)) < room_mm
+        )
+
+    def _retime(self, observed: Observed) -> None:
+        """Today's camera may be quicker or far slower than the one that we remember."""
+        if seen_s := self._seen_delay_s(observed):
+            least_s = seen_s - observed.stall_s - _TIMED_WITHIN_S
+            self.delay_s = min(seen_s + _TIMED_WITHIN_S, max(least_s, self.delay_s))
 
     def measure_height(self) -> Height | None:
         """From recent pictures. Poses taken before this are out of date."""
@@ -91,6 +134,16 @@ class DriveController(ABC):
         self._fit.learn(observed, about)
         self._adopt_fit(self._fit)
         return observed.under(self._fit.mount)
+
+
+def has_wandered(turn: Observed) -> bool:
+    """Its tag may have been moved to one side, or a wheel may have stuck this once."""
+    return turn.start.distance_mm(turn.end) > _wander_mm(turn)
+
+
+def _wander_mm(observed: Observed) -> float:
+    chord = 2 * abs(math.sin(math.radians(observed.turn_deg) / 2))
+    return _MOST_SLIDE_MM + _MOST_WANDER_MM * chord
 
 
 def nudged_delay_s(delay_s: float, measured_s: float) -> float:

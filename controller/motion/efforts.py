@@ -7,10 +7,12 @@ from drivers.base import Profile
 
 DRIVE_MM_S = 150.0
 TURN_DEG_S = 160.0
-"""Our choice: slow enough for children to follow, and for a webcam not to smear the tag.
+"""At speed 1. Our choice: slow enough for children to follow, and for sharp pictures of the tag.
 
 In a turn at this rate, an mBot's wheels and the corners of its tag go about as fast as on a drive.
 """
+SLOWEST, FASTEST = 0.5, 2.0
+"""The speeds that robots can be asked for."""
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _MOST = 0.85  # above the PWM 190 of 255 that the weakest reported mBot wheel needed
@@ -33,11 +35,11 @@ class Efforts:
     holds_speed: bool
 
     @classmethod
-    def of(cls, profile: Profile) -> "Efforts":
+    def of(cls, profile: Profile, speed: float = 1.0) -> "Efforts":
         least, top_mm_s = profile.least_effort, profile.top_speed_mm_s
         spin_deg_s = math.degrees(2 * top_mm_s / profile.track_mm)
         if profile.holds_speed:
-            most = min(1.0, _HEADROOM * DRIVE_MM_S / top_mm_s)
+            most = min(1.0, _HEADROOM * max(1.0, speed) * DRIVE_MM_S / top_mm_s)
             first = min(most, max(least, _PROBE_DEG_S / spin_deg_s))
             return cls(least, first, _HELD_STEP, most, holds_speed=True)
         step = _STEP * min(1.0, _LIVELY_DEG_S / spin_deg_s)

@@ -68,6 +68,10 @@ class WrongWay(Strayed):
     """It may be another robot, whose motors are plugged in the other way round."""
 
 
+class NotAsRemembered(WrongWay):
+    """One of its first moves went amiss, so it must be learned again. That happens only once."""
+
+
 class MadeNoSense(NeedsPerson):
     def __init__(self, robot: str) -> None:
         words = Phrase(

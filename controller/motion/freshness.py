@@ -4,16 +4,18 @@ A picture does not say when it was taken, and a spare tag looks like the robot's
 robot's answer to a command tells, so after anything suspicious the pictures must show one in time.
 An answer that follows an unanswered command may be that one's, very late, so it takes a second. The
 next command then comes sooner than the last did, which no constant lag can match.
+
+The answer also tells how late the pictures are, and so how long a later one is worth waiting for.
 """
 
 import math
 
 from vision.sightings import Sighting
 
-LONGEST_DELAY_S = 0.9
-"""From a command to its picture: a phone's stream over school Wi-Fi, and a slow link; a guess."""
+LONGEST_DELAY_S = 3.3
+"""From a command to its picture: 2 s of lag, a stall, and the slowest simulated link and camera."""
 
-_LONGEST_LAG_S = 1.8  # a second's lag on top of the slowest simulated link and camera
+_JITTER_S = 0.35  # by which one answer may be later than another: links differ, and so do motors
 _RAREST_LAG_S = 5.0  # a guess at a stream that has buffered; too long to wait after each probe
 _MOVED_MM, _MOVED_DEG = 3.0, 2.0  # five times a poor camera's noise, in simulation
 # A low camera's noise grows with its slant, which is distance over height.
@@ -41,22 +43,31 @@ class Rhythm:
 class Freshness:
     def __init__(self) -> None:
         self.is_proven = False
+        self.is_suspect = False
+        """Whether the robot may have driven unseen, so that it must prove itself on the spot."""
+        self.answer_s: float | None = None
+        """How long the answer took that last proved it."""
         self.is_late = False
         """Whether the last answer took too long to show."""
         self._seen: Sighting | None = None
         self._awaited: tuple[Sighting, float] | None = None
         self._stopped_s = self._unanswered_s = -math.inf
         self._seems_fresh = False
-        self._gaps_s = 0.0
+        self._delay_s = self._gaps_s = 0.0
         """The most that pictures have fallen behind since they were last proved fresh."""
 
     @property
     def trusted_from_s(self) -> float:
         """Pictures that arrive before this may be far older than they seem."""
-        if self.is_proven or self._seems_fresh:
-            return -math.inf
-        lag_s = max(_LONGEST_LAG_S, LONGEST_DELAY_S + self._gaps_s)
-        return self._stopped_s + min(lag_s, _RAREST_LAG_S)
+        return -math.inf if self.is_proven or self._seems_fresh else self.shows_by_s
+
+    @property
+    def shows_by_s(self) -> float:
+        """If no picture has shown the last move by then, the robot has not made it."""
+        lag_s = LONGEST_DELAY_S
+        if self.answer_s is not None and not self.is_suspect:
+            lag_s = max(self.answer_s, self._delay_s) + _JITTER_S
+        return self._stopped_s + min(lag_s + self._gaps_s, _RAREST_LAG_S)
 
     @property
     def awaited_until_s(self) -> float:
@@ -64,19 +75,22 @@ class Freshness:
         return self._awaited[1] + _RAREST_LAG_S if self._awaited else -math.inf
 
     def doubt(self, gap_s: float = 0.0) -> None:
-        self._gaps_s = gap_s + (0.0 if self.is_proven else self._gaps_s)
+        """A gap in the pictures only makes them later, by no more than its length."""
+        self._gaps_s += gap_s
+        self.is_suspect |= not gap_s
         self.is_proven, self._seems_fresh, self._awaited = False, False, None
 
     def started(self, time_s: float) -> None:
         """The robot was at rest, and has been told to move."""
         self.is_late = self._seems_fresh = False
-        if self._awaited:
+        if self._awaited and (self.answer_s is None or self.is_suspect):
             self._unanswered_s = self._awaited[1]
         if self._seen and not self.is_proven:
             self._awaited = self._seen, time_s
 
-    def stopped(self, time_s: float) -> None:
-        self._stopped_s = time_s
+    def stopped(self, time_s: float, delay_s: float) -> None:
+        """`delay_s` is the robot's usual one."""
+        self._stopped_s, self._delay_s = time_s, delay_s
 
     def see(self, seen: Sighting) -> None:
         last, self._seen = self._seen, seen
@@ -95,6 +109,8 @@ class Freshness:
             self._seems_fresh, self._awaited = not self.is_late, None
             self.is_proven = self._seems_fresh and seen.time_s > self._unanswered_s + _RAREST_LAG_S
             self._unanswered_s = told_s if self.is_late else -math.inf
+            if self.is_proven:
+                self.answer_s, self.is_suspect, self._gaps_s = seen.time_s - told_s, False, 0.0
 
 
 def _noise_times(seen: Sighting) -> float:

@@ -50,12 +50,13 @@ class About(Enum):
 
 
 class _Move(NamedTuple):
-    """Both are divided by the move's noise."""
+    """The first two are divided by the move's noise."""
 
     travel: complex
     """Summed in the tag's own turning frame: ahead is real, and left is imaginary."""
     swing: float
     """The travel that each millimetre from the turning point causes."""
+    noise_mm: float = 1.0
 
     @classmethod
     def of(cls, observed: Observed) -> "_Move":
@@ -65,7 +66,7 @@ class _Move(NamedTuple):
             travel += complex(*before.advanced(0, half_deg).offset_mm(after))
             swing += 2 * math.sin(math.radians(half_deg))
         noise_mm = _NOISE_MM + _SLIP * abs(travel)
-        return cls(travel / noise_mm, swing / noise_mm)
+        return cls(travel / noise_mm, swing / noise_mm, noise_mm)
 
 
 class MountFit:
@@ -97,12 +98,17 @@ class MountFit:
     def learn(self, observed: Observed, about: About | None) -> None:
         """From one more move, unless it looks as if somebody nudged the robot."""
         move = _Move.of(observed)
-        sideways = self._on_body(move).imag - move.swing * self.mount.ahead_mm
+        sideways = self._sideways(move)
         sigma = math.hypot(1, move.swing * self._sigmas[0], abs(move.travel) * self._sigmas[2])
         self._outliers = self._outliers + 1 if abs(sideways) > _OUTLIER_SIGMAS * sigma else 0
         if not 0 < self._outliers <= _MOST_OUTLIERS:
             self._keep(move, about)
             self._solve()
+
+    def slid_mm(self, observed: Observed) -> float:
+        """How far the wheels went sideways, if the tag sits as we think."""
+        move = _Move.of(observed)
+        return self._sideways(move) * move.noise_mm
 
     def flip(self) -> None:
         self.mount, self._left_mm = self.mount.flipped(), -self._left_mm
@@ -119,6 +125,9 @@ class MountFit:
         self._moves.append(move)
         if about:
             self._turns.setdefault(about, deque(maxlen=_KEPT_MOVES)).append(move)
+
+    def _sideways(self, move: _Move) -> float:
+        return self._on_body(move).imag - move.swing * self.mount.ahead_mm
 
     def _on_body(self, move: _Move) -> complex:
         return move.travel * cmath.rect(1, math.radians(self.mount.turn_deg))

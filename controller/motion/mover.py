@@ -11,6 +11,7 @@ from controller.engine.events import Cue
 from controller.motion.distance_controller import DistanceController
 from controller.motion.drive_controller import DriveController
 from controller.motion.faults import Disconnected, Unplugged
+from controller.motion.practice import SafeAreas
 from controller.motion.safety import MotionLimiter
 from controller.motion.wheel_controller import WheelController
 from drivers.base import Colour, Driver, WheelDriver
@@ -78,7 +79,8 @@ class Mover(ABC):
         """A person says that it stands here."""
 
     @abstractmethod
-    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None: ...
+    async def go_to(self, target: Pose, *, any_heading: bool = False, speed: float = 1.0) -> None:
+        """At as much of that speed as is safe."""
 
     @property
     def in_doubt(self) -> bool:
@@ -88,8 +90,8 @@ class Mover(ABC):
     def doubt(self) -> None:  # noqa: B027
         """Without a camera, no move could tell."""
 
-    async def warm_up(self) -> None:
-        """Get ready to play, by small moves if need be. Every other mover stands still."""
+    async def warm_up(self, areas: SafeAreas) -> None:
+        """Get ready to play, by small moves if need be. No other robot is on its way."""
         await self._light_up()
 
     def can_reach(self, start: Pose, end: Pose) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import statistics
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,6 @@ from calibration.pose import Pose
 from calibration.wheels import Pair, wheel_travel_mm
 from controller.core.phrase import Phrase
 from controller.motion.faults import Handled, NeedsPerson, WrongTag
-from controller.motion.freshness import LONGEST_DELAY_S
 from controller.motion.safety import MotionLimiter
 from controller.motion.track import Track
 from vision.sightings import Sighting
@@ -20,6 +20,8 @@ MOVED_MM = 2.5
 OTHER_MOVED_MM = 5.0
 
 _ONSET_MM, _ONSET_PICTURES = 1.5, 3
+_LONGEST_STEP_S = 1.2  # a Root's; a robot that reports its end late has not moved for longer
+_STALL_S = 0.15  # beyond the usual time between pictures; more than one dropped frame
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,14 @@ class Observed:
         return shifted_mm(self.start, self.end, self.track_mm) > MOVED_MM
 
     @property
+    def stall_s(self) -> float:
+        """The longest that pictures were held up, if they were."""
+        times_s = [self.began_s, *(it.time_s for it in self.sightings)]
+        intervals_s = [b - a for a, b in itertools.pairwise(times_s)] or [0.0]
+        held_s = max(intervals_s) - statistics.median(intervals_s)
+        return held_s if held_s > _STALL_S else 0.0
+
+    @property
     def onset_s(self) -> float | None:
         """How long after the command pictures began to show movement. One alone may be noise."""
         moved = [shifted_mm(self.start, it, self.track_mm) > _ONSET_MM for it in self.poses[1:]]
@@ -82,12 +92,20 @@ def track_of(limiter: MotionLimiter) -> Track:
     return limiter.track
 
 
-async def observe(limiter: MotionLimiter, start: Pose, began_s: float) -> Observed:
-    track = track_of(limiter)
+async def observe(
+    limiter: MotionLimiter, start: Pose, began_s: float, *, is_probe: bool = False
+) -> Observed:
+    """Of a move that has just been made. A step or a probe is waited for, however late it shows."""
+    track, track_mm = track_of(limiter), limiter.profile.track_mm
+    clock = asyncio.get_running_loop().time
+    lasted_s = clock() - began_s
+    while (is_probe or limiter.is_step) and clock() < track.freshness.shows_by_s:
+        if track.latest and shifted_mm(start, track.latest.pose, track_mm) > MOVED_MM:
+            track.distrust_for(min(lasted_s, _LONGEST_STEP_S))
+            break
+        await track.next(track.freshness.shows_by_s - clock())
     end = await track.at_rest()
-    return Observed(
-        start, end, began_s, track.since(began_s), limiter.profile.track_mm, track.mount
-    )
+    return Observed(start, end, began_s, track.since(began_s), track_mm, track.mount)
 
 
 async def probe(limiter: MotionLimiter, move: Callable[[Pose], Awaitable[None]]) -> Observed:
@@ -95,38 +113,30 @@ async def probe(limiter: MotionLimiter, move: Callable[[Pose], Awaitable[None]])
 
     If another tag moves instead, the move is made again: the first time may have been a hand.
     """
-    candidates = [it.track for it in limiter.others if it.track]
-    for _ in range(2):
-        before = [await it.at_rest() for it in candidates]
-        observed = await _first_move(limiter, move)
-        if was_handled(limiter, observed):
-            raise Handled(limiter.name)
-        if track_of(limiter).freshness.is_late and (late := track_of(limiter).camera_trouble()):
-            raise late  # or it would learn that delay
-        if observed.moved:
-            return observed
-        candidates = [
-            it
-            for it, was in zip(candidates, before, strict=True)
-            if shifted_mm(was, await it.at_rest(), observed.track_mm) > OTHER_MOVED_MM
-        ]
-        if not candidates:
-            return observed
-    raise WrongTag(limiter.name, candidates[0].name)
-
-
-async def _first_move(limiter: MotionLimiter, move: Callable[[Pose], Awaitable[None]]) -> Observed:
-    track, track_mm = track_of(limiter), limiter.profile.track_mm
-    clock = asyncio.get_running_loop().time
-    start, began_s = await track.at_rest(), clock()
-    await move(start)
-    lasted_s, give_up_s = clock() - began_s, clock() + LONGEST_DELAY_S
-    while clock() < give_up_s:
-        if track.latest and shifted_mm(start, track.latest.pose, track_mm) > MOVED_MM:
-            track.distrust_for(min(lasted_s, LONGEST_DELAY_S))
-            break
-        await track.next(give_up_s - clock())
-    return await observe(limiter, start, began_s)
+    track, clock = track_of(limiter), asyncio.get_running_loop().time
+    async with limiter.alone_if_unknown():
+        standing = [it.track for it in limiter.others if it.track and not track.obeys]
+        for _ in range(2):
+            before = {it: await it.at_rest() for it in standing if not it.is_under_way}
+            start, began_s = await track.at_rest(), clock()
+            await move(start)
+            observed = await observe(limiter, start, began_s, is_probe=True)
+            if was_handled(limiter, observed):
+                raise Handled(limiter.name)
+            if track.freshness.is_late and (late := track.camera_trouble()):
+                raise late  # or it would learn that delay
+            if observed.moved:
+                track.obeys = True
+                return observed
+            standing = [
+                it
+                for it, was in before.items()
+                if it.told_s < began_s
+                and shifted_mm(was, await it.at_rest(), observed.track_mm) > OTHER_MOVED_MM
+            ]
+            if not standing:
+                return observed
+    raise WrongTag(limiter.name, standing[0].name)
 
 
 def was_handled(limiter: MotionLimiter, observed: Observed, *, on_the_spot: bool = True) -> bool:

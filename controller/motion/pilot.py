@@ -3,17 +3,27 @@
 import asyncio
 import logging
 import math
+from dataclasses import replace
 
 from calibration.motion import Calibration
 from calibration.pose import Pose
 from controller.core.phrase import Phrase
 from controller.motion import practice
-from controller.motion.course import Drive, Leg, Turn, good_enough, next_leg, travel_heading_deg
-from controller.motion.faults import MayPass, NeedsPerson, Strayed, Unfit
+from controller.motion.course import (
+    Drive,
+    Leg,
+    Turn,
+    beginning,
+    good_enough,
+    next_leg,
+    travel_heading_deg,
+)
+from controller.motion.drive_controller import has_wandered
+from controller.motion.faults import MayPass, NeedsPerson, NotAsRemembered, Strayed, Unfit
 from controller.motion.mover import Mover, drive_controller_for
-from controller.motion.observing import MOVED_MM, does_not_move, shifted_mm
+from controller.motion.observing import MOVED_MM, does_not_move, shifted_mm, was_handled
 from controller.motion.pick_up import PickUpDetector
-from controller.motion.safety import MotionLimiter
+from controller.motion.safety import LONGEST_STEP_MM, MotionLimiter
 from controller.motion.space import Tolerance
 from controller.motion.track import PATIENCE_S, Track
 from drivers.base import Colour, Driver
@@ -27,7 +37,10 @@ _MOST_STALLS = 3
 _MOST_UNSEEN_MM = 25.0  # in legs so short that each is over before the limiter can miss it
 _WIGGLE_DEG = 12.0
 _WIGGLE_PAUSE_S = 1.0
-_LATE_PICTURE_S = 0.3
+_GENTLE_MM, _GENTLE_DEG = 14.0, 15.0  # enough to see, and less than the gap to a neighbour
+_STEP_DEG = 90.0
+_STEP_SHARE, _LAST_STEP_MM = 0.7, 60.0  # no step near the target is long enough to overshoot far
+_TELLING_MM = 45.0  # of each wheel's way; after that much, a wrong memory has shown
 
 
 class Pilot(Mover):
@@ -45,6 +58,9 @@ class Pilot(Mover):
         self._tolerance = tolerance
         self._pick_up = limiter.pick_up = PickUpDetector(limiter.track)
         self._ready = self._doubted = self._blames_spare = False
+        self._untried: set[type[Leg]] = {Turn, Drive} if known else set()
+        """The kinds of leg that have yet to show that it is the robot that we remember."""
+        self._has_driven, self._has_wandered = not known, False
         self._links_lost = 0
         """The driver's count when it was last seen at rest."""
         self.legs = 0
@@ -66,30 +82,47 @@ class Pilot(Mover):
             self._controller = drive_controller_for(
                 self._limiter, self._driver, self._controller.calibration
             )
-        self._ready, self._doubted = False, True
+        self._ready, self._doubted, self._track.obeys = False, True, False
+        self._untried, self._has_driven = set(), True
 
-    async def warm_up(self) -> None:
+    @property
+    def is_seen_late(self) -> bool:
+        """Whether it has to move a little and look, though nothing is wrong."""
+        return self._track.freshness.is_proven and self._limiter.must_step(self._controller.delay_s)
+
+    async def warm_up(self, areas: practice.SafeAreas) -> None:
+        """One that we remember needs none. Its first real moves, begun gently, are the check."""
         if self._ready:
             return
         practice.check_room_to_turn(self._limiter, pose := await self.where())
         if self._doubted and (crowder := self._limiter.surroundings.crowder(pose)):
             raise practice.too_close(self.name, crowder)
         await self._light_up()
+        if not self._untried:
+            await self._learn_to_drive(areas)
+        self._ready, self._doubted = True, False
+
+    async def _learn_to_drive(self, areas: practice.SafeAreas) -> None:
+        limiter, controller = self._limiter, self._controller
+        async with areas.around(limiter, practice.PROBE_ROAM_MM):
+            familiar = await self._introduce()
+            controller.measure_height()
+            if not familiar:
+                await self.reconnecting(lambda: practice.first_turns(limiter, controller))
+        async with areas.around(limiter, practice.WARM_UP_ROAM_MM):
+            await self.reconnecting(lambda: practice.first_drives(limiter, controller))
+        controller.measure_height()
+
+    async def _introduce(self) -> bool:
         try:
             # A spin stays put on a picture that has stuck, and probes of one wheel do not.
             if self._doubted and not await self.reconnecting(self._controller.twitch):
                 raise does_not_move(self.name)
-            familiar = await self.reconnecting(self._controller.introduce)
+            return await self.reconnecting(self._controller.introduce)
         except (MayPass, Unfit):
             raise
         except NeedsPerson as trouble:
             raise await self._camera_or(trouble) from None
-        self._controller.measure_height()
-        if not familiar:
-            await self.reconnecting(lambda: practice.first_turns(self._limiter, self._controller))
-        await self.reconnecting(lambda: practice.first_drives(self._limiter, self._controller))
-        self._controller.measure_height()
-        self._ready, self._doubted = True, False
 
     async def where(self) -> Pose:
         """Its link is mended first, since one with no watchdog may be driving on."""
@@ -99,17 +132,21 @@ class Pilot(Mover):
 
     def was_put(self, pose: Pose) -> None:
         """The camera will see for itself, once the pictures from before have arrived."""
-        self._track.was_put(_LATE_PICTURE_S)
+        self._track.was_put(self._controller.delay_s)
 
     def can_reach(self, start: Pose, end: Pose) -> bool:
         around = self._limiter.surroundings
         return around.obstruction(start, end, around.spare_mm) is None
 
-    async def go_to(self, target: Pose, *, any_heading: bool = False) -> None:
+    async def go_to(self, target: Pose, *, any_heading: bool = False, speed: float = 1.0) -> None:
         start = await self.where()
-        await self.reconnecting(lambda: self._approach(start, target, any_heading))
+        await self.reconnecting(lambda: self._approach(start, target, any_heading, speed))
 
-    async def _approach(self, start: Pose, target: Pose, any_heading: bool) -> None:
+    async def until_near(self, pose: Pose, within_mm: float) -> None:
+        while not (self._track.latest and self._track.latest.pose.distance_mm(pose) < within_mm):
+            await self._track.next(PATIENCE_S)
+
+    async def _approach(self, start: Pose, target: Pose, any_heading: bool, speed: float) -> None:
         pose, tolerance = await self.where(), self._tolerance
         if any_heading:
             heading_deg = travel_heading_deg(pose, target._replace(heading_deg=pose.heading_deg))
@@ -137,11 +174,12 @@ class Pilot(Mover):
                 )
             if crowder := self._limiter.surroundings.crowder(pose):
                 leg = self._way_out(pose, crowder)
-            elif not self._track.freshness.is_proven:
+            elif self._track.freshness.is_suspect:
                 pose = await self._wiggle(pose, PATIENCE_S)
                 interruptions += 1
                 continue
-            before, pose = pose, await self._run(leg, pose)
+            whole, leg = leg, self._safe_part(leg, pose)
+            before, pose = pose, await self._run(leg, pose, speed)
             log.debug("%s: %s, now at %s", self.name, leg, pose)
             unseen_mm = 0.0 if self._has_moved(before, pose) else unseen_mm + self._length_mm(leg)
             if isinstance(leg, Drive) and (unseen_mm or self._fell_short(leg, pose)):
@@ -152,12 +190,55 @@ class Pilot(Mover):
                 pose = await self._wiggle(pose, PATIENCE_S if stalls < _MOST_STALLS else 0.0)
             elif self._limiter.cut_short:
                 interruptions += 1
-            else:
+            elif leg == whole:
                 self.legs += 1
 
-    async def _run(self, leg: Leg, start: Pose) -> Pose:
-        end = await self._controller.run(leg, start)
+    def _safe_part(self, leg: Leg, start: Pose) -> Leg:
+        if not self._track.freshness.is_proven or (isinstance(leg, Drive) and not self._has_driven):
+            gentle = beginning(leg, start, _GENTLE_MM, _GENTLE_DEG)
+            return (
+                replace(gentle, is_brisk=True)
+                if isinstance(gentle, Drive) and gentle != leg
+                else gentle
+            )
+        if self._limiter.must_step(self._controller.delay_s):
+            step_mm = max(_LAST_STEP_MM, _STEP_SHARE * self._length_mm(leg))
+            return beginning(leg, start, min(LONGEST_STEP_MM, step_mm), _STEP_DEG)
+        return leg
+
+    async def _run(self, leg: Leg, start: Pose, speed: float = 1.0) -> Pose:
+        if type(leg) in self._untried:
+            end = await self._try_out(leg, start, speed)
+        else:
+            end = await self._controller.run(leg, start, speed)
         return await self.where() if self._pick_up.may_be_held else end
+
+    async def _try_out(self, leg: Leg, start: Pose, speed: float) -> Pose:
+        """Raises NotAsRemembered."""
+        controller, limiter = self._controller, self._limiter
+        async with limiter.alone_if_unknown():
+            observed = await controller.watch(leg, start, speed)
+            should_show = self._length_mm(leg) > 3 * MOVED_MM and not limiter.cut_short
+            if was_handled(limiter, observed, on_the_spot=False) or not (
+                observed.moved or should_show
+            ):
+                return controller.learn_from(leg, observed)
+            is_telling = shifted_mm(start, observed.end, observed.track_mm) > _TELLING_MM
+            wandered = is_telling and isinstance(leg, Turn) and has_wandered(observed)
+            is_same = observed.moved and controller.is_as_remembered(leg, observed)
+            if not is_same or (wandered and self._has_wandered):
+                log.debug("%s is not as remembered: %s gave %s", self.name, leg, observed.wheels_mm)
+                self.doubt()
+                raise NotAsRemembered(self.name)
+            self._track.obeys = True
+        self._has_driven |= isinstance(leg, Drive)
+        end = controller.learn_from(leg, observed)
+        self._has_wandered |= wandered
+        if wandered or not is_telling:
+            return end
+        self._untried.remove(type(leg))
+        controller.measure_height()
+        return await self._track.at_rest()
 
     def _has_moved(self, before: Pose, after: Pose) -> bool:
         return shifted_mm(before, after, self._limiter.profile.track_mm) > MOVED_MM

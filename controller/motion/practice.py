@@ -15,6 +15,8 @@ from controller.motion.space import EDGE, off_centre_mm
 
 ROAM_MM = 150.0
 """A calibrating robot's turning point stays this near to where it began."""
+PROBE_ROAM_MM, WARM_UP_ROAM_MM = 50.0, 80.0
+"""And this near while it only probes and turns, or warms up for a game."""
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _TOUCHING = 0.2  # overlap of turning circles at which two mBots stand nose to tail
@@ -24,6 +26,7 @@ _WARM_UP_MM = 50.0
 _LEAST_DRIVE_MM = 12.0
 _REACH_MM = 100.0  # the rest of ROAM_MM is for overshoot and veer
 _LEAST_REACH_MM = 35.0
+_BESIDE_LINE_MM = 25.0
 _HEADING_STEP_DEG = 15
 # As shares of the reach, along one line. The first is short, since the gain is still a guess.
 _STOPS = (0.5, -1.0, 1.0, 0.0)
@@ -34,21 +37,27 @@ class SafeAreas:
     """Robots whose areas overlap take turns."""
 
     def __init__(self) -> None:
-        self._in_use: list[tuple[Pose, float]] = []
+        self._in_use: list[tuple[list[Pose], float]] = []
         self._changed = asyncio.Event()
 
     @asynccontextmanager
-    async def around(self, limiter: MotionLimiter) -> AsyncIterator[None]:
+    async def around(
+        self, limiter: MotionLimiter, roam_mm: float, along_mm: float = 0.0
+    ) -> AsyncIterator[None]:
+        """It stays so near to where it stands, or to a line that runs `along_mm` each way."""
         centre = await track_of(limiter).at_rest()
-        radius_mm = ROAM_MM + limiter.profile.turning_circle_mm / 2
-        while any(centre.distance_mm(it) < radius_mm + mm for it, mm in self._in_use):
+        line = [centre.advanced(share * along_mm) for share in (-1, -0.5, 0, 0.5, 1)]
+        radius_mm = roam_mm + limiter.profile.turning_circle_mm / 2
+        while any(
+            a.distance_mm(b) < radius_mm + mm for its, mm in self._in_use for a in line for b in its
+        ):
             self._changed.clear()
             await self._changed.wait()
-        self._in_use.append((centre, radius_mm))
+        self._in_use.append((line, radius_mm))
         try:
             yield
         finally:
-            self._in_use.remove((centre, radius_mm))
+            self._in_use.remove((line, radius_mm))
             self._changed.set()
 
 
@@ -110,29 +119,37 @@ async def first_drives(limiter: MotionLimiter, controller: DriveController) -> N
 async def exercise(
     limiter: MotionLimiter,
     controller: DriveController,
-    for_s: float,
+    areas: SafeAreas,
     on_share: Callable[[float], None],
 ) -> None:
-    """Drive to and fro along the roomiest line, then turn. Time running out cuts the turns."""
-    clock = asyncio.get_running_loop().time
-    until_s, steps = clock() + for_s, 2 + len(_STOPS) + len(_TURNS_DEG)
+    """Turn, drive to and fro along the roomiest line, and turn again."""
+    steps = 2 + len(_STOPS) + len(_TURNS_DEG)
     home = await track_of(limiter).at_rest()
-    pose = await first_turns(limiter, controller)
-    on_share(1 / steps)
-    pose = await controller.run(Turn(_roomiest_turn_deg(limiter, pose)), pose)
-    driven_mm = 0.0
-    for step, stop in enumerate(_STOPS, start=2):
-        on_share(step / steps)
+    async with areas.around(limiter, PROBE_ROAM_MM):
+        pose = await first_turns(limiter, controller)
+        on_share(1 / steps)
+        pose = await controller.run(Turn(_roomiest_turn_deg(limiter, pose)), pose)
+    async with areas.around(limiter, _BESIDE_LINE_MM, along_mm=ROAM_MM):
+        pose = await _to_and_fro(limiter, controller, home, lambda n: on_share((2 + n) / steps))
+    async with areas.around(limiter, _BESIDE_LINE_MM):
+        for step, angle_deg in enumerate(_TURNS_DEG, start=2 + len(_STOPS)):
+            on_share(step / steps)
+            pose = await controller.run(Turn(angle_deg), pose)
+
+
+async def _to_and_fro(
+    limiter: MotionLimiter, controller: DriveController, home: Pose, on_stop: Callable[[int], None]
+) -> Pose:
+    pose, driven_mm = await track_of(limiter).at_rest(), 0.0
+    for index, stop in enumerate(_STOPS):
+        on_stop(index)
         wanted_mm = pose.offset_mm(home)[0] + stop * _REACH_MM
         if abs(distance_mm := limiter.surroundings.room_mm(pose, wanted_mm)) >= _LEAST_DRIVE_MM:
             pose = await controller.run(Drive.straight(pose, distance_mm), pose)
             driven_mm = max(driven_mm, abs(distance_mm))
     if driven_mm < _LEAST_REACH_MM:
         raise _needs_room(limiter.name)
-    for step, angle_deg in enumerate(_TURNS_DEG, start=2 + len(_STOPS)):
-        if clock() < until_s:
-            on_share(step / steps)
-            pose = await controller.run(Turn(angle_deg), pose)
+    return pose
 
 
 def _roomiest_turn_deg(limiter: MotionLimiter, pose: Pose) -> float:

@@ -61,7 +61,7 @@ def goals_for(
 def plan(cells: Mapping[str, Cell], choices: Sequence[Goals], free: Set[Cell]) -> Plan:
     """For the first choice that needs no lifting; else for the first, with the fewest lifts."""
     for goals in choices:
-        if (steps := _search(cells, goals, free)) is not None:
+        if (steps := search(cells, goals, free)) is not None:
             return Plan({}, steps)
     goals = choices[0]
     for count in range(1, len(cells)):
@@ -70,7 +70,7 @@ def plan(cells: Mapping[str, Cell], choices: Sequence[Goals], free: Set[Cell]) -
             lifts = share_out({name: goals[name] - staying for name in lifted})
             if (
                 len(lifts) == count
-                and (steps := _search({**cells, **lifts}, goals, free)) is not None
+                and (steps := search({**cells, **lifts}, goals, free)) is not None
             ):
                 return Plan(lifts, steps)
     return Plan(share_out(goals), ())
@@ -96,7 +96,7 @@ def _steps_to(goals: Set[Cell], free: Set[Cell]) -> dict[Cell, int]:
     return steps
 
 
-def _search(start: Mapping[str, Cell], goals: Goals, free: Set[Cell]) -> tuple[Action, ...] | None:
+def search(start: Mapping[str, Cell], goals: Goals, free: Set[Cell]) -> tuple[Action, ...] | None:
     names, first = list(start), tuple(start.values())
     maps = [_steps_to(goals[name], free) for name in names]
     if any(cell not in steps for cell, steps in zip(first, maps, strict=True)):

@@ -8,7 +8,7 @@ driver's own timer stops the robot.
 import asyncio
 import math
 from collections.abc import Awaitable, Callable, Coroutine, Set
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, NoReturn, TypeVar
@@ -26,7 +26,7 @@ from controller.motion.efforts import DRIVE_MM_S, Efforts
 from controller.motion.faults import InTheWay, NeedsPerson, PickedUp, Stopped
 from controller.motion.hiding import Shadows
 from controller.motion.pick_up import PickUpDetector
-from controller.motion.progress import StallDetector, check_course
+from controller.motion.progress import StallDetector, check_course, is_drifting
 from controller.motion.space import EDGE, Neighbour, Surroundings
 from controller.motion.track import Track
 from drivers.base import (
@@ -47,6 +47,11 @@ T = TypeVar("T")
 _STOP_WITHIN_S = 0.47
 _LEAST_BLIND_S = 0.16
 _LEAST_BLIND_FRAMES = 1.5
+_MOST_UNSEEN_MM = 140.0  # that a robot may drive after its picture has failed; over half a cell
+_TRACKS_PER_S = 3.0  # a narrow robot swerves at more; tuned on simulated toios and buggies
+_LONGEST_STEERED_DELAY_S = 0.85  # at speed 1 it uses up those millimetres
+LONGEST_STEP_MM = 100.0
+"""Of a move that is over before any picture shows it."""
 _UNDER_WAY_S = 0.3  # over twice the simulator's slowest spin-up
 _WATCH_S = 0.03
 _BYSTANDER_GONE_S = 2.0
@@ -75,6 +80,7 @@ class SafetyMonitor:
         self._faults: asyncio.Queue[BaseException] = asyncio.Queue(maxsize=1)
         self._jobs: set[asyncio.Task[Any]] = set()
         self._stop_commands: set[asyncio.Task[None]] = set()
+        self.first_move = asyncio.Lock()
         self.reset(mat)
 
     def reset(self, mat: Mat, obstacles: Set[Cell] = frozenset()) -> None:
@@ -253,12 +259,15 @@ class MotionLimiter:
         """Whether that was because fresh pictures showed no progress."""
         self.was_stalling = False
         """Whether its last picture showed no progress, even if it was too soon to be sure."""
+        self.is_step = False
+        """Whether it was so short that it did not rely on knowing how late the pictures are."""
         self._driver = driver
         self._monitor = monitor
         self._clock = asyncio.get_running_loop().time
         self._start = self._end = Pose(0.0, 0.0, 0.0)
         self._stall_detector = StallDetector(self._start, self._end, 0.0, 0.0)
         self._blind_s = self._delay_s = self._braking_mm = 0.0
+        self._speed = 1.0
         driver.on_alarm = self._alarm
         if track:
             track.is_screened = lambda: monitor.is_screened(track, self.profile, floor)
@@ -281,6 +290,27 @@ class MotionLimiter:
             self._monitor.mat, self._monitor.obstacles, self.profile, tuple(neighbours)
         )
 
+    def alone_if_unknown(self) -> AbstractAsyncContextManager[None]:
+        """First moves are made in turn, so that each tag is seen to obey its own driver."""
+        return self._monitor.first_move if self.track and not self.track.obeys else nullcontext()
+
+    def allow_speed(self, speed: float, delay_s: float, usual_mm_s: float = DRIVE_MM_S) -> float:
+        """As much of it as lets the robot stop in time. With no camera it is always 1."""
+        if self.track:
+            top_mm_s = _MOST_UNSEEN_MM / (delay_s + self._least_blind_s)
+            top_mm_s = min(top_mm_s, _TRACKS_PER_S * self.profile.track_mm)
+            self._speed = min(speed, max(1.0, top_mm_s / usual_mm_s))
+        if isinstance(self._driver, DistanceDriver):
+            least, most = self._driver.speeds
+            self._speed = self._driver.speed = max(least, min(most, self._speed))
+        return self._speed
+
+    def must_step(self, delay_s: float) -> bool:
+        """Whether pictures may be too late to steer by, so that it must move a little and look."""
+        return self.track is not None and (
+            delay_s > _LONGEST_STEERED_DELAY_S or not self.track.freshness.is_proven
+        )
+
     def begin(
         self, start: Pose, delay_s: float, end: Pose | None = None, speed_mm_s: float = DRIVE_MM_S
     ) -> None:
@@ -298,11 +328,16 @@ class MotionLimiter:
         spare_mm = around.spare_mm / 2 if self.pick_up else 0.0  # for a neighbour that was nudged
         if what := around.obstruction(start, self._end, spare_mm):
             raise InTheWay(_make_room(self.name, what), self.name)
+        self._borrow_answer(self.track)
         self.track.wheels_started()
+        self.is_step = (
+            self.must_step(delay_s) and start.distance_mm(self._end) < LONGEST_STEP_MM + 1
+        )
+        shows_s = math.inf if self.is_step else self._clock() + delay_s
         self._start, self._braking_mm = start, max(DRIVE_MM_S, speed_mm_s) * _STOP_WITHIN_S
-        self._stall_detector = StallDetector(start, self._end, self._clock() + delay_s, speed_mm_s)
-        least_s = max(_LEAST_BLIND_S, _LEAST_BLIND_FRAMES * self.track.interval_s)
-        self._blind_s = min(WHEEL_COMMAND_LIFE_S, max(least_s, _STOP_WITHIN_S - delay_s))
+        self._stall_detector = StallDetector(start, self._end, shows_s, speed_mm_s)
+        within_s = min(_STOP_WITHIN_S, _MOST_UNSEEN_MM / speed_mm_s)
+        self._blind_s = min(WHEEL_COMMAND_LIFE_S, max(self._least_blind_s, within_s - delay_s))
 
     def set_wheels(self, outputs: Pair, for_s: float, heading_for: Pose) -> float:
         """Run the wheels for at most `for_s`, and say for how long that was granted.
@@ -313,7 +348,7 @@ class MotionLimiter:
         granted_s = min(for_s, self._allowance_s(heading_for))
         self.cut_short = granted_s < for_s
         if granted_s > 0:
-            most = Efforts.of(self.profile).most
+            most = Efforts.of(self.profile, self._speed).most
             left, right = (math.copysign(min(abs(e), most), e) for e in outputs)
             self._driver.set_wheels(left, right, granted_s)
         return granted_s
@@ -334,18 +369,31 @@ class MotionLimiter:
         self._note_braking()  # now, not when the caller gets round to awaiting
         return self._driver.stop()
 
+    @property
+    def _least_blind_s(self) -> float:
+        assert self.track is not None
+        return max(_LEAST_BLIND_S, _LEAST_BLIND_FRAMES * self.track.interval_s)
+
+    def _borrow_answer(self, track: Track) -> None:
+        """Robots under one camera are seen about equally late."""
+        if track.freshness.answer_s is None and track.latest:
+            for other in (it.track for it in self.others if it.track and it.track.latest):
+                if other.freshness.is_proven and other.eyes.keys() == track.eyes.keys():
+                    track.freshness.answer_s = other.freshness.answer_s
+
     def _note_braking(self, sooner_s: float = 0.0) -> None:
         if self.track:
             self.track.wheels_stopped(self._delay_s - sooner_s)
-            self.track.freshness.stopped(self._clock())
+            self.track.freshness.stopped(self._clock(), self._delay_s)
 
     async def _watch(self, command: Coroutine[Any, Any, None]) -> None:
         move, began_s = asyncio.ensure_future(command), self._clock()
         try:
             while not move.done():
                 seen = self.track.latest if self.track else None
-                allowance_s = self._allowance_s(seen.pose if seen else self._start)
-                if allowance_s <= 0:
+                pose = seen.pose if seen else self._start
+                allowance_s = self._allowance_s(pose)
+                if allowance_s <= 0 or is_drifting(self._start, self._end, pose):
                     self.cut_short = True
                     return
                 await asyncio.wait([move], timeout=min(allowance_s + 1e-6, _WATCH_S))

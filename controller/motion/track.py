@@ -80,6 +80,12 @@ class Track:
         self.name = name
         self.mount_is_checked = False
         """Whether moves have shown, today, how the tag sits."""
+        self.obeys = False
+        """Whether its own driver has been seen to move it, today."""
+        self.told_s = -math.inf
+        """When it was last told to move."""
+        self.is_under_way = False
+        """From then until it is seen at rest."""
         self.freshness = Freshness()
         self.latest: Sighting | None = None
         self.eyes: dict[int, Eye] = {}
@@ -165,8 +171,8 @@ class Track:
         return rested if is_explained and not self.camera_trouble() else None
 
     def wheels_started(self) -> None:
-        self._rested = None
-        self.freshness.started(self._loop.time())
+        self._rested, self.told_s, self.is_under_way = None, self._loop.time(), True
+        self.freshness.started(self.told_s)
 
     def was_put(self, shows_in_s: float) -> None:
         """By hand, so it must be seen again, even if it is hidden."""
@@ -196,7 +202,7 @@ class Track:
             waited_s = max(0.0, self._loop.time() - max(began_s, after_s + _STILL_FOR_S))
             widened = min(_WIDEST, 1 + _WIDEN_PER_S * waited_s)
             if pose := self._coasting_pose(after_s) or self._still_pose(after_s, widened):
-                self._rested = pose
+                self._rested, self.is_under_way = pose, False
                 return pose
             if pose := self.hidden_pose:
                 return pose

@@ -46,6 +46,7 @@ class WheelController(DriveController):
         self.model = _wheel_model(limiter.profile, known)
         self._efforts = Efforts.of(limiter.profile)
         self.last_move: list[Stretch] = []
+        self._steering: LegSteering | None = None
         self._known = known
         self._probed_efforts = list(self.model.start_efforts)
 
@@ -59,9 +60,18 @@ class WheelController(DriveController):
         )
         return replace(now, left=left, right=right, mount=self._fit.mount)
 
-    async def move(self, leg: Leg, start: Pose) -> None:
+    @property
+    def delay_s(self) -> float:
+        return self.model.delay_s
+
+    @delay_s.setter
+    def delay_s(self, delay_s: float) -> None:
+        self.model.delay_s = delay_s
+
+    async def move(self, leg: Leg, start: Pose, speed: float = 1.0) -> None:
         limiter, model = self._limiter, self.model
-        steering = LegSteering(leg, start, model, limiter.profile)
+        speed = limiter.allow_speed(speed, model.delay_s)
+        steering = self._steering = LegSteering(leg, start, model, limiter.profile, speed)
         end = leg.end if isinstance(leg, Drive) else None
         limiter.begin(start, model.delay_s, end, steering.wheel_speed_mm_s)
         self.last_move = steering.stretches
@@ -102,12 +112,19 @@ class WheelController(DriveController):
             # A pulse too short to move anything is worth learning: it shows what starting costs.
             if not self._limiter.stalled and (all(turned) or lasted_s <= _TELLING_S):
                 model.learn(move, side, rolled_mm[side])
-        if (
-            all(turned)
-            and not self._limiter.cut_short
-            and (delay_s := seen_delay_s(move, observed))
-        ):
+        if all(turned) and not (self._limiter.cut_short or observed.stall_s):
+            self._learn_timing(observed)
+
+    def _learn_timing(self, observed: Observed) -> None:
+        model, steering = self.model, self._steering
+        assert steering is not None
+        late_s = steering.overshoot_mm(observed.end) / steering.wheel_speed_mm_s
+        model.learn_lead(self.last_move[-1].efforts, late_s, steering.seen_share)
+        if delay_s := seen_delay_s(self.last_move, observed):
             model.delay_s = nudged_delay_s(model.delay_s, delay_s)
+
+    def _seen_delay_s(self, observed: Observed) -> float | None:
+        return seen_delay_s(self.last_move, observed, least_mm=0.0) if self.last_move else None
 
     async def twitch(self) -> bool:
         return await least_spin(self._limiter) is not None
@@ -144,14 +161,17 @@ class WheelController(DriveController):
         return False
 
     async def find_middle(self, start: Pose) -> Pose:
-        """One wheel rolls out and the other back, each far enough to show where its fellow is."""
+        """Each wheel rolls far enough to show where its fellow is.
+
+        That one is dragged a little, which cancels out if there is room for both to go one way.
+        """
         limiter, model, pose = self._limiter, self.model, start
         pivot_mm = max(_LEAST_PIVOT_MM, math.radians(_PIVOT_DEG) * limiter.profile.track_mm)
         way = max((1, -1), key=lambda it: abs(limiter.surroundings.room_mm(start, it * pivot_mm)))
-        if abs(limiter.surroundings.room_mm(start, way * pivot_mm)) < pivot_mm / 2:
+        if (room := abs(limiter.surroundings.room_mm(start, way * pivot_mm)) / pivot_mm) < 1 / 2:
             return pose
         left, right = self._probing_efforts()
-        efforts = (way * left, -way * right)
+        efforts = (way * left, (way if room > 0.9 else -way) * right)
         for side, speed_mm_s in enumerate(model.speeds_mm_s(efforts)):
             outputs = model.wiring.outputs(*alone(side, efforts[side]))
             began_s = self._clock()
@@ -194,7 +214,8 @@ class WheelController(DriveController):
 
     def _time(self, pivots: Sequence[Pivot]) -> None:
         self.model.delay_s = statistics.fmean(
-            seen_delay_s(it.move, it.observed, least_mm=0.0) or self.model.delay_s for it in pivots
+            (seen_delay_s(it.move, it.observed, least_mm=0.0) or self.model.delay_s)
+            for it in [it for it in pivots if not it.observed.stall_s] or pivots
         )
 
 

@@ -26,7 +26,6 @@ from drivers.base import Profile
 # Guesses that hold over the simulator's range of robots.
 _PROBE_S = 0.15
 _MOST_LENGTHENING = 3.0
-_PATIENT_SPINS = 5  # each silent one takes 2 s, in case the picture is late; then steps double
 _TELLING_PIVOT_DEG, _TELLING_PIVOT_MM = 5.0, 10.0  # of one wheel; it takes both
 _HELD_PROBE_MM = 13.0
 _FIRST_DELAY_S = 0.3
@@ -103,15 +102,14 @@ async def least_spin(limiter: MotionLimiter) -> float | None:
     """Spin ever harder, to and fro, until the tag moves. Gives the least effort not ruled out."""
     efforts = Efforts.of(limiter.profile)
     least = effort = efforts.first
-    way, silent = 1.0, 0
+    way = 1.0
     while least <= efforts.most:
         if (await _pulse(limiter, (-way * effort, way * effort), _PROBE_S))[1].moved:
             if not track_of(limiter).freshness.is_proven:  # that may have been an earlier spin
                 await _pulse(limiter, (way * effort, -way * effort), _PROBE_S)
             return least
-        least, way, silent = effort + efforts.step, -way, silent + 1
-        skips = silent >= _PATIENT_SPINS and least + efforts.step <= efforts.most
-        effort = least + efforts.step if skips else least
+        least, way = effort + efforts.step, -way
+        effort = max(least, min(least + efforts.step, efforts.most))  # each silence is a long wait
     return None
 
 

@@ -28,7 +28,7 @@ class Feed:
         self.viewfinder = Viewfinder()
         self.look = Look(0.0, {})
         """The viewfinder's last result, which is kept while other eyes have its place."""
-        self.proven: set[int] = set()
+        self.proven: dict[int, float] = {}
         """Tags that were seen to obey their robots in time, with no gap in the pictures since."""
         self._rhythm = Rhythm()
         self._devices = devices

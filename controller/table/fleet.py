@@ -1,9 +1,10 @@
 """The robots, children and toys of an open table: their drivers, pilots and calibrations."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from calibration.pose import Pose
 from controller.core.grid import Place
@@ -110,6 +111,14 @@ class Fleet:
                 announcer = backend.announcer(name, people, watched=own is not None)
                 floor = backend.floor_of(entry)
                 self.walkers[name] = Walker(role, config.mat, own, announcer, scale, floor)
+
+    async def start_cameras_and(
+        self, connect_robots: Callable[[], Coroutine[Any, Any, None]]
+    ) -> None:
+        """At once, unless the cameras may be needed to tell which robot is which."""
+        if self.link_resolver.may_search:
+            await self._localizer.start()
+        await run_all([self._localizer.start(), connect_robots()])
 
     async def find(self, confirm: Confirm | None) -> None:
         """Learn each robot's port or address. `confirm` helps to tell look-alikes apart."""

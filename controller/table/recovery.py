@@ -45,13 +45,19 @@ class Recovery:
 
     async def connect(self) -> None:
         """Start the cameras and connect the robots, however much help that takes."""
+        failures: list[NeedsPerson] = []
+
+        async def connect_robots() -> None:
+            failures[:] = await self._try_every_robot()
+
         while True:
             try:
-                await self._localizer.start()
-                break
+                await self._fleet.start_cameras_and(connect_robots)
             except NeedsPerson as trouble:
                 await self.ask(trouble)
-        while failures := await self._try_every_robot():
+                continue
+            if not failures:
+                return
             for failure in failures:
                 if await self.ask(failure) is Remedy.RETRY:
                     break

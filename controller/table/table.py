@@ -26,6 +26,7 @@ from controller.engine.game import Playfield
 from controller.motion import emergency
 from controller.motion.batch import MoveBatch
 from controller.motion.coordinator import Coordinator
+from controller.motion.efforts import FASTEST, SLOWEST
 from controller.motion.facilitator import Facilitator, Prompt
 from controller.motion.faults import CameraTrouble, NeedsPerson, PleasePut
 from controller.motion.safety import RunState, SafetyMonitor
@@ -163,7 +164,7 @@ class Table:
             self.tell(partial(self._prompter.answer, shown))
 
     def set_speed(self, speed: float) -> None:
-        """1 is a pace that children can follow. Real robots ignore it."""
+        """1 is a pace that children can follow. Robots take as much of it as is safe."""
         self.clock.speed = speed
 
     @property
@@ -292,6 +293,7 @@ class Table:
             fleet.tolerance,
             self._ask,
             self._emit,
+            self._robots_speed,
         )
         self._recovery = Recovery(fleet, self.localizer, self.coordinator, self._send_status)
         self._status_reader = StatusReader(fleet, assignment)
@@ -332,9 +334,12 @@ class Table:
         """At a terminal the first failure ends the command. The console offers remedies."""
         fleet, person = self.fleet, self._facilitator
         if person:
-            await self.localizer.start()
-            await fleet.find(person.yes_or_no if person.present else None)
-            await run_all(connect(name, driver) for name, driver in fleet.drivers.items())
+
+            async def connect_robots() -> None:
+                await fleet.find(person.yes_or_no if person.present else None)
+                await run_all(connect(name, driver) for name, driver in fleet.drivers.items())
+
+            await fleet.start_cameras_and(connect_robots)
             fleet.warn()
         else:
             await self._recovery.connect()
@@ -383,6 +388,10 @@ class Table:
     def _resume(self, monitor: SafetyMonitor) -> None:
         if not (self.is_open and self._closing):  # as after an error that closed the devices
             monitor.resume()
+
+    def _robots_speed(self) -> float:
+        """A paced table's clock runs faster instead, which has no limit."""
+        return 1.0 if self._is_paced else max(SLOWEST, min(FASTEST, self.clock.speed))
 
     def _picture_wanted(self) -> bool:
         return self.clock.watched and self._ready.is_set() and not self._closing

@@ -18,7 +18,6 @@ from calibration.motion import Calibration, Mount
 from controller.core.phrase import Phrase
 from controller.core.tasks import first_of, run_all
 from controller.motion import practice
-from controller.motion.drive_controller import DriveController
 from controller.motion.faults import WrongTag, as_robot
 from controller.motion.mount import Height, is_sideways, is_turned
 from controller.motion.mover import drive_controller_for
@@ -30,7 +29,6 @@ from controller.wizard.tuning_words import FRONT_UNKNOWN, about_tag, about_wheel
 from drivers.base import Driver, Profile
 from drivers.registry import MODELS
 
-_LAST_TURN_BEGINS_S = 26.0  # of a robot's own time, so that it is done within 30 s
 _PROBES_SHARE = 0.25
 _GLANCE_S = 0.02
 _JUST_SEEN_S = 1.0
@@ -76,11 +74,12 @@ class Tuner:
         for track in tracks.values():
             monitor.add_bystander(track, _widest_on(monitor.mat))
 
-    def add(self, name: str, driver: Driver, tag: int, *, proven: bool = False) -> None:
-        """Until its picture is `proven` to be fresh, each probe waits for the longest lag."""
+    def add(self, name: str, driver: Driver, tag: int, answer_s: float | None = None) -> None:
+        """`answer_s` is how soon its tag has just been seen to obey this driver, if it has."""
         self._monitor.drop_bystander(name)
         track = self._tracks[name]
-        track.freshness.is_proven = proven
+        track.obeys = track.freshness.is_proven = answer_s is not None
+        track.freshness.answer_s = answer_s
         limiter = self._monitor.add(name, driver, track)
         self._robots[name] = _Connected(limiter, driver, tag)
         track.mount = self._store.mount(driver.profile.model, tag) if self._store else Mount()
@@ -134,38 +133,31 @@ class Tuner:
         return watch.cancelled() and twitch.result()
 
     async def _calibrate(self, names: Sequence[str], tell: OnProgress) -> None:
-        """Probes take turns, so that each tag is seen to obey its own driver."""
+        """Robots that are far enough apart move at the same time."""
         for name in names:
             limiter = self._robots[name].limiter
             practice.check_room_to_probe(limiter, await track_of(limiter).at_rest())
             tell(name, 0.0, Phrase("{robot} waits for its turn.", robot=name))
-        probed: dict[str, tuple[DriveController, float]] = {}
-        for name in names:
-            tell(name, 0.0, Phrase("{robot} tries its wheels.", robot=name))
-            robot, began_s = self._robots[name], self._clock()
-            controller = drive_controller_for(robot.limiter, robot.driver, None)
-            await as_robot(name, controller.introduce())
-            controller.measure_height()
-            probed[name] = controller, self._clock() - began_s
-            tell(name, _PROBES_SHARE, Phrase("{robot} waits for its turn.", robot=name))
         areas = practice.SafeAreas()
+        await run_all(as_robot(name, self._calibrate_one(name, areas, tell)) for name in names)
 
-        async def finish(name: str, controller: DriveController, spent_s: float) -> None:
-            robot, words = self._robots[name], Phrase("{robot} learns to drive.", robot=name)
+    async def _calibrate_one(self, name: str, areas: practice.SafeAreas, tell: OnProgress) -> None:
+        robot, words = self._robots[name], Phrase("{robot} learns to drive.", robot=name)
+        controller = drive_controller_for(robot.limiter, robot.driver, None)
 
-            def on_share(share: float) -> None:
-                tell(name, _PROBES_SHARE + (1 - _PROBES_SHARE) * share, words)
+        def on_share(share: float) -> None:
+            tell(name, _PROBES_SHARE + (1 - _PROBES_SHARE) * share, words)
 
-            async with areas.around(robot.limiter):
-                began_s = self._clock() - spent_s
-                await practice.exercise(
-                    robot.limiter, controller, _LAST_TURN_BEGINS_S - spent_s, on_share
-                )
-            height = controller.measure_height()
-            self._keep(name, controller.calibration, self._clock() - began_s, height, vouched=False)
-            tell(name, 1.0, Phrase("{robot} is ready.", robot=name))
-
-        await run_all(as_robot(name, finish(name, *it)) for name, it in probed.items())
+        async with areas.around(robot.limiter, practice.PROBE_ROAM_MM):
+            tell(name, 0.0, Phrase("{robot} tries its wheels.", robot=name))
+            began_s = self._clock()
+            await controller.introduce()
+        controller.measure_height()
+        on_share(0.0)
+        await practice.exercise(robot.limiter, controller, areas, on_share)
+        height = controller.measure_height()
+        self._keep(name, controller.calibration, self._clock() - began_s, height, vouched=False)
+        tell(name, 1.0, Phrase("{robot} is ready.", robot=name))
 
     def _keep(
         self,

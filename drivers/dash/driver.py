@@ -63,6 +63,7 @@ class Dash(ReportingDriver, AimingDriver):
         prefers_response=False,  # a stop must not wait
     )
     _stop_packet = codec.packet(codec.stand_still(_BRAKING_CM_S2), codec.RESET_ORIGIN)
+    speeds = (0.5, 1.7)  # its maker advertises about 1 m/s
 
     _battery: int | None = None
     cure_for_no_answer = (
@@ -71,11 +72,11 @@ class Dash(ReportingDriver, AimingDriver):
     )
 
     async def drive(self, distance_mm: float, aim_deg: float = 0.0) -> None:
-        duration_s = max(_SHORTEST_S, abs(distance_mm) / _DRIVE_MM_S)
+        duration_s = max(_SHORTEST_S, abs(distance_mm) / (self.speed * _DRIVE_MM_S))
         await self._pose(codec.drive(distance_mm, duration_s, aim_deg), duration_s)
 
     async def turn(self, angle_deg: float) -> None:
-        duration_s = max(_SHORTEST_S, abs(angle_deg) / _TURN_DEG_S)
+        duration_s = max(_SHORTEST_S, abs(angle_deg) / (self.speed * _TURN_DEG_S))
         await self._pose(codec.rotate(angle_deg, duration_s), duration_s)
 
     async def beep(self, pitch_hz: int, duration_s: float) -> None:

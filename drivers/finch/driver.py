@@ -59,6 +59,7 @@ class Finch(ReportingDriver):
     )
     _stop_packet = codec.STOP_WHEELS  # "stop everything" would put out its colour
     _stall_s = 0.7  # a guess
+    speeds = (0.5, 1.5)  # within those that the speedometer gives
 
     _version = codec.Version(v2=False, in_a_finch=False)
     _battery_level = _tilted_reports = 0
@@ -72,11 +73,11 @@ class Finch(ReportingDriver):
         self._speedometer = Speedometer()
 
     async def drive(self, distance_mm: float) -> None:
-        packet = codec.drive(distance_mm, self._speedometer.begin(_DRIVE_MM_S))
+        packet = codec.drive(distance_mm, self._speedometer.begin(self.speed * _DRIVE_MM_S))
         await self._count(packet, distance_mm, codec.TICKS_PER_MM)
 
     async def turn(self, angle_deg: float) -> None:
-        packet = codec.rotate(angle_deg, self._speedometer.begin(_TURN_MM_S))
+        packet = codec.rotate(angle_deg, self._speedometer.begin(self.speed * _TURN_MM_S))
         await self._count(packet, angle_deg, codec.TICKS_PER_DEG)
 
     async def battery_percent(self) -> int:

@@ -66,6 +66,7 @@ class Spike(LinkedDriver, AimingDriver):
         prefers_response=False,
         long_writes=True,
     )
+    speeds = (0.5, 1.6)
     lamp = None  # only a program can light it, and that would cost a stranger a slot
     settings = (
         Choice("left_motor", orders.PORTS),
@@ -130,12 +131,17 @@ class Spike(LinkedDriver, AimingDriver):
 
     def _order_move(self, left_mm: float, right_mm: float) -> Order:
         self._require_link()
-        return self._order(Job.MOVE, *(round(mm * self._deg_per_mm) for mm in (left_mm, right_mm)))
+        left_deg, right_deg = (round(mm * self._deg_per_mm) for mm in (left_mm, right_mm))
+        speed_deg_s = min(round(self.speed * self._speed_deg_s), _FASTEST_DEG_S)
+        return self._order(Job.MOVE, left_deg, right_deg, None if self.speed == 1 else speed_deg_s)
+
+    def _lasts_s(self, move: Order) -> float:
+        return abs(move.first) / (move.speed_deg_s or self._speed_deg_s)
 
     async def _aim(self, angle_deg: float) -> bool:
         """Allow a small turn its time, rather than await its report. False if it was stopped."""
         order = self._order_move(*self._spin_mm(angle_deg))
-        for_s = _AIM_S + abs(order.first) / self._speed_deg_s
+        for_s = _AIM_S + self._lasts_s(order)
         try:
             return not await self._until(lambda: self._orders.get(Job.MOVE) != order, for_s)
         except asyncio.CancelledError:
@@ -145,7 +151,7 @@ class Spike(LinkedDriver, AimingDriver):
     async def _move(self, left_mm: float, right_mm: float) -> None:
         order = self._order_move(left_mm, right_mm)
         try:
-            within_s = _MOVE_GRACE_S + 2 * abs(order.first) / self._speed_deg_s
+            within_s = _MOVE_GRACE_S + 2 * self._lasts_s(order)
             await self._until(lambda: self._is_over(order), within_s)
         finally:
             if not self._is_over(order):  # cancelled, or overdue
@@ -153,8 +159,10 @@ class Spike(LinkedDriver, AimingDriver):
         if self._report and self._report.has_begun(order):
             self._raise_fault(self._report.state, RobotError)
 
-    def _order(self, job: Job, first: int, second: int = 0) -> Order:
-        order = self._orders[job] = Order(job, next(self._numbers), first, second)
+    def _order(
+        self, job: Job, first: int, second: int = 0, speed_deg_s: int | None = None
+    ) -> Order:
+        order = self._orders[job] = Order(job, next(self._numbers), first, second, speed_deg_s)
         self._tunnel(order)
         self._wake()
         return order

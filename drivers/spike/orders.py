@@ -47,9 +47,12 @@ class Order(NamedTuple):
     number: int
     first: int
     second: int
+    speed_deg_s: int | None = None
+    """Of a move, if it is not the program's own."""
 
     def encode(self) -> bytes:
-        return f"{self.job.value} {self.number} {self.first} {self.second}".encode()
+        numbers = (it for it in self[1:] if it is not None)
+        return " ".join(map(str, (self.job.value, *numbers))).encode()
 
 
 class Report(NamedTuple):

@@ -57,11 +57,11 @@ class Driven(Program):
     def hear(self, data: bytes) -> None:
         try:
             kind, *words = data.split()
-            number, first, second = map(int, words)
+            number, first, second, *speeds = map(int, words)
             self._heard_s = self._loop.time()
             if number != self._numbers[kind]:
                 self._numbers[kind] = number
-                self._obey(kind, first, second)
+                self._obey(kind, first, second, [*speeds, self._speed_deg_s][0])
         except (ValueError, KeyError, OSError):
             self._brake(b"error")
         self._watch()
@@ -77,7 +77,7 @@ class Driven(Program):
             self._watch()
         self._timer.cancel()
 
-    def _obey(self, kind: bytes, first: int, second: int) -> None:
+    def _obey(self, kind: bytes, first: int, second: int, speed_deg_s: int) -> None:
         if kind == b"l":
             self._parts.light(first)
         elif kind == b"b":
@@ -89,7 +89,7 @@ class Driven(Program):
             for port, way_deg in zip(self._ports, (-first, second), strict=True):
                 goal_deg = self._parts.motors.position_deg(port) + way_deg
                 self._aims[port] = _Aim(goal_deg, abs(way_deg), self._loop.time())
-                self._parts.motors.run_to(port, goal_deg, self._speed_deg_s, *_RAMPS_DEG_S2)
+                self._parts.motors.run_to(port, goal_deg, speed_deg_s, *_RAMPS_DEG_S2)
 
     def _brake(self, state: bytes) -> None:
         self._state = state

@@ -125,7 +125,7 @@ async def _play(table, game, script, seed):
     with (
         tempfile.TemporaryDirectory() as folder,
         Journal.create(Path(folder), {"game": "drill"}) as journal,
-        after_each_move(table, judge),
+        after_each_move(table, judge, at_rest=True),
     ):
         history = await on_table(table, game, script, journal, pace, watch=watch)
     pushes = sum(isinstance(e, Moved) and e.pushed_by is not None for e in history.events)

@@ -129,9 +129,14 @@ async def perform(table, actions, pace=Pace.TURNS, places=None, handed_over=()):
     await table.coordinator.perform_scene(scene, MoveBatch(places, (), None, pace))
 
 
-def after_each_move(table, listener):
-    """Within this block, `listener` hears each action that is done."""
-    return table.events.listening(lambda it: isinstance(it, MoveDone) and listener(it.action))
+def after_each_move(table, listener, at_rest=False):
+    """Within this block, `listener` hears each action that is done, or each that ends `at_rest`."""
+
+    def hear(event):
+        if isinstance(event, MoveDone) and not (at_rest and event.drives_on):
+            listener(event.action)
+
+    return table.events.listening(hear)
 
 
 def truth(table, name):

@@ -58,6 +58,11 @@ class LinkResolver:
         self._sought.append(name)
         return _ResolvedLink(self, name)
 
+    @property
+    def may_search(self) -> bool:
+        """Whether some robot may have to blink for the cameras before it can be connected."""
+        return not self._places.keys() >= set(self._sought)
+
     def dismiss(self, name: str) -> None:
         if name in self._sought:
             self._sought.remove(name)

@@ -21,7 +21,7 @@ from controller.wizard.building import checked
 from controller.wizard.draft import OurRobot, TableDraft, colour_of, robot_name
 from controller.wizard.steps.base import PendingQuestion, WizardStep
 from controller.wizard.tuning import Tuner
-from drivers.base import Profile
+from drivers.base import Profile, WheelDriver
 from drivers.errors import Reason, RobotError
 from drivers.registry import MODELS
 from drivers.scan import scan_warning
@@ -165,7 +165,8 @@ class RobotsStep(WizardStep):
         tuner = None
         if self._feeds and new:
             self.doing, tuner = "spinning", await watched_tuner(self.draft, tags)
-        for robot in new:
+        # One that needs no search for its dead band shows soonest how late the pictures are.
+        for robot in sorted(new, key=lambda it: isinstance(it.driver, WheelDriver)):
             if tuner is None or await self._spins(tuner, robot):
                 self.ours.add(robot.tag.tag)
                 with suppress(RobotError):
@@ -203,8 +204,9 @@ class RobotsStep(WizardStep):
         tag = self.spinning = robot.tag.tag
         try:
             if await tuner.spin(robot.name):
-                if self.draft.table.localizer.tracks[robot.name].freshness.is_proven:
-                    self._feeds[0].proven.add(tag)
+                freshness = self.draft.table.localizer.tracks[robot.name].freshness
+                if freshness.is_proven and freshness.answer_s:
+                    self._feeds[0].proven[tag] = freshness.answer_s
                 return True
             self.notes[tag] = Phrase(
                 "It did not turn. Check that it is switched on and charged, then search again."
@@ -229,7 +231,7 @@ async def watched_tuner(draft: TableDraft, others: dict[int, FlatTag]) -> Tuner:
     table.monitor.reset(draft.mat)
     tuner = Tuner(table.monitor, table.localizer.tracks, table.backend.store)
     for tag, robot in draft.robots.items():
-        tuner.add(robot.name, robot.driver, tag, proven=tag in feed.proven)
+        tuner.add(robot.name, robot.driver, tag, feed.proven.get(tag))
     feed.proven.clear()  # after trouble, a second try starts from doubt
     for _ in range(round(_SIGHTED_WITHIN_S / _GLANCE_S)):
         await asyncio.sleep(_GLANCE_S)

@@ -3,6 +3,7 @@
 #
 # An order is one tunnel message, "KIND NUMBER A B". The same number again is not obeyed again.
 #   m  move    A and B are the left and right wheel's degrees forward; 0 0 is a stop
+#              a fifth number is their degrees a second, if not the usual
 #   b  beep    A hertz for B milliseconds
 #   l  light   A is one of the hub's colours
 # A report is "M B L STATE PRESSES": the last number of each kind, what became of the move, and
@@ -69,8 +70,9 @@ class Robot:
                 self.state = "unplugged"
 
     def obey(self, order):
-        kind, number, a, b = order.decode().split()
+        kind, number, a, b, *rest = order.decode().split()
         number, a, b = int(number), int(a), int(b)
+        speed = int(rest[0]) if rest else self.speed
         self.heard_at = ticks_ms()
         if self.last[kind] == number:
             return
@@ -81,7 +83,7 @@ class Robot:
             hub.light.color(hub.light.POWER, a)
         elif a or b:
             left, right = self.ports  # they face opposite ways
-            self.wheels = Wheel(left, -a, self.speed), Wheel(right, b, self.speed)
+            self.wheels = Wheel(left, -a, speed), Wheel(right, b, speed)
             self.state = "busy"
         else:
             self.stop("done")
