@@ -99,7 +99,7 @@ class WheelModel:
         return left, right
 
     def start_mm(self, efforts: Pair, for_s: float) -> Pair:
-        """What a move that begins with these efforts, and lasts so long, adds to speed times time."""
+        """What a move of that length that begins with these efforts adds to speed times time."""
         left, right = (
             math.copysign(1, efforts[i])
             * self._fits[i].predict(self._start_terms(efforts, i, for_s))

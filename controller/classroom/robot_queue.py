@@ -1,8 +1,8 @@
 """Children's programmes, waiting their turn on the robots of one table.
 
 The robots take turns too. For each run one of them drives to the mission's start in the child's
-colour, and the next one takes its place meanwhile, as far as that is out of the way. A mission's bushes and trees are only drawn,
-so on its way a robot drives straight over them.
+colour, and the next one takes its place meanwhile, as far as that is out of the way. A mission's
+bushes and trees are only drawn, so on its way a robot drives straight over them.
 """
 
 import asyncio

@@ -117,7 +117,7 @@ class DistanceController(DriveController):
         """Unless we `insist`, it is only made again if the tag was lost before it could show."""
 
         async def move(start: Pose) -> None:
-            self._limiter.begin(start, DistanceCalibration.delay_s)
+            self._limiter.begin(start, self._limiter.answer_s or DistanceCalibration.delay_s)
             await command(size)
 
         for _ in range(_PROBE_TRIES):

@@ -19,7 +19,7 @@ MOVED_MM = 2.5
 """Wheel travel that camera noise does not explain."""
 OTHER_MOVED_MM = 5.0
 
-_ONSET_MM, _ONSET_PICTURES = 1.5, 3
+_ONSET_MM, _ONSET_PICTURES, _GETS_GOING_S = 1.5, 3, 0.2
 _LONGEST_STEP_S = 1.2  # a Root's; a robot that reports its end late has not moved for longer
 _STALL_S = 0.15  # beyond the usual time between pictures; more than one dropped frame
 
@@ -80,9 +80,15 @@ class Observed:
     @property
     def onset_s(self) -> float | None:
         """How long after the command pictures began to show movement. One alone may be noise."""
-        moved = [shifted_mm(self.start, it, self.track_mm) > _ONSET_MM for it in self.poses[1:]]
+        shifts_mm = [shifted_mm(self.start, it, self.track_mm) for it in self.poses[1:]]
         for index, seen in enumerate(self.sightings):
-            if all(moved[index : index + _ONSET_PICTURES]):
+            next_mm = shifts_mm[index : index + _ONSET_PICTURES]
+            soon_mm = [
+                mm
+                for mm, it in zip(shifts_mm[index:], self.sightings[index:], strict=False)
+                if it.time_s < seen.time_s + _GETS_GOING_S
+            ]
+            if min(next_mm) > _ONSET_MM and max(*next_mm, *soon_mm) > OTHER_MOVED_MM:
                 return seen.time_s - self.began_s
         return None
 
@@ -100,7 +106,8 @@ async def observe(
     clock = asyncio.get_running_loop().time
     lasted_s = clock() - began_s
     while (is_probe or limiter.is_step) and clock() < track.freshness.shows_by_s:
-        if track.latest and shifted_mm(start, track.latest.pose, track_mm) > MOVED_MM:
+        poses = [it.pose for it in track.since(began_s)[-2:]] or [start]
+        if all(shifted_mm(start, it, track_mm) > OTHER_MOVED_MM for it in poses):
             track.distrust_for(min(lasted_s, _LONGEST_STEP_S))
             break
         await track.next(track.freshness.shows_by_s - clock())

@@ -175,7 +175,7 @@ class Pilot(Mover):
             if crowder := self._limiter.surroundings.crowder(pose):
                 leg = self._way_out(pose, crowder)
             elif self._track.freshness.is_suspect:
-                pose = await self._wiggle(pose, PATIENCE_S)
+                pose = await self._wiggle(PATIENCE_S)
                 interruptions += 1
                 continue
             whole, leg = leg, self._safe_part(leg, pose)
@@ -187,7 +187,7 @@ class Pilot(Mover):
             if self._limiter.stalled or unseen_mm > _MOST_UNSEEN_MM:
                 self._track.freshness.doubt()
                 stalls, unseen_mm = stalls + 1, 0.0
-                pose = await self._wiggle(pose, PATIENCE_S if stalls < _MOST_STALLS else 0.0)
+                pose = await self._wiggle(PATIENCE_S if stalls < _MOST_STALLS else 0.0)
             elif self._limiter.cut_short:
                 interruptions += 1
             elif leg == whole:
@@ -259,9 +259,10 @@ class Pilot(Mover):
             raise practice.too_close(self.name, crowder)
         return Drive.straight(pose, distance_mm)
 
-    async def _wiggle(self, pose: Pose, for_s: float) -> Pose:
+    async def _wiggle(self, for_s: float) -> Pose:
         """Prove with a harmless turn that robot and picture are alive, before driving again."""
         clock, angle_deg = asyncio.get_running_loop().time, _WIGGLE_DEG
+        pose = await self._track.at_rest()  # or an earlier move could pass for the answer
         began_s, freshness, patience_s = clock(), self._track.freshness, for_s
         while clock() < began_s + patience_s:
             before, pose = pose, await self._run(Turn(angle_deg), pose)

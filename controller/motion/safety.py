@@ -290,6 +290,11 @@ class MotionLimiter:
             self._monitor.mat, self._monitor.obstacles, self.profile, tuple(neighbours)
         )
 
+    @property
+    def answer_s(self) -> float | None:
+        """How long a command of today's took to show, if that is known."""
+        return self.track.freshness.answer_s if self.track else None
+
     def alone_if_unknown(self) -> AbstractAsyncContextManager[None]:
         """First moves are made in turn, so that each tag is seen to obey its own driver."""
         return self._monitor.first_move if self.track and not self.track.obeys else nullcontext()
@@ -384,7 +389,8 @@ class MotionLimiter:
     def _note_braking(self, sooner_s: float = 0.0) -> None:
         if self.track:
             self.track.wheels_stopped(self._delay_s - sooner_s)
-            self.track.freshness.stopped(self._clock(), self._delay_s)
+            if self.track.is_under_way:
+                self.track.freshness.stopped(self._clock(), self._delay_s)
 
     async def _watch(self, command: Coroutine[Any, Any, None]) -> None:
         move, began_s = asyncio.ensure_future(command), self._clock()

@@ -82,11 +82,11 @@ async def send(
     outputs: Pair,
     for_s: float,
     start: Pose,
-    delay_s: float = _FIRST_DELAY_S,
+    delay_s: float | None = None,
 ) -> list[Stretch]:
     """Send these motor outputs as they are, whatever the wiring, and say what was granted."""
     clock, move = asyncio.get_running_loop().time, []
-    limiter.begin(start, delay_s)
+    limiter.begin(start, delay_s or limiter.answer_s or _FIRST_DELAY_S)
     began_s = clock()
     try:
         while (granted_s := limiter.set_wheels(outputs, began_s + for_s - clock(), start)) > 0:

@@ -63,6 +63,8 @@ class RobotStatus:
     """Whether it would keep driving if its link broke."""
     drifts: bool = False
     """Whether its errors add up, because no camera watches it."""
+    seen_late: bool = False
+    """Whether it moves a little at a time, because its pictures come too late to steer by."""
 
 
 @dataclass(frozen=True)

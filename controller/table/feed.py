@@ -29,7 +29,7 @@ class Feed:
         self.look = Look(0.0, {})
         """The viewfinder's last result, which is kept while other eyes have its place."""
         self.proven: dict[int, float] = {}
-        """Tags that were seen to obey their robots in time, with no gap in the pictures since."""
+        """How soon each tag was seen to obey its robot, if no picture has been held up since."""
         self._rhythm = Rhythm()
         self._devices = devices
         self._camera: Camera | None = None

@@ -67,6 +67,7 @@ class Fleet:
         self.tracks: dict[str, Track] = {}
         """Of those who play under a camera."""
         self.on_swap: Callable[[], None] = lambda: None
+        self._has_warned_of_lag = False
         self._backend = backend
         self._localizer = localizer
         self._monitor = monitor
@@ -158,6 +159,18 @@ class Fleet:
                 known = self._backend.calibration_of(self.entries[name])
                 basis = "its calibration" if known else "a guess at its speed"
                 log.warning("No camera: %s runs on %s alone, and will drift.", name, basis)
+
+    def is_seen_late(self, name: str) -> bool:
+        robot = self.robots.get(name)
+        return isinstance(robot, Pilot) and robot.is_seen_late
+
+    def warn_if_seen_late(self) -> None:
+        if not self._has_warned_of_lag and any(map(self.is_seen_late, self.robots)):
+            self._has_warned_of_lag = True
+            log.warning(
+                "The camera's picture comes late, so robots move a little and then wait for it. "
+                "A camera on a cable would be quicker."
+            )
 
     def put(self, name: str, place: Place) -> None:
         """A person has put the robot there, or else the backend now does."""

@@ -63,6 +63,7 @@ class StatusReader:
                 link="up" if driver.connected else "down" if is_down else "connecting",
                 battery_percent=self._batteries.get(driver),
                 drifts=name in fleet.unseen,
+                seen_late=fleet.is_seen_late(name),
             )
         return replace(status, tracking=self._tracking(name))
 

@@ -84,6 +84,7 @@ class Table:
         self.is_open = False
         self._facilitator = facilitator
         self._own_thread = own_thread
+        self._users, self._opened = 0, AsyncExitStack()
         self._make_backend = backend
         self._thread: LoopThread | None = None
         self._is_paced = self._closing = False
@@ -93,31 +94,35 @@ class Table:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator["Table"]:
-        """Connects nothing yet. A table that is open already stays open afterwards.
+        """Connects nothing yet. It stays open until the last of those who opened it leaves.
 
         Leaving, for whatever reason, stops and frees every robot, and closes the cameras. The table
         is then stopped, so that opening it again sets nothing off until `resume`.
         """
-        if self.is_open:
+        if not self._users:
+            self._opened = await self._open()
+        self._users += 1
+        try:
             yield self
-            return
-        async with AsyncExitStack() as stack:
-            if self._own_thread:
-                names = self.assignment.values() if self._game else self.config.robots
-                self._is_paced = Backend.has_own_clock(self.config, names)
-                paced = partial(paced_loop, self.clock.rate)
-                thread = LoopThread(paced if self._is_paced else new_event_loop)
-                self._thread = await stack.enter_async_context(thread)
-            stack.callback(self._mark_closed)
-            await self.call(self._open_parts)
-            if self._thread:
-                self._thread.run(partial(self._close_parts_at_the_end, self.monitor))
-            else:
-                stack.push_async_callback(self._close_parts, self.monitor)
-            self.is_open = True
-            if self._game:
-                self.set_game(self._game, self.assignment)
-            yield self
+        finally:
+            self._users -= 1
+            if not self._users:
+                await self._opened.aclose()
+
+    @property
+    def is_working(self) -> bool:
+        """Whether it is open, and no error has closed its devices."""
+        return self.is_open and not self._closing
+
+    def go_on_as(self, other: "Table") -> bool:
+        """Take over that table's game and end any STOP, if it has the same robots and cameras."""
+        if not (self.is_working and other._game and other.config == self.config):
+            return False
+        if self._is_paced != Backend.has_own_clock(self.config, other.assignment.values()):
+            return False
+        self.set_game(other._game, other.assignment)
+        self.resume()
+        return True
 
     def set_game(self, game: Playfield, assignment: Assignment) -> None:
         """Open or closed, but not while moves are being performed. Raises FileError."""
@@ -230,6 +235,25 @@ class Table:
         """A callback for the table's loop, which `listener` hears on the loop that opened it."""
         return self._thread.to_front(listener) if self._thread else listener
 
+    async def _open(self) -> AsyncExitStack:
+        async with AsyncExitStack() as stack:
+            if self._own_thread:
+                names = self.assignment.values() if self._game else self.config.robots
+                self._is_paced = Backend.has_own_clock(self.config, names)
+                paced = partial(paced_loop, self.clock.rate)
+                thread = LoopThread(paced if self._is_paced else new_event_loop)
+                self._thread = await stack.enter_async_context(thread)
+            stack.callback(self._mark_closed)
+            await self.call(self._open_parts)
+            if self._thread:
+                self._thread.run(partial(self._close_parts_at_the_end, self.monitor))
+            else:
+                stack.push_async_callback(self._close_parts, self.monitor)
+            self.is_open = True
+            if self._game:
+                self.set_game(self._game, self.assignment)
+            return stack.pop_all()
+
     def _hear(self, event: TableEvent) -> None:
         if isinstance(event, TableStatus):
             if event == self.status:
@@ -305,6 +329,7 @@ class Table:
         async def when_ready() -> None:
             await self._ready.wait()
             await job(self.coordinator)
+            self.fleet.warn_if_seen_late()
 
         self._work = self._work or asyncio.ensure_future(self._get_ready_and_report(self.monitor))
         await first_of([self.monitor.until_fault(), asyncio.shield(self._work), when_ready()])

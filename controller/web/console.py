@@ -3,7 +3,8 @@
 import asyncio
 import secrets
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -30,6 +31,7 @@ from controller.web.card_reading import CardReading
 from controller.web.classroom import Classroom
 from controller.web.client import Client, Role
 from controller.web.interrupted import ConsoleNote, Interrupted, last_interrupted
+from controller.web.kept_table import KeptTable
 from controller.web.lesson_note import QueueNote
 from controller.web.listener import CannotListen, Listener
 from controller.web.memory import give_back_memory
@@ -82,6 +84,7 @@ class Console:
         self.quitting = asyncio.Event()
         self.taking_command = asyncio.Lock()
         self._changing = asyncio.Lock()
+        self._kept = KeptTable()
 
     @property
     def session(self) -> Session:
@@ -148,9 +151,10 @@ class Console:
             id = secrets.token_hex(4)
             note = as_json(self._note(id, table_name, self.classroom.lesson.school_class.name))
             journal = Journal.create(games_folder(), plan.setup, console=note)
-            session = Session(plan, table, journal, self._game_changed)
-            session.clocks.by_wall_clock = wall_clock
-            await self._play(session, table_name, id, lay_out)
+            async with self._switching_to(table, left=True) as chosen:
+                session = Session(plan, chosen, journal, self._game_changed)
+                session.clocks.by_wall_clock = wall_clock
+                self._play(session, table_name, id, lay_out)
 
     async def resume(self, path: Path, table_name: str | None, lay_out: bool = False) -> None:
         """On that table, or else its own. Raises FileError or RuleError, and loses nothing then."""
@@ -173,7 +177,9 @@ class Console:
                 id = note.id if note else secrets.token_hex(4)
                 if note and note.school_class:
                     await self.classroom.reopen_class(note.school_class)
-                await self._play(session, name, id, lay_out, note)
+                await self.wizard.close()
+                await self._stop_playing(left=True)
+                self._play(session, name, id, lay_out, note)
                 self.cards.resume(saved)
             on_failure.pop_all()
         if self.stops != stops:  # starting takes seconds, and robots then drive unasked
@@ -184,10 +190,10 @@ class Console:
             self.changed()
         self.classroom.interrupted = None
 
-    async def close_game(self, *, left: bool) -> None:
+    async def close_game(self, *, left: bool, keep_table: bool = False) -> None:
         """One that was not `left` on purpose is offered again at the next start."""
         async with self._changing:
-            await self._stop_playing(left=left)
+            await self._stop_playing(left=left, keep_table=keep_table)
             self.changed()
 
     async def close_for_now(self) -> None:
@@ -216,17 +222,16 @@ class Console:
         table, mat = await asyncio.to_thread(self.tables.for_queue, name)
         async with self._changing:
             before = self.classroom.queue
-            await self.wizard.close()
-            await self._stop_playing(left=False)
-            queue = self.classroom.start_queue(name, table, mat)
-            queue.waiting = before.waiting if before else []
-            if note:
-                queue.waiting = note.runs(self.classroom.lesson)
-                queue.controls.paused = note.paused
-            self.classroom.interrupted = self.classroom.spotlight = None
-            self.apply_settings()
-            if self.stops != stops or (note and note.stopped):  # or robots would drive unasked
-                self.stop()
+            async with self._switching_to(table, left=False) as chosen:
+                queue = self.classroom.start_queue(name, chosen, mat)
+                queue.waiting = before.waiting if before else []
+                if note:
+                    queue.waiting = note.runs(self.classroom.lesson)
+                    queue.controls.paused = note.paused
+                self.classroom.interrupted = self.classroom.spotlight = None
+                self.apply_settings()
+                if self.stops != stops or (note and note.stopped):  # or robots would drive unasked
+                    self.stop()
         self.classroom.changed()
 
     async def close_queue(self) -> None:
@@ -258,7 +263,7 @@ class Console:
         async with self._changing:
             if self.playing:
                 raise RuleError(Phrase("A game is being played. Leave it first."))
-            await self.classroom.close_queue()
+            await self._stop_playing(left=False)
             await (self.wizard.begin(use, choice) if use else self.wizard.open())
 
     async def mend_table(self, name: str) -> None:
@@ -342,7 +347,18 @@ class Console:
             except FileError as error:
                 session.halt(error)
 
-    async def _play(
+    @asynccontextmanager
+    async def _switching_to(self, table: AnyTable, *, left: bool) -> AsyncIterator[AnyTable]:
+        """From the wizard, a game or the queue. Gives the table that is open, if it is the same."""
+        await self.wizard.close()
+        await self._stop_playing(left=left, keep_table=True)
+        try:
+            yield await self._kept.instead_of(table)
+            await asyncio.sleep(0)  # for its next user to open it
+        finally:
+            await self._kept.release()
+
+    def _play(
         self,
         session: Session,
         table_name: str,
@@ -350,12 +366,10 @@ class Console:
         lay_out: bool,
         note: ConsoleNote | None = None,
     ) -> None:
-        """In place of the wizard or the game before. Only a resumed game has a `note`.
+        """Nothing else may be using its table. Only a resumed game has a `note`.
 
         With `lay_out`, robots on a table with loose pieces wait until those have been laid.
         """
-        await self.wizard.close()
-        await self._stop_playing(left=True)
         if note:
             self.settings = note.settings
             self.cards.choose_again(note.cards_camera, note.given_camera)
@@ -411,8 +425,13 @@ class Console:
         elif pieces and (left := pieces.left_behind(time.monotonic())):
             self.tables.pieces_left[table_name] = left
 
-    async def _stop_playing(self, *, left: bool) -> None:
+    async def _stop_playing(self, *, left: bool, keep_table: bool = False) -> None:
         """Free the table of its game or its queue."""
+        if not keep_table:
+            await self._kept.release()
+        elif self.playing or self.classroom.queue:
+            self.table_user.controls.stop()
+            await self._kept.keep(self.table_user.table)
         await self.classroom.close_queue()
         if self.playing:
             self.playing.session.controls.stop()

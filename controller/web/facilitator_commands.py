@@ -82,8 +82,8 @@ async def remove_table(console: Console, title: str) -> None:
 
 
 @for_facilitator
-async def close(console: Console) -> None:
-    await console.close_game(left=True)
+async def close(console: Console, keep_table: bool = False) -> None:
+    await console.close_game(left=True, keep_table=keep_table)
     await console.look_for_interrupted()
 
 

@@ -6,6 +6,7 @@ import { listed, t } from "../core/language.js";
 import { state } from "../core/link.js";
 import { act, Live } from "../core/page.js";
 import { repeatable } from "../core/presses.js";
+import { speedPicker } from "../facilitator/bar.js";
 import { followLead } from "../facilitator/focus.js";
 import { robotsButton } from "../facilitator/robots.js";
 import { Trouble } from "../facilitator/trouble.js";
@@ -23,7 +24,7 @@ class RobotQueue extends Live {
 
   view() {
     if (!state.queue) return this.#closed();
-    const { paused, running } = state.queue;
+    const { paused, running, speed } = state.queue;
     const toggleCamera = () => {
       this.#camera = !this.#camera;
       this.update();
@@ -31,6 +32,7 @@ class RobotQueue extends Live {
     const corner = h(
       "div.row.queue-controls",
       robotsButton(),
+      speedPicker(speed),
       paused
         ? textButton("play", t("Play"), () => act("play"), { key: "pause", class: "go" })
         : textButton("pause", t("Pause"), () => act("pause"), { key: "pause" }),

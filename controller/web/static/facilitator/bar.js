@@ -79,7 +79,7 @@ function forThePhase({ replay, summary }) {
   const toggle = { key: "pause", class: paused && "go" };
   return [
     phase === "programming" && beginButton(),
-    isCalledAtAPace(state) ? pacePicker() : speedPicker(),
+    isCalledAtAPace(state) ? pacePicker() : speedPicker(state.match.speed),
     paused
       ? barButton("play", t("Play"), () => act("play"), toggle)
       : barButton("pause", t("Pause"), () => act("pause"), toggle),
@@ -94,8 +94,7 @@ function beginButton() {
   return barButton("flag", t("Start without the others"), () => act("begin"));
 }
 
-function speedPicker() {
-  const { speed } = state.match;
+export function speedPicker(speed) {
   const speeds = new Map([
     [0.5, t("Slow")],
     [1, t("Normal speed")],

@@ -56,6 +56,10 @@ function warnings() {
       "drifts",
       t("With no camera, a robot slowly drifts off its cells. Put it straight between rounds."),
     ),
+    warning(
+      "seen_late",
+      t("The camera's picture comes late, so robots move a little and then wait for it. A camera on a cable would be quicker."),
+    ),
   ].filter(Boolean);
 }
 

@@ -31,7 +31,7 @@ export async function playAgain() {
 /** Closes the game, and opens the form with the last choices. */
 export async function changeGame() {
   remember("planning", state.game.name);
-  if (!(await act("close"))) remember("planning", null);
+  if (!(await act("close", { keep_table: true }))) remember("planning", null);
 }
 
 class Home extends Live {
