@@ -120,11 +120,12 @@ class DistanceController(DriveController):
             self._limiter.begin(start, self._limiter.answer_s or DistanceCalibration.delay_s)
             await command(size)
 
-        for _ in range(_PROBE_TRIES):
-            if (observed := await probe(self._limiter, move)).moved:
-                return observed
-            if not insist and (self._limiter.stalled or not self._limiter.cut_short):
-                break
+        async with self._limiter.alone_if_unknown():
+            for _ in range(_PROBE_TRIES):
+                if (observed := await probe(self._limiter, move)).moved:
+                    return observed
+                if not insist and not self._limiter.cut_short:
+                    break
         return None
 
     def _model(self, leg: Leg) -> tuple[Regression, float]:

@@ -3,12 +3,13 @@
 A picture does not say when it was taken, and a spare tag looks like the robot's own. Only the
 robot's answer to a command tells, so after anything suspicious the pictures must show one in time.
 An answer that follows an unanswered command may be that one's, very late, so it takes a second. The
-next command then comes sooner than the last did, which no constant lag can match.
+next command then comes sooner than the last did, so no constant lag can answer it as promptly.
 
 The answer also tells how late the pictures are, and so how long a later one is worth waiting for.
 """
 
 import math
+from typing import NamedTuple
 
 from vision.sightings import Sighting
 
@@ -40,6 +41,17 @@ class Rhythm:
         return self._interval_s if self._interval_s > usual_s + _GAP_S else 0.0
 
 
+class _DoubtfulAnswer(NamedTuple):
+    unanswered_s: float
+    told_s: float
+    """When the two commands were given whose answer it may be."""
+    answer_s: float
+
+    def is_borne_out(self, told_s: float, answer_s: float) -> bool:
+        came_sooner = told_s - self.told_s < self.told_s - self.unanswered_s - 2 * _JITTER_S
+        return came_sooner and answer_s < self.answer_s + _JITTER_S
+
+
 class Freshness:
     def __init__(self) -> None:
         self.is_proven = False
@@ -53,6 +65,7 @@ class Freshness:
         self._awaited: tuple[Sighting, float] | None = None
         self._stopped_s = self._unanswered_s = -math.inf
         self._seems_fresh = False
+        self._first: _DoubtfulAnswer | None = None
         self._delay_s = self._gaps_s = 0.0
         """The most that pictures have fallen behind since they were last proved fresh."""
 
@@ -60,6 +73,11 @@ class Freshness:
     def trusted_from_s(self) -> float:
         """Pictures that arrive before this may be far older than they seem."""
         return -math.inf if self.is_proven or self._seems_fresh else self.shows_by_s
+
+    @property
+    def is_muddled(self) -> bool:
+        """Whether the last answer may have been an earlier command's, seconds late."""
+        return self._gaps_s >= _RAREST_LAG_S and not self._seems_fresh
 
     @property
     def shows_by_s(self) -> float:
@@ -78,7 +96,8 @@ class Freshness:
         """A gap in the pictures only makes them later, by no more than its length."""
         self._gaps_s += gap_s
         self.is_suspect |= not gap_s
-        self.is_proven, self._seems_fresh, self._awaited = False, False, None
+        self.is_proven = self._seems_fresh = False
+        self._awaited = self._first = None
 
     def started(self, time_s: float) -> None:
         """The robot was at rest, and has been told to move."""
@@ -105,12 +124,24 @@ class Freshness:
             seen.pose.distance_mm(before.pose) > _MOVED_MM * _noise_times(seen)
             or abs(seen.pose.turn_deg(before.pose)) > _MOVED_DEG
         ):
-            self.is_late = seen.time_s - told_s > LONGEST_DELAY_S
-            self._seems_fresh, self._awaited = not self.is_late, None
-            self.is_proven = self._seems_fresh and seen.time_s > self._unanswered_s + _RAREST_LAG_S
-            self._unanswered_s = told_s if self.is_late else -math.inf
-            if self.is_proven:
-                self.answer_s, self.is_suspect, self._gaps_s = seen.time_s - told_s, False, 0.0
+            self._awaited = None
+            self._judge(told_s, seen.time_s)
+
+    def _judge(self, told_s: float, shown_s: float) -> None:
+        answer_s, first, self._first = shown_s - told_s, self._first, None
+        self.is_late = answer_s > LONGEST_DELAY_S
+        if self.is_late or (first and not first.is_borne_out(told_s, answer_s)):
+            self.is_suspect, self._gaps_s, self._unanswered_s = True, _RAREST_LAG_S, told_s
+        elif shown_s < self._unanswered_s + _RAREST_LAG_S:
+            self._first = _DoubtfulAnswer(self._unanswered_s, told_s, answer_s)
+            self._seems_fresh, self._unanswered_s = True, -math.inf
+        else:
+            self.is_proven, self.is_suspect, self.answer_s, self._gaps_s = (
+                True,
+                False,
+                answer_s,
+                0.0,
+            )
 
 
 def _noise_times(seen: Sighting) -> float:

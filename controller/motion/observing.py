@@ -12,6 +12,7 @@ from calibration.wheels import Pair, wheel_travel_mm
 from controller.core.phrase import Phrase
 from controller.motion.faults import Handled, NeedsPerson, WrongTag
 from controller.motion.safety import MotionLimiter
+from controller.motion.space import Tolerance
 from controller.motion.track import Track
 from vision.sightings import Sighting
 
@@ -19,6 +20,7 @@ MOVED_MM = 2.5
 """Wheel travel that camera noise does not explain."""
 OTHER_MOVED_MM = 5.0
 
+_NOISE = Tolerance(4.0, 4.0)  # with what is left of the last move's coasting
 _ONSET_MM, _ONSET_PICTURES, _GETS_GOING_S = 1.5, 3, 0.2
 _LONGEST_STEP_S = 1.2  # a Root's; a robot that reports its end late has not moved for longer
 _STALL_S = 0.15  # beyond the usual time between pictures; more than one dropped frame
@@ -88,7 +90,7 @@ class Observed:
                 for mm, it in zip(shifts_mm[index:], self.sightings[index:], strict=False)
                 if it.time_s < seen.time_s + _GETS_GOING_S
             ]
-            if min(next_mm) > _ONSET_MM and max(*next_mm, *soon_mm) > OTHER_MOVED_MM:
+            if min(next_mm) > _ONSET_MM and max([*next_mm, *soon_mm]) > OTHER_MOVED_MM:
                 return seen.time_s - self.began_s
         return None
 
@@ -107,7 +109,7 @@ async def observe(
     lasted_s = clock() - began_s
     while (is_probe or limiter.is_step) and clock() < track.freshness.shows_by_s:
         poses = [it.pose for it in track.since(began_s)[-2:]] or [start]
-        if all(shifted_mm(start, it, track_mm) > OTHER_MOVED_MM for it in poses):
+        if not any(_NOISE.allows(it, start) for it in poses):
             track.distrust_for(min(lasted_s, _LONGEST_STEP_S))
             break
         await track.next(track.freshness.shows_by_s - clock())
@@ -119,31 +121,39 @@ async def probe(limiter: MotionLimiter, move: Callable[[Pose], Awaitable[None]])
     """Make a small move whose delay is not known yet, and make sure that our tag made it.
 
     If another tag moves instead, the move is made again: the first time may have been a hand.
+    Until one has shown, make them inside `limiter.alone_if_unknown`.
     """
-    track, clock = track_of(limiter), asyncio.get_running_loop().time
-    async with limiter.alone_if_unknown():
-        standing = [it.track for it in limiter.others if it.track and not track.obeys]
-        for _ in range(2):
-            before = {it: await it.at_rest() for it in standing if not it.is_under_way}
-            start, began_s = await track.at_rest(), clock()
-            await move(start)
-            observed = await observe(limiter, start, began_s, is_probe=True)
-            if was_handled(limiter, observed):
-                raise Handled(limiter.name)
-            if track.freshness.is_late and (late := track.camera_trouble()):
-                raise late  # or it would learn that delay
-            if observed.moved:
-                track.obeys = True
-                return observed
-            standing = [
-                it
-                for it, was in before.items()
-                if it.told_s < began_s
-                and shifted_mm(was, await it.at_rest(), observed.track_mm) > OTHER_MOVED_MM
-            ]
-            if not standing:
-                return observed
+    track = track_of(limiter)
+    standing = [it.track for it in limiter.others if it.track and not track.obeys]
+    for _ in range(2):
+        before = {it: await it.at_rest() for it in standing if not it.is_under_way}
+        observed = await _probe_once(limiter, move)
+        if observed.moved and track.freshness.is_muddled:
+            observed = await _probe_once(limiter, move)
+        if observed.moved:
+            track.obeys = True
+            return observed
+        standing = [
+            it
+            for it, was in before.items()
+            if it.told_s < observed.began_s
+            and shifted_mm(was, await it.at_rest(), observed.track_mm) > OTHER_MOVED_MM
+        ]
+        if not standing:
+            return observed
     raise WrongTag(limiter.name, standing[0].name)
+
+
+async def _probe_once(limiter: MotionLimiter, move: Callable[[Pose], Awaitable[None]]) -> Observed:
+    track = track_of(limiter)
+    start, began_s = await track.at_rest(), asyncio.get_running_loop().time()
+    await move(start)
+    observed = await observe(limiter, start, began_s, is_probe=True)
+    if was_handled(limiter, observed):
+        raise Handled(limiter.name)
+    if track.freshness.is_late and (late := track.camera_trouble()):
+        raise late  # or it would learn that delay
+    return observed
 
 
 def was_handled(limiter: MotionLimiter, observed: Observed, *, on_the_spot: bool = True) -> bool:

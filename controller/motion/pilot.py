@@ -19,7 +19,7 @@ from controller.motion.course import (
     travel_heading_deg,
 )
 from controller.motion.drive_controller import has_wandered
-from controller.motion.faults import MayPass, NeedsPerson, NotAsRemembered, Strayed, Unfit
+from controller.motion.faults import MayPass, NeedsPerson, NotAsRemembered, Strayed, Unfit, WrongTag
 from controller.motion.mover import Mover, drive_controller_for
 from controller.motion.observing import MOVED_MM, does_not_move, shifted_mm, was_handled
 from controller.motion.pick_up import PickUpDetector
@@ -61,6 +61,7 @@ class Pilot(Mover):
         self._untried: set[type[Leg]] = {Turn, Drive} if known else set()
         """The kinds of leg that have yet to show that it is the robot that we remember."""
         self._has_driven, self._has_wandered = not known, False
+        self._is_from_memory = known is not None
         self._links_lost = 0
         """The driver's count when it was last seen at rest."""
         self.legs = 0
@@ -83,7 +84,7 @@ class Pilot(Mover):
                 self._limiter, self._driver, self._controller.calibration
             )
         self._ready, self._doubted, self._track.obeys = False, True, False
-        self._untried, self._has_driven = set(), True
+        self._untried, self._has_driven, self._is_from_memory = set(), True, False
 
     @property
     def is_seen_late(self) -> bool:
@@ -98,7 +99,7 @@ class Pilot(Mover):
         if self._doubted and (crowder := self._limiter.surroundings.crowder(pose)):
             raise practice.too_close(self.name, crowder)
         await self._light_up()
-        if not self._untried:
+        if not self._is_from_memory:
             await self._learn_to_drive(areas)
         self._ready, self._doubted = True, False
 
@@ -119,7 +120,7 @@ class Pilot(Mover):
             if self._doubted and not await self.reconnecting(self._controller.twitch):
                 raise does_not_move(self.name)
             return await self.reconnecting(self._controller.introduce)
-        except (MayPass, Unfit):
+        except (MayPass, Unfit, WrongTag):
             raise
         except NeedsPerson as trouble:
             raise await self._camera_or(trouble) from None
@@ -278,7 +279,11 @@ class Pilot(Mover):
             "If it is moving, the camera's picture is frozen.",
             robot=self.name,
         )
-        raise await self._camera_or(Unfit(words, self.name))
+        trouble = await self._camera_or(Unfit(words, self.name))
+        if isinstance(trouble, Unfit) and self._is_from_memory:  # its motors may need more today
+            self.doubt()
+            raise NotAsRemembered(self.name)
+        raise trouble
 
     async def _camera_or(self, own: NeedsPerson) -> NeedsPerson:
         """A spare tag is blamed every other time: in a picture that is stuck it stays for ever."""

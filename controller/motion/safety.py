@@ -54,7 +54,7 @@ LONGEST_STEP_MM = 100.0
 """Of a move that is over before any picture shows it."""
 _UNDER_WAY_S = 0.3  # over twice the simulator's slowest spin-up
 _WATCH_S = 0.03
-_BYSTANDER_GONE_S = 2.0
+BYSTANDER_GONE_S = 2.0
 _SCREENS_WITHIN_S = 0.5  # a neighbour's last few millimetres do not count as a move
 _MUG_MM = (45.0, 120.0)  # the radius and height of an obstacle; a guess, since nobody tells us
 
@@ -124,7 +124,7 @@ class SafetyMonitor:
 
     def _stands_by(self, track: Track, profile: Profile, seen: Sighting) -> bool:
         """One that goes unseen has been taken away, unless a robot has hidden it ever since."""
-        if seen.time_s > asyncio.get_running_loop().time() - _BYSTANDER_GONE_S:
+        if seen.time_s > asyncio.get_running_loop().time() - BYSTANDER_GONE_S:
             return True
         if self._gone.get(track.name) is not seen and self.is_screened(track, profile, 0):
             return True

@@ -100,6 +100,11 @@ async def send(
 
 async def least_spin(limiter: MotionLimiter) -> float | None:
     """Spin ever harder, to and fro, until the tag moves. Gives the least effort not ruled out."""
+    async with limiter.alone_if_unknown():
+        return await _least_spin(limiter)
+
+
+async def _least_spin(limiter: MotionLimiter) -> float | None:
     efforts = Efforts.of(limiter.profile)
     least = effort = efforts.first
     way = 1.0

@@ -16,7 +16,7 @@ from controller.motion.facilitator import Announcer
 from controller.motion.faults import NeedsPerson, Spare
 from controller.motion.mover import Mover
 from controller.motion.pilot import Pilot
-from controller.motion.safety import MotionLimiter, SafetyMonitor
+from controller.motion.safety import BYSTANDER_GONE_S, MotionLimiter, SafetyMonitor
 from controller.motion.space import Tolerance, pose_of
 from controller.motion.track import Track
 from controller.motion.walker import Walker, WalkerRole
@@ -210,6 +210,7 @@ class Fleet:
             mount, retired = self.tracks[name].mount, Phrase("the old {robot}", robot=old_name)
             self._localizer.rename({spare: name, old_name: retired})
             self.tracks[name] = self._localizer.tracks[name]
+            self.tracks[name].distrust_for(BYSTANDER_GONE_S)  # the old one may have stood there
             self._localizer.tracks[retired].mount = mount
             self._monitor.drop_bystander(name)
             self._monitor.drop_bystander(spare)

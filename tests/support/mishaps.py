@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import defaultdict, deque
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -58,7 +59,7 @@ class Mishaps:
         self.runaways = []
         """For each buggy that was reset in mid-move, which no software can stop, its fouls."""
         self.stale_mm = 0.0
-        """The farthest that a robot has driven on pictures that were missing, frozen or late."""
+        """The farthest that a robot has got ahead of pictures that were missing, frozen or late."""
         self._table = table
         self._striking = None
         self._clock = asyncio.get_running_loop().time
@@ -111,13 +112,17 @@ class Mishaps:
         return self._clock() - touched_s < _SHOWS_WITHIN_S
 
     async def _watch_stale_drives(self):
-        robots, fresh = self.scene.world.robots, {}
+        robots, unseen = self.scene.world.robots, defaultdict(deque)
         while True:
-            stale = any(map(_is_stale, self.scene.cameras))
+            lag_s = max(map(_lag_s, self.scene.cameras), default=0.0)
             for name, robot in robots.items():
-                if not stale or self.is_disturbed(name):
-                    fresh[name] = robot.pose
-                self.stale_mm = max(self.stale_mm, robot.pose.distance_mm(fresh[name]))
+                poses = unseen[name]
+                poses.append((self._clock(), robot.pose))
+                while len(poses) > 1 and (
+                    poses[1][0] <= self._clock() - lag_s or self.is_disturbed(name)
+                ):
+                    poses.popleft()
+                self.stale_mm = max(self.stale_mm, robot.pose.distance_mm(poses[0][1]))
             await asyncio.sleep(_GLANCE_S)
 
     def _is_over(self, mishap):
@@ -183,5 +188,6 @@ class Mishaps:
         robot.emulator.body.place(min(free, key=robot.pose.distance_mm))
 
 
-def _is_stale(camera):
-    return camera.blind or camera.frozen or camera.stuck or camera.dark or camera.lag_s > 0
+def _lag_s(camera):
+    has_failed = camera.blind or camera.frozen or camera.stuck or camera.dark
+    return math.inf if has_failed else camera.lag_s

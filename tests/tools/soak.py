@@ -12,7 +12,7 @@ simulator's truth, a game fails if:
   0.7 s of a hand's touch is blamed on the hand. Robots that it pushed together may neither close in
   nor turn, and one that it left on the edge may wander 10 mm as it turns back;
 - a wheel still turns 0.7 s after its robot was lifted;
-- a robot drives over 160 mm while the picture is missing, frozen or late;
+- a robot gets over 160 mm ahead of a picture that is missing, frozen or late;
 - one fault needs more than six requests, or the game takes half an hour.
 
 What a buggy hits after it is reset in mid-move is counted apart, and fails no game. With
@@ -87,6 +87,7 @@ class Verdict:
     models: list
     pace: str
     cell_mm: float
+    speed: float = 1.0
     moves: int = 0
     faults: list = field(default_factory=list)
     """Each one's name, whether it needs hands, and the sentences that it led to."""
@@ -97,7 +98,7 @@ class Verdict:
     cpu_s: float = 0.0
 
 
-def play(seed, faults=FAULTS, *, walkers=False):
+def play(seed, faults=FAULTS, *, walkers=False, speed=1.0):
     """Game, first model and pace go round with the seed, so any 66 in a row have every blend."""
     rng, began_s = Random(f"soak {seed}"), time.process_time()
     name, makes = GAMES[seed % len(GAMES)], list(WALKERS if walkers else EMULATORS)
@@ -112,7 +113,7 @@ def play(seed, faults=FAULTS, *, walkers=False):
             models[1:] = rng.choices(makes, k=len(models) - 1)
         smallest_mm = max(smallest_cell_mm(MODELS[it].profile) for it in models)
         cell_mm = rng.choice((smallest_mm, max(smallest_mm, USUAL_CELL_MM)))
-    verdict = Verdict(seed, name, models, list(Pace)[seed % 2].value, cell_mm)
+    verdict = Verdict(seed, name, models, list(Pace)[seed % 2].value, cell_mm, speed)
     try:
         run_in_virtual_time(_play(verdict, _opening(name, len(models), seed, rng), faults, rng))
     except TimeoutError:
@@ -172,6 +173,7 @@ async def _play_on(table, adult, verdict, opening, faults, rng):
 
     try:
         async with asyncio.timeout(LONGEST_S):
+            table.set_speed(verdict.speed)
             await table.connect()
             await table.coordinator.warm_up()
             with (
@@ -277,11 +279,12 @@ def main():
     parser.add_argument("--log", type=Path, help="add verdicts here, and skip seeds that it has")
     parser.add_argument("--fault", action="append", choices=[it.name for it in FAULTS])
     parser.add_argument("--walkers", action="store_true", help="children and toys, not robots")
+    parser.add_argument("--speed", type=float, default=1.0)
     options = parser.parse_args()
     faults = [it for it in FAULTS if not options.fault or it.name in options.fault]
     verdicts, seeds = _read(options.log), range(options.first, options.end)
     for seed in (it for it in seeds if it not in verdicts):
-        it = verdicts[seed] = play(seed, faults, walkers=options.walkers)
+        it = verdicts[seed] = play(seed, faults, walkers=options.walkers, speed=options.speed)
         outcome = "; ".join(it.failures) or "ok"
         print(seed, it.game, "+".join(it.models), it.pace, f"{it.cpu_s} s:", outcome, flush=True)
         for name, needs_hands, sentences in it.faults:

@@ -79,7 +79,7 @@ async def test_so_it_is_with_the_real_tracker_on_pixels(kind):
     await suffer(kind, "root", seed=2, rendered=True)
 
 
-@pytest.mark.parametrize("lag_s", [2.5, 4.0])
+@pytest.mark.parametrize("lag_s", [3.5, 4.0, 4.5])
 @pytest.mark.parametrize("model", ["mbot", "root", "toio"])
 @virtual
 async def test_a_picture_that_is_seconds_late_from_the_start_is_named(model, lag_s):
@@ -93,11 +93,11 @@ async def test_a_picture_that_is_seconds_late_from_the_start_is_named(model, lag
         assert truth(table, "red").pose.distance_mm(start) < 30
 
 
-@pytest.mark.parametrize("lag_s", [2.0, 3.5])
+@pytest.mark.parametrize("lag_s", [3.3, 4.4])
 @pytest.mark.parametrize("model", ["mbot", "root"])
 @virtual
 async def test_so_is_one_that_falls_seconds_behind_in_a_move(model, lag_s, monkeypatch):
-    monkeypatch.setattr(cameras, "_LAG_S", lag_s)
+    monkeypatch.setattr(cameras.Late, "lag_s", lag_s)
     await suffer(cameras.Late, model, seed=1)
 
 
@@ -118,12 +118,12 @@ async def test_a_drive_on_a_picture_that_has_stuck_ends_soon(model, after_s):
 
 @pytest.mark.parametrize("model", ["mbot", "root", "toio"])
 @virtual
-async def test_no_robot_drives_under_a_camera_that_is_late_from_the_start(model):
+async def test_no_robot_drives_under_a_camera_that_is_too_late_from_the_start(model):
     async with harsh_table(
         simulated_table([model], size=SIZE), open_game([str(WAY[0])], size=SIZE), 1
     ) as table:
         (camera,), robot = table.localizer.cameras, truth(table, "red")
-        camera.lag_s, start = 1.0, robot.pose
+        camera.lag_s, start = 3.5, robot.pose
         await table.connect()
         with pytest.raises(NeedsPerson, match="picture comes too late"):
             await table.coordinator.warm_up()

@@ -8,6 +8,7 @@ import pytest
 from calibration.motion import Mount
 from calibration.pose import Pose
 from controller.engine.events import Cue
+from controller.motion.choreography import Action
 from controller.motion.faults import NeedsPerson
 from controller.motion.mover import TUNES
 from controller.motion.observing import Observed
@@ -21,6 +22,7 @@ from tests.support.tables import (
     harsh_table,
     is_on,
     open_game,
+    perform,
     place,
     ready_table,
     simulated_table,
@@ -53,7 +55,7 @@ def with_tag_turned(angle_deg):
 
 async def tour(table):
     for where in map(place, TOUR):
-        await table.fleet.robots["red"].go_to(table.coordinator.pose_of(where))
+        await perform(table, [Action("red", table.coordinator.places["red"].cell, *where)])
         assert is_on(table, "red", where), where
 
 
@@ -144,13 +146,14 @@ async def test_probing_stops_at_two_small_spins_if_the_wrong_tag_moves(model):
         robots.update(simulation.world.robots)
         robots["red"].link, robots["blue"].link = robots["blue"].link, robots["red"].link
 
-    with pytest.raises(NeedsPerson, match="red was told to move, but blue's tag moved"):
+    with pytest.raises(NeedsPerson, match="red was told to move, but blue's|blue .* but red's"):
         async with ready_table(
             [model] * 2, ["C3 north", "E3 north"], poses=poses, prepare=cross_links
         ):
             pass
-    assert robots["blue"].pose.distance_mm(poses["blue"]) < 15
-    assert abs(robots["blue"].pose.turn_deg(poses["blue"])) < 45
+    for name, pose in poses.items():
+        assert robots[name].pose.distance_mm(pose) < 15
+        assert abs(robots[name].pose.turn_deg(pose)) < 45
 
 
 @pytest.mark.parametrize(("model", "victim", "skipped"), [("mbot", "blue", 0), ("root", "red", 1)])
@@ -193,8 +196,8 @@ async def test_a_robot_that_is_learned_afresh_keeps_the_front_that_was_chosen(tm
         entry, learned = table.config.robots["red"], table.fleet.robots["red"].learned
     store.save("mbot", entry.tag.tag, learned.flipped())
     async with ready_table(["mbot"], ["C3 north"], **options(start_duty=(110, 110))) as table:
+        await tour(table)
         assert table.fleet.robots["red"].learned.left.start_effort > learned.left.start_effort + 0.1
-        assert is_on(table, "red", place("C3 north"))
 
 
 @pytest.mark.parametrize("model", ["mbot", "root"])
@@ -223,7 +226,8 @@ async def test_a_remembered_robot_stays_put_if_the_picture_is_stuck_from_the_sta
         await table.fleet.robots["red"].where()
         table.localizer.cameras[0].stuck = True
         with pytest.raises(NeedsPerson, match="does not move"):
-            await table.fleet.robots["red"].warm_up()
+            await table.coordinator.warm_up()
+            await perform(table, [], places={"red": place("C4 north")})
         assert truth(table, "red").pose.distance_mm(HOME["red"]) < 35
 
 

@@ -81,6 +81,7 @@ async def test_a_whole_round_together_tells_each_move_on_the_consoles_thread():
         "tracking": "seen",
         "drives_on": False,
         "drifts": False,
+        "seen_late": False,
     }
     assert 0 < blue.battery_percent <= 100
 

@@ -300,7 +300,7 @@ async def test_cells_too_small_for_the_robots_found_are_warned_of(cell_mm, warni
 async def test_a_gap_in_the_pictures_ends_their_proof(pause_s, proven):
     feed = Feed(room := TwoWebcams(), 0, 0)
     await feed.open()
-    feed.proven.add(1)
+    feed.proven[1] = 0.3
     for time_s in 0.1, 0.2, 0.2 + pause_s:
         room.deliver(Look(time_s, {}))
-    assert feed.proven == proven
+    assert feed.proven.keys() == proven

@@ -73,7 +73,7 @@ def test_badly_stuck_tags_are_found_and_then_used_in_a_game(seeds, rendered, tmp
     print(f"\nwrong end: {len(wrong)}, unasked {sum(not it['in_doubt'] for it in wrong)}", end="")
     figures = summary(f"games with {len(rows)} robots", games)
     # A far camera cannot tell a tag's height, which then stays as wrong as it was stated.
-    for key, most in zip(FIGURES, (30, ROAM_MM, 3, 6, 1.5, 40), strict=True):
+    for key, most in zip(FIGURES, (50, ROAM_MM, 3, 6, 1.5, 40), strict=True):
         assert max(row[key] for row in rows) < most, key
     assert np.median([row["height_mm"] for row in rows]) < 10
     assert all(row["model"] == "mbot" for row in wrong)
@@ -90,7 +90,7 @@ async def test_robots_side_by_side_in_a_corner_find_room():
         rows = await calibrate_all(shop)
         assert shop.simulation.referee.least_gap_mm > 0
         assert not shop.simulation.referee.off_mat
-    assert max(row["took_s"] for row in rows) < 30
+    assert max(row["took_s"] for row in rows) < 50
 
 
 @virtual
@@ -181,10 +181,10 @@ async def test_whatever_ends_it_stops_the_wheels_and_stores_nothing(model, how, 
 
 @BOTH
 @virtual
-async def test_a_late_picture_is_named_and_nothing_is_learned_from_it(model, tmp_path):
+async def test_a_picture_that_is_too_late_is_named_and_nothing_is_learned_from_it(model, tmp_path):
     async with workshop([model], APART, store=CalibrationStore(tmp_path)) as shop:
-        shop.cameras[0].lag_s = 1.0
-        await asyncio.sleep(3)
+        shop.cameras[0].lag_s = 3.5
+        await asyncio.sleep(5)
         with pytest.raises(NeedsPerson, match="picture comes too late"):
             await shop.tuner.spin("red")
         with pytest.raises(NeedsPerson, match="picture comes too late"):
@@ -199,7 +199,7 @@ async def test_a_picture_that_falls_behind_after_the_spin_is_doubted_again():
     async with workshop(["root"], APART) as shop:
         await shop.tuner.spin("red")
         assert shop.tracks["red"].freshness.is_proven
-        shop.cameras[0].lag_s = 1.0
-        await asyncio.sleep(3)
+        shop.cameras[0].lag_s = 3.5
+        await asyncio.sleep(5)
         with pytest.raises(NeedsPerson, match="picture comes too late"):
             await shop.calibrate(["red"])

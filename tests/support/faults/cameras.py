@@ -11,8 +11,6 @@ from simulators.optics import Figure
 from simulators.optics.anatomy import SKIN_BGR
 from tests.support.faults.base import Fault, RobotFault, Scene
 
-_BRIEFLY_S = 0.3, 4.0
-_LAG_S = 1.0
 _HEAD_MM = 190.0
 _HEAD_HEIGHT_MM = 150.0
 _PAPER_BGR = (235, 235, 235)
@@ -21,13 +19,15 @@ _PAPER_BGR = (235, 235, 235)
 class _Spell(Fault):
     """A state of affairs that holds for a few seconds or, if it needs hands, until it is mended."""
 
+    lasts_s: ClassVar[tuple[float, float]] = 0.3, 4.0
+
     @abstractmethod
     def _hold(self, on: bool) -> None: ...
 
     async def strike(self) -> None:
         self._hold(True)
         if not self.needs_hands:
-            await asyncio.sleep(self.rng.uniform(*_BRIEFLY_S))
+            await asyncio.sleep(self.rng.uniform(*self.lasts_s))
             self.mend()
 
     def mend(self) -> None:
@@ -177,14 +177,24 @@ class LightsOff(LightsFlicker):
 
 class LateBriefly(_Spell):
     name = "picture late briefly"
+    lag_s: ClassVar[float] = 1.0
 
     def _hold(self, on: bool) -> None:
         for camera in self.scene.cameras:
-            camera.lag_s = _LAG_S if on else 0.0
+            camera.lag_s = self.lag_s if on else 0.0
+
+
+class LateForAWhile(LateBriefly):
+    """As late as robots must still play with."""
+
+    name = "picture 2 s late for a while"
+    lag_s = 2.0
+    lasts_s = 10.0, 25.0
 
 
 class Late(LateBriefly):
-    name = "picture late"
+    name = "picture too late"
+    lag_s = 3.5
     needs_hands = True
     cures = ("picture comes too late",)
 
@@ -213,5 +223,5 @@ class Shrunk(Resized):
 FAULTS: tuple[type[Fault], ...] = (
     HandOverTag, TagCovered, HeadsOverAnchors, SpareAnchor, SpareTag, SpareTagUnderHand,
     FrozenBriefly, Frozen, StuckBriefly, Stuck, Dropout, Unplugged, LightsFlicker, LightsOff,
-    LateBriefly, Late, Resized, Shrunk,
+    LateBriefly, LateForAWhile, Late, Resized, Shrunk,
 )  # fmt: skip
