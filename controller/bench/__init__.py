@@ -4,6 +4,8 @@ PARTS = (
     "tracking",
     "moves",
     "paces",
+    "starts",
+    "journeys",
     "console",
     "stopping",
     "flooding",
@@ -11,5 +13,6 @@ PARTS = (
     "coding",
     "process",
     "session",
+    "growth",
 )
 """Modules of this package. Each has a `measure(*, quick)`, plain or async, that gives `Figure`s."""

@@ -3,42 +3,44 @@
 import statistics
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from controller.bench.figure import Figure, at_least, at_most, at_most_times
-from controller.bench.timed_game import CELL_MM, MIXED, Acted, TimedGame, play
+from controller.bench.harsh import CELL_MM
+from controller.bench.timed_game import MIXED, Acted, TimedGame, play
 from controller.motion.schedule import Pace
 from controller.storage.calibration import CalibrationStore
 from drivers.registry import MODELS
 
-_SEEDS, _ROUNDS, _LONG_ROUNDS = 8, 5, 48
+_SEEDS = range(900, 908)  # not used for tuning
+_ROUNDS, _LONG_ROUNDS = 5, 48
 _QUICK_MODELS = ("mbot", "root")  # one that is steered, and one that counts its own moves
 
 
 def measure(*, quick: bool) -> Iterator[Figure]:
     seen: dict[str, list[Acted]] = {}
     blind: dict[str, list[Acted]] = {}
+    fast: dict[str, list[Acted]] = {}
     for model in _QUICK_MODELS if quick else MODELS:
-        pairs = [_with_and_without_camera(model, seed) for seed in range(1 if quick else _SEEDS)]
-        seen[model] = [move for game, _ in pairs for move in game.moves]
-        blind[model] = [move for _, game in pairs for move in game.moves]
-        yield from _times(model, [game for game, _ in pairs])
+        games = [_three_games(model, seed) for seed in _SEEDS[: 1 if quick else None]]
+        for index, moves in enumerate((seen, blind, fast)):
+            moves[model] = [move for it in games for move in it[index].moves]
+        yield from _times(model, [it[0] for it in games])
     yield _corrections(seen)
-    yield from _errors(seen, blind)
+    yield from _errors(seen, blind, speed=1)
+    yield from _errors(fast, blind, speed=2)
     yield _growth(play(MIXED, 0, Pace.TOGETHER, _ROUNDS if quick else _LONG_ROUNDS, aimless=True))
 
 
-def _with_and_without_camera(model: str, seed: int) -> tuple[TimedGame, TimedGame]:
-    """The second game is driven on what the first taught."""
+def _three_games(model: str, seed: int) -> list[TimedGame]:
+    """Under the camera, without it, and at speed 2. The later ones use what the first taught."""
     with tempfile.TemporaryDirectory() as folder:
         store = CalibrationStore(Path(folder))
-        seen, blind = (
-            play([model] * 4, seed, Pace.TOGETHER, _ROUNDS, aimless=True, store=store, camera=on)
-            for on in (True, False)
-        )
-    return seen, blind
+        game = partial(play, [model] * 4, seed, Pace.TOGETHER, _ROUNDS, aimless=True, store=store)
+        return [game(), game(camera=False), game(speed=2)]
 
 
 def _times(model: str, games: Sequence[TimedGame]) -> Iterator[Figure]:
@@ -64,14 +66,14 @@ def _corrections(moves: Mapping[str, Sequence[Acted]]) -> Figure:
 
 
 def _errors(
-    seen: Mapping[str, Sequence[Acted]], blind: Mapping[str, Sequence[Acted]]
+    seen: Mapping[str, Sequence[Acted]], blind: Mapping[str, Sequence[Acted]], speed: int
 ) -> Iterator[Figure]:
     def p99(moves: Sequence[Acted], field: str) -> float:
         return float(np.percentile([getattr(move.miss, field) for move in moves], 99))
 
     for field, unit, most in ("mm", "mm", 0.05 * CELL_MM), ("deg", "degrees", 3.0):
         error, worst = max((p99(moves, field), model) for model, moves in seen.items())
-        name = f"Resting error in {unit}, 99th percentile, worst model ({worst})"
+        name = f"Resting error in {unit} at speed {speed}, 99th percentile, worst model ({worst})"
         yield Figure(name, unit, error, at_most(most), "camera off", p99(blind[worst], field))
 
 

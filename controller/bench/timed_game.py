@@ -4,46 +4,35 @@ Time is virtual, so the figures are the same on any computer.
 """
 
 import asyncio
-import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from random import Random
 
 from controller.bench import lesson
+from controller.bench.harsh import CELL_MM, NAMES, document, harsh_table, run_quietly
 from controller.core.grid import Cell
 from controller.engine.computer import Strength, computer_programme, unattended_input
 from controller.engine.events import Event
 from controller.engine.game import AwaitingProgrammes, Game, Input, Programme
 from controller.motion.batch import MoveDone, MoveStarted
 from controller.motion.choreography import Action
-from controller.motion.facilitator import Prompt
-from controller.motion.faults import NeedsPerson
 from controller.motion.pilot import Pilot
 from controller.motion.schedule import Pace
 from controller.motion.space import cell_under
 from controller.session.script import Script
 from controller.session.session import Session
 from controller.storage.calibration import CalibrationStore
-from controller.storage.document import Document
 from controller.storage.game_file import GameFile, read_game
-from controller.storage.table_file import TableConfig, read_table
-from controller.table.backend import Backend
 from controller.table.events import TableEvent
 from controller.table.simulation import Simulation
 from controller.table.table import Table
 from drivers.base import Profile
-from drivers.registry import MODELS
-from simulators.clock import run_in_virtual_time
-from simulators.optics import Viewpoint
 from simulators.referee import Miss
 
-CELL_MM = 250.0
 _BARE_MM_S, _BARE_DEG_S = 150.0, 120.0  # the yardstick, whatever speeds pilots choose
 MIXED = ("mbot", "root", "maqueen", "finch")
-_NAMES = ("red", "blue", "green", "gold")
 _AIMLESS = ("forward", "backward", "left", "right")
 
 
@@ -54,7 +43,7 @@ class Acted:
     took_s: float
     """From the command until the camera had confirmed it."""
     bare_s: float
-    """The motion alone, at the yardstick's speed. Nothing for a light and a tune."""
+    """The motion alone, at the yardstick's speed. Nothing for a tune, or for part of a line."""
     corrections: int
     """How often the robot came to rest and had to move again."""
     miss: Miss
@@ -101,20 +90,13 @@ def play(
     store: CalibrationStore | None = None,
     camera: bool = True,
     aimless: bool = False,
+    speed: float = 1.0,
 ) -> TimedGame:
     """Plays until somebody wins or `rounds` are over.
 
     Players who are `aimless` only drive and turn, each as often as the other.
     """
-    plan = read_game(_document(**lesson.large_game(_NAMES, seed, rounds)))
-    config = read_table(
-        _document(
-            simulated=True,
-            mat={"size": str(plan.game.size), "cell_mm": CELL_MM},
-            robots={name: {"model": model} for name, model in zip(_NAMES, models, strict=True)},
-            **({} if camera else {"cameras": []}),
-        )
-    )
+    plan = read_game(document(**lesson.large_game(NAMES, seed, rounds)))
     rng = Random(seed)
 
     def script(game: Game) -> Input:
@@ -126,27 +108,22 @@ def play(
             return Programme(seat, tuple(rng.sample(_AIMLESS, len(_AIMLESS))))
         return computer_programme(game, seat, Strength.WEAK, plan.strategy, seed)
 
-    logging.disable(logging.WARNING)  # nobody needs telling that the camera is off
-    try:
-        return run_in_virtual_time(_play(plan, Script(script), config, seed, pace, store))
-    finally:
-        logging.disable(logging.NOTSET)
+    make_table = partial(harsh_table, models, plan.game.size, seed, store=store, camera=camera)
+    return run_quietly(_play(plan, Script(script), make_table, pace, speed))
 
 
 async def _play(
     plan: GameFile,
     script: Script,
-    config: TableConfig,
-    seed: int,
+    make_table: Callable[[], tuple[Table, Simulation]],
     pace: Pace,
-    store: CalibrationStore | None,
+    speed: float,
 ) -> TimedGame:
-    tag_mm = min(MODELS[it.model].profile.tag_mm for it in config.robots.values())
-    view = Viewpoint.draw(config.mat, Random(f"view {seed}"), tag_mm)
-    simulation = Simulation(config.mat, seed, [view])
-    backend = partial(Backend, simulation=simulation, store=store, rendered=False)
-    async with Table(config, _Nobody(), backend=backend).open() as table:
-        table.set_game(plan.game, {name: name for name in _NAMES})
+    table, simulation = make_table()
+    config, (view,) = table.config, simulation.viewpoints
+    async with table.open():
+        table.set_speed(speed)
+        table.set_game(plan.game, {name: name for name in NAMES})
         session = Session(plan, table)
         watch = _Stopwatch(table, simulation, session)
         with table.events.listening(watch.hear):
@@ -165,13 +142,14 @@ class _Stopwatch:
         self._session = session
         self._clock = asyncio.get_running_loop().time
         self._began_s: float | None = None
+        self._in_line: set[str] = set()
         self._started: dict[str, tuple[float, float]] = {}
 
     def hear(self, event: TableEvent) -> None:
         if isinstance(event, MoveStarted):
             self._start(event.action)
         elif isinstance(event, MoveDone):
-            self._done(event.action)
+            self._done(event.action, drives_on=event.drives_on)
 
     @property
     def running_s(self) -> float:
@@ -191,9 +169,14 @@ class _Stopwatch:
             bare_s = 90 / min(_BARE_DEG_S, _top_deg_s(profile))
         self._started[action.mover] = self._clock(), bare_s
 
-    def _done(self, action: Action) -> None:
+    def _done(self, action: Action, *, drives_on: bool) -> None:
         coordinator, robot = self._table.coordinator, self._table.fleet.robots[action.mover]
         started_s, bare_s = self._started[action.mover]
+        if drives_on or action.mover in self._in_line:
+            bare_s = 0.0
+        self._in_line = (
+            self._in_line | {action.mover} if drives_on else self._in_line - {action.mover}
+        )
         self._referee.judge(action.mover, coordinator.pose_of(coordinator.places[action.mover]))
         corrections = max(0, robot.legs - 1) if isinstance(robot, Pilot) else 0
         took_s, miss = self._clock() - started_s, self._referee.misses[-1]
@@ -202,27 +185,5 @@ class _Stopwatch:
         )
 
 
-class _Nobody:
-    """An empty room: any trouble ends the benchmark."""
-
-    present = False
-
-    def announce(self, prompt: Prompt) -> None:
-        """Only children and toys are prompted."""
-
-    async def vouch(self) -> None:
-        """Only somebody who is present is asked to."""
-
-    async def ask(self, trouble: NeedsPerson) -> None:
-        raise trouble
-
-    async def yes_or_no(self, question: str) -> bool:
-        return False
-
-
 def _top_deg_s(profile: Profile) -> float:
     return math.degrees(2 * profile.top_speed_mm_s / profile.track_mm)
-
-
-def _document(**content: object) -> Document:
-    return Document.of(content, Path("bench"), line=1)

@@ -24,6 +24,7 @@ joined. docs/developers/measurements.md has the results.
 import argparse
 import asyncio
 import json
+import logging
 import sys
 import tempfile
 import time
@@ -281,6 +282,7 @@ def main():
     parser.add_argument("--walkers", action="store_true", help="children and toys, not robots")
     parser.add_argument("--speed", type=float, default=1.0)
     options = parser.parse_args()
+    logging.disable(logging.WARNING)  # of late pictures
     faults = [it for it in FAULTS if not options.fault or it.name in options.fault]
     verdicts, seeds = _read(options.log), range(options.first, options.end)
     for seed in (it for it in seeds if it not in verdicts):

@@ -146,7 +146,7 @@ async def test_probing_stops_at_two_small_spins_if_the_wrong_tag_moves(model):
         robots.update(simulation.world.robots)
         robots["red"].link, robots["blue"].link = robots["blue"].link, robots["red"].link
 
-    with pytest.raises(NeedsPerson, match="red was told to move, but blue's|blue .* but red's"):
+    with pytest.raises(NeedsPerson, match=r"red was told to move, but blue's|blue .* but red's"):
         async with ready_table(
             [model] * 2, ["C3 north", "E3 north"], poses=poses, prepare=cross_links
         ):
@@ -195,7 +195,7 @@ async def test_a_robot_that_is_learned_afresh_keeps_the_front_that_was_chosen(tm
     async with ready_table(["mbot"], ["C3 north"], **options()) as table:
         entry, learned = table.config.robots["red"], table.fleet.robots["red"].learned
     store.save("mbot", entry.tag.tag, learned.flipped())
-    async with ready_table(["mbot"], ["C3 north"], **options(start_duty=(110, 110))) as table:
+    async with ready_table(["mbot"], ["C3 north"], **options(start_duty=(140, 140))) as table:
         await tour(table)
         assert table.fleet.robots["red"].learned.left.start_effort > learned.left.start_effort + 0.1
 

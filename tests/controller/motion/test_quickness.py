@@ -23,7 +23,7 @@ def test_a_cell_takes_little_longer_than_its_motion_and_the_camera_is_what_keeps
     figures = list(moves.measure(quick=True))
     cells = [it for it in figures if "one cell" in it.name]
     errors = [it for it in figures if it.baseline_name == "camera off"]
-    assert len(cells) == len(errors) == 2
+    assert (len(cells), len(errors)) == (2, 4)
     assert all(0.9 < it.ratio < 1.3 for it in cells)
     assert all(it.ratio < 0.5 for it in errors)
 

@@ -1,0 +1,94 @@
+"""How soon robots are playing: in the wizard, in their first game, and in the weeks after."""
+
+import asyncio
+import statistics
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from controller.bench.figure import Figure, Unmeasurable, at_most
+from controller.bench.harsh import Prepare, run_quietly
+from controller.bench.short_game import Conditions, ShortGame, weeks
+from controller.core.grid import Size
+from controller.core.tasks import first_of
+from controller.storage.calibration import CalibrationStore
+from controller.table.assignment import bare_floor
+from controller.table.backend import Backend
+from controller.table.practice_room import PracticeRoom
+from controller.table.table import Table
+from controller.wizard.draft import TableDraft, Use
+from controller.wizard.flow import Flow
+
+_SEEDS = range(900, 920)  # not used for tuning
+_WIZARDS = 4
+_PYTHON_STARTS_S = 1.0  # which virtual time leaves out; `run` takes about this to reach its robots
+_GLANCE_S = 0.05
+_NEW = "with new robots"
+
+
+def measure(*, quick: bool) -> Iterator[Figure]:
+    yield from games(_SEEDS[: 2 if quick else None])
+    rooms = [run_quietly(_wizard_s(seed)) for seed in _SEEDS[: 1 if quick else _WIZARDS]]
+    whole_s, search_s = np.median(rooms, axis=0).tolist()
+    name = "The wizard, four robots among 30, median"
+    yield Figure(name, "s", whole_s, at_most(55), "telling them from the others", search_s)
+
+
+def games(seeds: range, prepare: Prepare | None = None) -> Iterator[Figure]:
+    for speed, most_s in (1.0, 30), (2.0, 21):
+        new, *later = weeks(Conditions(speed=speed, prepare=prepare), seeds, later=2)
+        known = [game for week in later for game in week]
+        if trouble := next(filter(None, (it.trouble for it in new + known)), None):
+            raise Unmeasurable(f"A game asked for help: {trouble}")
+        if speed == 1:
+            first_s, new_s = (
+                _seconds(it, lambda game: game.first_cell_s, 95) for it in (known, new)
+            )
+            name = "From the command until a cell is driven, 19 starts of 20"
+            yield Figure(name, "s", first_s, at_most(6), _NEW, new_s)
+            next_s = statistics.median(it.next_game_s for it in known)
+            yield Figure("To the next game's first move", "s", next_s, at_most(3), _NEW, new_s)
+        took_s, new_s = (_seconds(it, lambda game: game.took_s, 50) for it in (known, new))
+        name = f"A game of 14 blocks at speed {speed:g}, median"
+        yield Figure(name, "s", took_s, at_most(most_s), _NEW, new_s)
+
+
+def _seconds(played: list[ShortGame], time_s: Callable[[ShortGame], float], percent: int) -> float:
+    return _PYTHON_STARTS_S + float(np.percentile([time_s(it) for it in played], percent))
+
+
+async def _wizard_s(seed: int) -> tuple[float, float]:
+    """From its first step until all are calibrated, for a teacher who needs no time to think."""
+    clock, searched_s = asyncio.get_running_loop().time, 0.0
+
+    async def until(holds: Callable[[], object]) -> None:
+        while not holds():  # noqa: ASYNC110 - the wizard has no events, and time is virtual
+            await asyncio.sleep(_GLANCE_S)
+
+    async def press_next(flow: Flow) -> None:
+        await until(lambda: flow.step.ready(flow.busy))
+        await flow.carry_out(lambda it: it.next(it.step.name))
+
+    async def teach(flow: Flow) -> None:
+        nonlocal searched_s
+        while flow.step.name != "robots":
+            await press_next(flow)
+        await until(lambda: flow.robots.tags)
+        began_s = clock()
+        await flow.carry_out(Flow.again)
+        await until(lambda: flow.robots.doing == "connecting")
+        searched_s = clock() - began_s
+        await press_next(flow)
+        await until(lambda: not flow.busy)
+        if flow.trouble or len(flow.calibrating.results) < 4:
+            raise Unmeasurable(f"The wizard did not calibrate every robot. {flow.trouble or ''}")
+
+    with tempfile.TemporaryDirectory() as folder:
+        backend = partial(Backend, devices=PracticeRoom(seed), store=CalibrationStore(Path(folder)))
+        async with Table(bare_floor(Size(1, 1)), backend=backend).open() as table:
+            flow = Flow(TableDraft(table, Use.ROBOTS), lambda flow: None)
+            await first_of([flow.work(), teach(flow)])
+            return clock(), searched_s
