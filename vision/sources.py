@@ -32,8 +32,11 @@ def hush_opencv() -> None:
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # at the top level in older releases
 
 
-def read_frames(path: str | Path) -> Generator[Image, None, None]:
-    """A picture's one frame, or every frame of a video, in BGR. Raises CameraError."""
+def read_frames(path: str | Path, *, grey: bool = False) -> Generator[Image, None, None]:
+    """A picture's one frame, or every frame of a video, in BGR. Raises CameraError.
+
+    If `grey` will do, it is given wherever that is quicker.
+    """
     path = Path(path)
     try:
         with path.open("rb") as file:
@@ -45,7 +48,7 @@ def read_frames(path: str | Path) -> Generator[Image, None, None]:
         raise FileFault.UNREADABLE.error(path=path, why=why) from None
     if not start:
         raise FileFault.EMPTY.error(path=path)
-    return _picture_frames(path) if _is_picture(path) else _video_frames(path)
+    return (_picture_frames if _is_picture(path) else _video_frames)(path, grey)
 
 
 def frames_per_s(path: str | Path) -> float | None:
@@ -79,18 +82,22 @@ def _is_picture(path: Path) -> bool:
         return True  # reading it will say what is wrong
 
 
-def _picture_frames(path: Path) -> Generator[Image, None, None]:
+def _picture_frames(path: Path, grey: bool) -> Generator[Image, None, None]:
     """Through Pillow: OpenCV's image libraries print their complaints and cannot be hushed."""
     try:
         with _open_picture(path) as picture:
             _check_size(path, *picture.size)
             if picture.format == "HEIF":
                 _check_heif_is_whole(path)
+            if grey:
+                picture.draft("L", None)  # a JPEG's colours are then never decoded
             count = getattr(picture, "n_frames", 1) if picture.format in _FILM_FORMATS else 1
             for index in range(count):
                 picture.seek(index)
                 _check_size(path, *picture.size)  # a GIF's frames can grow
-                yield _to_bgr(ImageOps.exif_transpose(picture))
+                upright = picture.copy() if count > 1 else picture
+                ImageOps.exif_transpose(upright, in_place=True)
+                yield _pixels(upright, grey)
     except Pillow.DecompressionBombError:
         raise FileFault.TOO_LARGE.error(path=path, limit=_LIMITS) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
@@ -125,21 +132,25 @@ def _check_size(path: Path, width_px: float, height_px: float) -> None:
         raise FileFault.TOO_LARGE.error(path=path, limit=_LIMITS)
 
 
-def _to_bgr(picture: Pillow.Image) -> Image:
+def _pixels(picture: Pillow.Image, grey: bool) -> Image:
     if picture.mode.startswith("I;16"):  # converting would clip it to white
         picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:  # a tag drawn on nothing is meant for white paper
         paper = Pillow.new("RGBA", picture.size, "white")
         picture = Pillow.alpha_composite(paper, picture.convert("RGBA"))
+    if grey:
+        return np.asarray(picture if picture.mode == "L" else picture.convert("L"))
     return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
 
 
-def _video_frames(path: Path) -> Generator[Image, None, None]:
+def _video_frames(path: Path, grey: bool) -> Generator[Image, None, None]:
     capture = _open_video(path)
     try:
         _check_size(path, *claimed_size_px(capture))
         # FFmpeg would happily film a text file as a scrolling terminal.
         is_text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
+        if grey and _has_plain_grey(capture):
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         read, frame = capture.read()
         if is_text or not read:
             raise FileFault.OTHER_KIND.error(path=path)
@@ -148,6 +159,13 @@ def _video_frames(path: Path) -> Generator[Image, None, None]:
             read, frame = capture.read()
     finally:
         capture.release()
+
+
+def _has_plain_grey(capture: cv2.VideoCapture) -> bool:
+    """Whether its first plane, which OpenCV gives if told not to convert, is the grey picture."""
+    is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+    planes = capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT)
+    return is_jpeg and planes in [cv2.VideoWriter.fourcc(*it) for it in ("I420", "Y42B", "444P")]
 
 
 def _open_video(path: Path) -> cv2.VideoCapture:

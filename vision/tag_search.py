@@ -1,5 +1,6 @@
 """Find tags of any size anywhere in a picture, with no earlier picture to go by."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import cv2
@@ -11,6 +12,12 @@ from vision.sightings import Image
 
 _VIDEO_PX = 2000  # a picture with a longer side is a photograph, and is first tried shrunk
 _COARSEST_PX = 32  # the shorter side of the smallest copy, in which a tag may fill the picture
+# AprilTag needs some 15 bytes a pixel, so a photograph is shown to it in tiles of `_VIDEO_PX`. They
+# overlap by this much of its first shrunk copy, where a tag with a longer diagonal is easily read.
+_OVERLAP_PX, _BEYOND_PX = 50, 16
+# In a dimmed copy this many times smaller, a tag of 14 pixels and the least contrast that AprilTag
+# reads makes corners of twice this strength in grey levels (calculated).
+_CORNERS_SHRINK, _LEAST_CORNER = 4, 0.7
 _CONVINCING = 3  # tags, since a mirrored one is now and then read as another
 _EASY_PX = 30.0  # a tag's side at which a webcam's blur does no harm
 _MOST_ZOOM = 3.0
@@ -85,18 +92,57 @@ class TagSearch:
         return self._in_copy(_resized(grey, zoom), zoom) if min(grey.shape) * zoom >= 1 else []
 
     def _in_copy(self, copy: Image, zoom: float) -> list[Detection]:
-        found = self._detector.detect(_dimmed(copy))
+        dim = _dimmed(copy)
+        found: list[Detection] = []
+        for tile in _parts(dim):
+            found += unknown(self._detector.detect_in(dim, tile), found)
         return [Detection(it.tag, (it.corners + 0.5) / zoom - 0.5) for it in found]
 
 
+def _parts(dim: Image) -> list[Box]:
+    """Of a photograph, only what has corners: a large tag is left to the shrunk copies."""
+    height, width = dim.shape
+    overlap_px = _OVERLAP_PX * math.ceil(max(height, width) / _VIDEO_PX)
+    if max(height, width) <= _VIDEO_PX or min(height, width) < overlap_px:
+        return _tiles(Box(0, 0, width, height), overlap_px)
+    strength = cv2.cornerMinEigenVal(_resized(dim, 1 / _CORNERS_SHRINK), 3)
+    corners = (strength > (_LEAST_CORNER / 255) ** 2).astype(np.uint8)
+    reach = np.ones((overlap_px // 2 // _CORNERS_SHRINK | 1,) * 2, np.uint8)
+    patches = cv2.connectedComponentsWithStats(cv2.dilate(corners, reach))[2][1:, :4]
+    return [
+        tile
+        for left, top, across, down in (_CORNERS_SHRINK * patches).tolist()
+        for tile in _tiles(Box(left, top, left + across, top + down), overlap_px)
+    ]
+
+
+def _tiles(box: Box, overlap_px: int) -> list[Box]:
+    """They stick out of it, so that a tag at the picture's very edge counts as inside one."""
+
+    def spans(start: int, end: int) -> list[tuple[int, int]]:
+        count = math.ceil((end - start) / _VIDEO_PX)
+        cuts = [start + (end - start) * it // count for it in range(1, count)]
+        starts = [start - _BEYOND_PX, *(it - overlap_px // 2 for it in cuts)]
+        ends = [*(it + overlap_px // 2 for it in cuts), end + _BEYOND_PX]
+        return list(zip(starts, ends, strict=True))
+
+    return [
+        Box(left, top, right, bottom)
+        for top, bottom in spans(box.top, box.bottom)
+        for left, right in spans(box.left, box.right)
+    ]
+
+
 def _resized(grey: Image, zoom: float) -> Image:
+    if zoom == 1:
+        return grey
     way = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
     return np.asarray(cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=way), np.uint8)
 
 
 def _sharpened(grey: Image) -> Image:
     soft = cv2.GaussianBlur(grey, (0, 0), _BLUR_PX)
-    return np.asarray(cv2.addWeighted(grey, 1 + _SHARPENING, soft, -_SHARPENING, 0))
+    return np.asarray(cv2.addWeighted(grey, 1 + _SHARPENING, soft, -_SHARPENING, 0, soft))
 
 
 def _levels(grey: Image) -> tuple[float, float]:

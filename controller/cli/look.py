@@ -1,30 +1,19 @@
-"""`floorbots detect` and `floorbots locate`: vision on files, connected to nothing."""
+"""`floorbots detect`, and the pictures that commands read from files."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from calibration.mat import Mat
-from calibration.pose import Pose
 from controller.cli.exits import BAD_INPUT, Failure
 from controller.cli.output import say, say_json
-from controller.core.grid import Cell, Facing, Size
-from controller.motion.track import body_pose
-from controller.storage.table_file import load_table
-from controller.storage.table_store import find_table
-from controller.table.backend import Backend
 from vision.detector import Detection, mirror_px
 from vision.errors import CameraError
 from vision.search import Search
 from vision.sightings import Image
 from vision.sources import read_frames
-from vision.tracker import Tracker
-
-_FRAME_S = 1 / 30  # only for predicting where tags will be
 
 
 def detect_tags(path: Path, as_json: bool) -> None:
-    image = next(frames(path))
+    image = next(frames(path, grey=True))
     found, mirrored = Search().either_way(image)
     if mirrored:
         found = [Detection(it.tag, mirror_px(it.corners, image.shape[1])) for it in found]
@@ -42,49 +31,8 @@ def detect_tags(path: Path, as_json: bool) -> None:
         say("No tags. Check that they are tag36h11, sharp, and 28 pixels wide or more.")
 
 
-def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
-    table = load_table(find_table(table_path))
-    tracker = Tracker(table.mat, {name: it.tag for name, it in table.robots.items() if it.tag})
-    backend = Backend(table)
-    mounts = {name: backend.mount_of(it) for name, it in table.robots.items()}
-    fitted, located, problem = False, False, None
-    for frame, image in enumerate(frames(path)):
-        snapshot = tracker.track(image, frame * _FRAME_S)
-        fitted, problem = fitted or snapshot.model is not None, snapshot.problem
-        located |= bool(snapshot.sightings)
-        robots = {
-            name: _describe(body_pose(snapshot.sightings[name], mounts[name]), table.mat)
-            for name in table.robots
-            if name in snapshot.sightings
-        }
-        if as_json:
-            say_json({"frame": frame, "robots": robots})
-        else:
-            say(f"Frame {frame}: {'; '.join(map(_in_words, robots.items())) or 'no robots seen'}")
-    if not fitted or (problem and not located):
-        raise Failure(BAD_INPUT, f"{path}: {problem}")
-
-
-def frames(path: Path) -> Iterator[Image]:
+def frames(path: Path, *, grey: bool = False) -> Iterator[Image]:
     try:
-        yield from read_frames(path)
+        yield from read_frames(path, grey=grey)
     except CameraError as error:
         raise Failure(BAD_INPUT, str(error)) from None
-
-
-def _describe(pose: Pose, mat: Mat) -> dict[str, Any]:
-    cell = Cell(*mat.cell_under(pose))
-    return {
-        "x_mm": round(pose.x_mm, 1),
-        "y_mm": round(pose.y_mm, 1),
-        "heading_deg": round(pose.heading_deg, 1) % 360,
-        "cell": str(cell) if Size(mat.columns, mat.rows).holds(cell) else None,
-        "facing": Facing.nearest(pose.heading_deg).value,
-    }
-
-
-def _in_words(robot: tuple[str, dict[str, Any]]) -> str:
-    name, it = robot
-    where = f"on {it['cell']}" if it["cell"] else "off the grid"
-    numbers = f"{it['x_mm']:.0f}, {it['y_mm']:.0f} mm, {it['heading_deg']:.0f} degrees"
-    return f"{name} {where} facing {it['facing']} ({numbers})"
