@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its work when called, so the light ones start fast."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -254,7 +255,7 @@ def read(image: Path, game: Path, as_json: bool) -> None:
 @_JSON
 def locate(image_or_video: Path, table: Path, as_json: bool) -> None:
     """Say where the robots are in a picture or a video."""
-    from controller.cli.look import locate_robots
+    from controller.cli.locate import locate_robots
 
     locate_robots(image_or_video, table, as_json)
 
@@ -367,6 +368,9 @@ def bench(parts: tuple[str, ...], quick: bool, as_json: bool) -> None:
 
 def main() -> None:
     sys.coinit_flags = 0  # type: ignore[attr-defined]  # bleak needs Windows' COM multi-threaded
+    # Read as numpy and OpenCV load. Their workers spin between our small jobs, and save nothing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     prepare_output()
     with reporting_errors():
         cli(prog_name=starter(), standalone_mode=False)
