@@ -15,8 +15,9 @@ stays unsettled shows in `CameraFit.sigma_mm`.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -51,6 +52,13 @@ _SPOILED_PX, _SPOILED_TIMES = 0.4, 4.0
 _CLEAR_LOG_ODDS = math.log(5)  # a guess at the odds from which the runner-up can be forgotten
 _MOST_STRETCH = 0.15  # a grid may be laid out a third longer than it is wide, but no more
 _FISHEYE = -0.25  # distortion; ordinary webcams have under half of this
+_NEAR_PX = 32  # about a tag's side; the fit's error changes over hundreds
+
+
+class Sigmas(NamedTuple):
+    whole_mm: float
+    parallax_mm: float
+    """The part that comes of not being on the floor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +74,7 @@ class CameraFit:
     """The anchors' mean side."""
     rivals: Sequence[Solution]
     """Those of other hypotheses that suit the picture nearly as well."""
+    _sigmas: dict[tuple[float, ...], Sigmas] = field(default_factory=dict, init=False)
 
     @cached_property
     def model(self) -> CameraModel:
@@ -83,9 +92,13 @@ class CameraFit:
         """The fit's standard error, in its worst direction, at each of these pixels (n, 2)."""
         return _long_axes(self._shifts_mm(pixels, heights_mm))
 
-    def parallax_sigma_mm(self, pixels: Points, heights_mm: Points) -> Points:
-        """The part of that which comes of not being on the floor."""
-        return _long_axes(self._shifts_mm(pixels, heights_mm) - self._shifts_mm(pixels, 0.0))
+    def sigmas_near(self, pixel: tuple[float, float], height_mm: float) -> Sigmas:
+        """The same for one tag, worked out once for each small part of the picture."""
+        key = pixel[0] // _NEAR_PX, pixel[1] // _NEAR_PX, height_mm
+        if key not in self._sigmas:
+            raised, level = self._shifts_mm(np.array([pixel, pixel]), [height_mm, 0.0]).T
+            self._sigmas[key] = Sigmas(float(_long_axes(raised)), float(_long_axes(raised - level)))
+        return self._sigmas[key]
 
     def _shifts_mm(self, pixels: Points, heights_mm: ArrayLike) -> NDArray[np.complex128]:
         """How far one standard deviation of each independent error moves each point."""

@@ -21,6 +21,7 @@ from vision.detector import Box, Detection, Detector, centre_px, mirror, to_grey
 from vision.matching import extent_px, match, match_nearby
 from vision.sightings import Image
 from vision.slant import stretched_search
+from vision.stillness import StillTag
 from vision.tag_search import TagSearch
 
 # Each frame's allowance, worth about 20 ms apiece on one core (measured).
@@ -45,7 +46,7 @@ _LOW_SHEET, _LOW_TAG = 0.75, 0.42
 _EDGE_PX = 0.4  # how far inside the true edges the detector finds them (measured)
 _DETECTED_FROM_PX = 14.0  # deep; the detector's corners of a flatter tag are too rough to use
 # What a robot may do between two pictures, ten a second apart, with half as much again to spare.
-_REACH_BITS, _TURNS_DEG = 6.0, range(-36, 37, 12)
+_REACH_BITS, _TURNS_DEG = 6.0, range(-48, 49, 12)
 
 
 class Search:
@@ -60,6 +61,7 @@ class Search:
         self._squares = cv2.aruco.ArucoDetector(family, settings)
         self._sweeps = self._tiles = 0
         self._tried: dict[tuple[int, int], int] = {}
+        self._still: dict[int, StillTag] = {}
         self.sides_px = (16.0, 100.0)
         """The smallest and largest tags to expect."""
         self.is_low = False
@@ -119,6 +121,18 @@ class Search:
         longest = max(map(_longest_px, tags))  # a narrow side has a broad neighbour
         box = Box.around(tags.reshape(-1, 2), margin * longest + 2)
         return [each for each in self._detector.detect_in(image, box, zoom) if each.tag in ids]
+
+    def follow(
+        self, image: Image, tag: int, corners: Points, *, exact: bool, persist: bool
+    ) -> list[Detection]:
+        """As `near`, in picture after picture. A tag that keeps still is not read again."""
+        still = None if exact else self._still.get(tag)
+        if still and still.is_in(image, corners):
+            return [still.seen]
+        found = self.near(image, tag, corners, exact=exact, persist=persist)
+        if len(found) == 1 and not (still and still.add(image, found[0])):
+            self._still[tag] = StillTag(image, found[0])
+        return found
 
     def near(
         self, image: Image, tag: int, corners: Points, *, exact: bool, persist: bool

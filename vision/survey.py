@@ -262,11 +262,11 @@ class Survey:
         return self.fit.model.locate(corners, 0.0)[0].distance_mm(self._anchors[tag].pose)
 
     def _is_unsure_of(self, robots: Mapping[FlatTag, Points]) -> bool:
-        if self.fit is None or not robots:
-            return False
-        pixels = np.array([centre_px(corners) for corners in robots.values()])
-        sigmas_mm = self.fit.parallax_sigma_mm(pixels, np.array([tag.height_mm for tag in robots]))
-        return bool(sigmas_mm.max() > _MOST_SIGMA_CELLS * self._mat.cell_mm)
+        return self.fit is not None and any(
+            self.fit.sigmas_near(centre_px(corners), tag.height_mm).parallax_mm
+            > _MOST_SIGMA_CELLS * self._mat.cell_mm
+            for tag, corners in robots.items()
+        )
 
     def _refit(self, *, hurried: bool) -> None:
         """A moving tag is smeared, so robots are used only once they settle, unless `hurried`."""

@@ -191,7 +191,7 @@ class Tracker:
         for trail in self._trails.values():
             if (corners := trail.expected()) is not None:
                 exact, persist = self._survey.measuring(trail.tag), trail.misses < _JUST_LOST_FRAMES
-                found += self._search.near(
+                found += self._search.follow(
                     image, trail.tag.tag, corners, exact=exact, persist=persist
                 )
         return found
@@ -225,7 +225,7 @@ class Tracker:
             due = tag == self._anchor_ids[turn] or (tag in in_view and (exact or vouchers < 2))
             if not due or (corners := survey.expected(tag)) is None:
                 continue
-            seen = self._search.near(image, tag, corners, exact=exact, persist=tag in in_view)
+            seen = self._search.follow(image, tag, corners, exact=exact, persist=tag in in_view)
             vouchers += any(map(survey.in_place, seen))
             found += seen
             if not seen:
@@ -278,21 +278,15 @@ class Tracker:
             for name, trail in self._trails.items()
             if (seen := trail.follow(copies[name], fit.model))
         }
-        if not followed:
-            return {}
-        fit_errors_mm = fit.sigma_mm(
-            np.array([centre_px(corners) for _, corners in followed.values()]),
-            np.array([self._trails[name].tag.height_mm for name in followed]),
-        )
         camera_x, camera_y, camera_z = fit.model.position_mm
         sightings = {}
-        for (name, (pose, corners)), fit_mm in zip(followed.items(), fit_errors_mm, strict=True):
-            noise_mm = _CENTRE_NOISE_PX * self._trails[name].tag.size_mm / side_px(corners)
+        for name, (pose, corners) in followed.items():
+            tag = self._trails[name].tag
+            fit_mm = fit.sigmas_near(centre_px(corners), tag.height_mm).whole_mm
+            noise_mm = _CENTRE_NOISE_PX * tag.size_mm / side_px(corners)
             slant = math.hypot(pose.x_mm - camera_x, pose.y_mm - camera_y) / camera_z
             sigma_mm = math.hypot(fit_mm, noise_mm, _HEIGHT_ERROR_MM * slant)
-            parallax = Parallax.of(
-                fit.model, corners, self._trails[name].tag, fit.edge_px_of(corners)
-            )
+            parallax = Parallax.of(fit.model, corners, tag, fit.edge_px_of(corners))
             sightings[name] = Sighting(pose, time_s, self._camera, sigma_mm, parallax=parallax)
         return sightings
 

@@ -110,7 +110,7 @@ def test_a_robots_tag_of_the_wrong_size_is_not_believed():
 def test_from_overhead_a_tag_of_the_wrong_size_leaves_the_height_unsure():
     lens = Lens(3, 0)
     fit = lens.fit(robot_tag=replace(TAG, size_mm=85))
-    assert fit.parallax_sigma_mm(lens.see(POSES[0], 80, 120)[:1], np.array([120.0])) > 8
+    assert fit.sigmas_near(lens.see(POSES[0], 80, 120)[0], 120.0).parallax_mm > 8
 
 
 def test_wrong_sizes_and_headings_do_not_outweigh_right_places():
