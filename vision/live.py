@@ -2,18 +2,22 @@
 
 import asyncio
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
 
 import cv2
 
 from vision.address import parse_source
+from vision.detector import mirror
 from vision.errors import CameraError, Problem, Reason
 from vision.feeds import FeedEnded, open_feed
 from vision.freeze import FreezeWatch, decoded
-from vision.sightings import Eyes, Image, Snapshot
+from vision.sightings import Demand, Eyes, Image, Snapshot
 from vision.webcams import ask_permission
 
 _log = logging.getLogger(__name__)
@@ -25,18 +29,17 @@ _CLOSE_S = 0.5
 
 
 class LiveCamera:
-    """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video.
+    """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video."""
 
-    For `rest_s` after each picture, further ones are dropped before they are decoded.
-    """
-
-    def __init__(self, source: int | str, eyes: Eyes, rest_s: float = 0.0) -> None:
+    def __init__(self, source: int | str, eyes: Eyes, demand: Demand | None = None) -> None:
         self._source = parse_source(source) if isinstance(source, str) else source
         self._eyes = eyes
-        self._rest_s, self._due_s = rest_s, time.monotonic()
+        self._demand = demand or Demand()
+        self._offered_s = -math.inf
+        self._skipped_s = 0.0
         self._closing = threading.Event()
         self._changed = threading.Condition()
-        self._newest: tuple[Image | bytes, float] | None = None
+        self._newest: tuple[Image | bytes, float, float] | None = None
         self._trouble: Problem | None = None
         self._undelivered: Snapshot | None = None
         self._threads: list[threading.Thread] = []
@@ -128,14 +131,19 @@ class LiveCamera:
             self._closing.wait(_REOPEN_S)
 
     def _is_due(self) -> bool:
-        return time.monotonic() >= self._due_s
+        """Ask it of a picture that has come. If the answer is no, that counts as skipped."""
+        since_s = time.monotonic() - self._offered_s
+        if since_s >= self._demand.rest_s:
+            return True
+        self._skipped_s = since_s
+        return False
 
     def _offer(self, frame: Image | bytes) -> None:
-        arrived_s = time.monotonic()
-        self._due_s = arrived_s + self._rest_s
+        self._offered_s = time.monotonic()
         with self._changed:
-            self._newest, self._trouble = (frame, arrived_s), None
+            self._newest, self._trouble = (frame, self._offered_s, self._skipped_s), None
             self._changed.notify()
+        self._skipped_s = 0.0
 
     def _offer_trouble(self, trouble: Problem) -> None:
         with self._changed:
@@ -155,15 +163,29 @@ class LiveCamera:
                     publish(Snapshot(time.monotonic(), {}, self._trouble))
                     self._trouble = None
                     continue
-                (frame, arrived_s), self._newest = self._newest, None
+                (frame, arrived_s, skipped_s), self._newest = self._newest, None
             try:
-                if (image := decoded(frame)) is not None:
-                    publish(self._eyes.track(image, arrived_s))
+                if snapshot := self._look_at(frame, arrived_s):
+                    publish(replace(snapshot, skipped_s=skipped_s))
                     crash = None
             except Exception as error:
                 crash = crash or self._crashed(error)  # logged once, not thirty times a second
                 publish(Snapshot(arrived_s, {}, crash))
 
+    def _look_at(self, frame: Image | bytes, arrived_s: float) -> Snapshot | None:
+        if (image := decoded(frame, grey=self._demand.grey_will_do)) is None:
+            return None
+        snapshot = self._eyes.track(image, arrived_s)
+        if not (self._demand.grey_will_do and isinstance(frame, bytes)):
+            return snapshot
+        return replace(snapshot, colours=partial(_colours, frame, snapshot.image is not image))
+
     def _crashed(self, error: Exception) -> Problem:
         _log.error("Reading camera %s failed", self._source, exc_info=error)
         return Problem(Reason.CRASHED, f"It raised {type(error).__name__}.", source=self._source)
+
+
+def _colours(jpeg: bytes, mirrored: bool) -> Image:
+    image = decoded(jpeg)
+    assert image is not None
+    return mirror(image) if mirrored else image

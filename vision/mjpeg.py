@@ -9,6 +9,8 @@ from collections.abc import Generator
 from contextlib import suppress
 from http.client import HTTPException
 
+import numpy as np
+
 from vision.address import Address
 from vision.errors import CameraError, Reason
 from vision.http_stream import content_type, open_stream
@@ -17,6 +19,7 @@ from vision.sources import check_live_size
 
 _START = b"\xff\xd8\xff"
 _MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd7\xff]")  # the others occur inside picture data
+_ENDS_A_MARKER = np.array([bool(_MARKER.match(bytes([0xFF, it]))) for it in range(256)])
 _FRAME_HEADER = re.compile(rb"\xff[\xc0-\xc3\xc5-\xc7\xc9-\xcb\xcd-\xcf]")
 _LARGEST_JPEG = 32 << 20
 
@@ -30,6 +33,14 @@ def jpeg_size_px(jpeg: bytes) -> tuple[int, int]:
             return int.from_bytes(jpeg[at + 5 : at + 7]), int.from_bytes(jpeg[at + 3 : at + 5])
         at += int.from_bytes(jpeg[at : at + 2])
     return 0, 0
+
+
+def _next_marker(buffer: bytearray, start: int) -> re.Match[bytes] | None:
+    """As `_MARKER.search`, which takes several times as long over a picture's data."""
+    data = np.frombuffer(buffer, np.uint8)[start:]
+    leads = np.flatnonzero(data[:-1] == 0xFF)
+    markers = leads[_ENDS_A_MARKER[data[leads + 1]]]
+    return _MARKER.match(buffer, start + int(markers[0])) if markers.size else None
 
 
 class JpegSplitter:
@@ -47,7 +58,7 @@ class JpegSplitter:
         buffer, pictures = self._buffer, []
         buffer += data
         while self._at or self._find_start():
-            marker = _MARKER.search(buffer, self._at)
+            marker = _MARKER.match(buffer, self._at) or _next_marker(buffer, self._at)
             if marker is None:
                 self._at = max(self._at, len(buffer) - 1)
                 break

@@ -1,7 +1,7 @@
 """What a camera tells the rest of floorbots."""
 
 from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -43,6 +43,8 @@ class Sighting:
     """For a crown or a cap. The pose is then the point on the floor under it."""
     parallax: Parallax | None = None
     """For a robot's tag."""
+    skipped_s: float = 0.0
+    """As its snapshot's."""
 
     @classmethod
     def of_head(cls, head: Head, time_s: float, camera: int) -> "Sighting":
@@ -62,6 +64,23 @@ class Snapshot:
     model: CameraModel | None = None
     doubled: Set[str] = frozenset()
     """Those whose tag is there twice, so that the spare may have been taken for them."""
+    skipped_s: float = 0.0
+    """For how long pictures came before this one, and were dropped because they were not wanted."""
+    colours: Callable[[], Image] | None = None
+    """Decodes the picture in colour, if `image` has been left grey to save time."""
+
+    def in_colour(self) -> "Snapshot":
+        """It may take some milliseconds."""
+        return replace(self, image=self.colours(), colours=None) if self.colours else self
+
+
+@dataclass
+class Demand:
+    """What a camera may spare itself. It may change while the camera runs."""
+
+    rest_s: float = 0.0
+    """Pictures that come within this time of the last may be dropped before they are decoded."""
+    grey_will_do: bool = False
 
 
 class Eyes(Protocol):

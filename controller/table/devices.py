@@ -8,7 +8,7 @@ from controller.flashing.sockets import UsbSockets
 from drivers.links.base import Link
 from drivers.links.hub import Hub
 from drivers.scan import Found
-from vision.sightings import Camera, Eyes
+from vision.sightings import Camera, Demand, Eyes
 
 __all__ = ["Devices", "Found", "Scan", "Source"]
 
@@ -30,11 +30,8 @@ class Devices(Protocol):
     async def cameras(self) -> Mapping[int, str]:
         """Each webcam's name, by its index. None is opened."""
 
-    def camera(self, source: Source, eyes: Eyes, rest_s: float = 0.0) -> Camera:
-        """Not yet started. `eyes` turns each of its pictures into a snapshot.
-
-        It may drop those that come within `rest_s` of the last.
-        """
+    def camera(self, source: Source, eyes: Eyes, demand: Demand) -> Camera:
+        """Not yet started. `eyes` turns each of its pictures into a snapshot."""
 
     async def ports(self) -> Sequence[Found]:
         """The quick part of a scan: each port, once for each model that may be on it."""

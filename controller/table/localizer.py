@@ -12,6 +12,8 @@ from calibration.tags import FlatTag, Marker
 from controller.motion.faults import CameraTrouble
 from controller.motion.freshness import Rhythm
 from controller.motion.track import Track
+from controller.storage.table_robots import WalkerEntry
+from controller.table.attention import Attention
 from controller.table.backend import Backend
 from controller.table.devices import Devices, Source
 from controller.table.discovery.lamp_watch import LampWatch
@@ -34,6 +36,7 @@ class Localizer:
         """Of the first camera, with what the others see added. Any thread may read it."""
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         self.devices = devices
+        self.attention = Attention(self._look_afresh)
         self._lamps: list[LampWatch] = []
         self._real_tags: Mapping[str, Marker] = {}
         self._sources: dict[int, Source] = {}
@@ -57,6 +60,9 @@ class Localizer:
         running = {index: self.cameras[index] for index in self._started}
         self._retired += [it for it in self.cameras if it not in running.values()]
         self._sources, self._given_up = sources, set()
+        self.attention.begin(
+            has_walkers=any(isinstance(config.robots[name], WalkerEntry) for name in playing)
+        )
         if not running:
             self._webcams = {it for it in config.cameras if isinstance(it, int)}
         self.cameras = [running.get(index) or self._live(index) for index in sources]
@@ -83,6 +89,7 @@ class Localizer:
 
     def views(self) -> dict[Source, Snapshot] | None:
         """Each real camera's newest snapshot, once all have started. Any thread may ask."""
+        self.attention.show()
         views = {}
         for index, source in self._sources.copy().items():
             if index not in self._started or index not in self._newest:
@@ -143,26 +150,41 @@ class Localizer:
         self._fusion = Fusion(tags)
         self._aliases: dict[str, str] = {}
         self._rhythms: defaultdict[int, Rhythm] = defaultdict(Rhythm)
+        self._skipped_s: defaultdict[int, float] = defaultdict(float)
 
     def _live(self, index: int) -> Camera:
         source, tracker = self._sources[index], partial(Tracker, self._mat, self._real_tags, index)
+        demand = self.attention.demand
         if isinstance(source, int):
-            return RoamingWebcam(self.devices, source, tracker, self._webcams)
-        return self.devices.camera(source, tracker())
+            return RoamingWebcam(self.devices, source, tracker, self._webcams, demand)
+        return self.devices.camera(source, tracker(), demand)
+
+    def _look_afresh(self) -> None:
+        """The last picture may be older than usual, so no wheel turns on its word."""
+        for track in self.tracks.values():
+            track.distrust_for(0.0)
 
     def _see(self, camera: int, snapshot: Snapshot) -> None:
-        self._newest[camera] = snapshot
-        if not snapshot.problem and (gap_s := self._rhythms[camera].gap_s(snapshot.time_s)):
+        before, self._newest[camera] = self._newest.get(camera), snapshot
+        self._skipped_s[camera] += snapshot.skipped_s  # pictures that came are no gap
+        unskipped_s = snapshot.time_s - self._skipped_s[camera]
+        if not snapshot.problem and (gap_s := self._rhythms[camera].gap_s(unskipped_s)):
             for track in self.tracks.values():
                 if track.latest and track.latest.camera == camera:
                     track.freshness.doubt(gap_s)
         for watch in self._lamps:
-            watch.see(snapshot)
+            watch.see(snapshot.in_colour())
         snapshot = self._fusion.add(snapshot)
         seen = {self._aliases.get(n, n): self._sized(n, it) for n, it in snapshot.sightings.items()}
+        if snapshot.skipped_s:
+            seen = {name: replace(it, skipped_s=snapshot.skipped_s) for name, it in seen.items()}
         snapshot = replace(snapshot, sightings=seen)
         for track in self.tracks.values():
             track.see(snapshot)
+        if camera in self._sources:
+            moved = any(it.moved_s >= snapshot.time_s for it in self.tracks.values())
+            is_calm = _are_alike(before, self._newest[camera]) and not (moved or self._lamps)
+            self.attention.see(snapshot.time_s, is_calm=is_calm)
         if camera == 0:
             self.newest = snapshot
             self.on_snapshot(snapshot)
@@ -171,3 +193,10 @@ class Localizer:
         if seen.head is None or name not in self.scales:
             return seen
         return Sighting.of_head(seen.head.given(self.scales[name].scale), seen.time_s, seen.camera)
+
+
+def _are_alike(before: Snapshot | None, now: Snapshot) -> bool:
+    """Whether both show the same robots through one fit of the camera, and nothing is wrong."""
+    if before is None or now.problem or now.model is None:
+        return False
+    return now.model is before.model and now.sightings.keys() == before.sightings.keys()

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from controller.core.tasks import cancel_all
 from controller.table.devices import Devices
-from vision.sightings import Camera, CameraError, Reason, Snapshot
+from vision.sightings import Camera, CameraError, Demand, Reason, Snapshot
 from vision.tracker import Tracker
 
 _PATIENCE_S = 3.0  # from the first picture: a webcam takes a second or two to set its exposure
@@ -20,12 +20,18 @@ class RoamingWebcam:
     """
 
     def __init__(
-        self, devices: Devices, index: int, tracker: Callable[[], Tracker], taken: set[int]
+        self,
+        devices: Devices,
+        index: int,
+        tracker: Callable[[], Tracker],
+        taken: set[int],
+        demand: Demand,
     ) -> None:
         self._devices = devices
         self.index = index
         self._tracker = tracker
         self._taken = taken
+        self._demand = demand
         self._camera: Camera | None = None
         self._deliver: Callable[[Snapshot], None] = lambda snapshot: None
         self._lost = False
@@ -60,7 +66,7 @@ class RoamingWebcam:
             return
         if failure:
             raise failure
-        self._camera = self._devices.camera(self.index, self._tracker())
+        self._camera = self._devices.camera(self.index, self._tracker(), self._demand)
         await self._camera.start(self._see)
 
     async def _follow(self) -> None:
@@ -100,7 +106,7 @@ class RoamingWebcam:
             if camera is self._camera:
                 self._see(snapshot)
 
-        camera = self._devices.camera(index, tracker)
+        camera = self._devices.camera(index, tracker, self._demand)
         if is_own:
             self._camera = camera
         try:

@@ -53,7 +53,7 @@ async def wizard_picture_json(draft: TableDraft, camera: int, small: bool) -> di
 
 
 def _with_robots(snapshot: Snapshot, config: TableConfig, board: Size) -> dict[str, Any]:
-    picture, scale = _with_grid(snapshot, board, config.mat.cell_mm, _GAME_PX)
+    picture, scale = _with_grid(snapshot.in_colour(), board, config.mat.cell_mm, _GAME_PX)
     seen = {}
     for name, sighting in snapshot.sightings.items():
         if snapshot.model:
@@ -65,7 +65,7 @@ def _with_robots(snapshot: Snapshot, config: TableConfig, board: Size) -> dict[s
 
 def _of_the_grid(snapshot: Snapshot, config: TableConfig, board: Size) -> dict[str, Any] | None:
     """None until the grid is found. It marks no robots, since pieces belong under them too."""
-    image, model, cell_mm = snapshot.image, snapshot.model, config.mat.cell_mm
+    image, model, cell_mm = snapshot.in_colour().image, snapshot.model, config.mat.cell_mm
     if image is None or model is None or not (cut := cut_to_grid(image, model, board, cell_mm)):
         return None
     part, corner_px = cut

@@ -21,7 +21,7 @@ from vision import feeds, live
 from vision.errors import CameraError, Reason
 from vision.live import LiveCamera
 from vision.recording import Recording
-from vision.sightings import Snapshot
+from vision.sightings import Demand, Snapshot
 from vision.tracker import Tracker
 
 GREY = np.full((48, 64, 3), 128, np.uint8)
@@ -41,7 +41,7 @@ class Onlooker:
 @asynccontextmanager
 async def watching(source, tracker=None, rest_s=0.0):
     """Yields a function that waits for the next snapshot to pass a test."""
-    camera, snapshots = LiveCamera(source, tracker or Onlooker(), rest_s), asyncio.Queue()
+    camera, snapshots = LiveCamera(source, tracker or Onlooker(), Demand(rest_s)), asyncio.Queue()
 
     async def next_snapshot(wanted=lambda snapshot: True):
         async with asyncio.timeout(20):
