@@ -185,8 +185,9 @@ class OpenTable:
 
     async def _picture(self) -> Image:
         for _ in range(round(_PICTURE_WITHIN_S / _PICTURE_GLANCE_S)):
-            if (snapshot := self._table.picture()) and snapshot.image is not None:
-                return snapshot.image.copy()
+            snapshot = self._table.picture()
+            if snapshot and (image := snapshot.in_colour().image) is not None:
+                return image.copy()
             await asyncio.sleep(_PICTURE_GLANCE_S)
         raise NeedsPerson("The camera gives no picture. Check its cable.")
 

@@ -131,9 +131,9 @@ class Track:
 
     @property
     def interval_s(self) -> float:
-        """The usual time between two sightings."""
-        times = [s.time_s for s in itertools.islice(reversed(self._sightings), 12)]
-        return statistics.median([a - b for a, b in itertools.pairwise(times)] or [0.0])
+        """The usual time between two sightings, when no picture is skipped."""
+        pairs = itertools.pairwise(itertools.islice(reversed(self._sightings), 12))
+        return statistics.median([a.time_s - a.skipped_s - b.time_s for a, b in pairs] or [0.0])
 
     def since(self, time_s: float) -> list[Sighting]:
         recent = itertools.takewhile(lambda s: s.time_s >= time_s, reversed(self._sightings))

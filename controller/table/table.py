@@ -201,6 +201,7 @@ class Table:
         if not (self.is_open and self.status.has_camera):
             return None
         snapshot = self.localizer.newest
+        self.localizer.attention.show()
         self.tell(self.clock.watch)
         if snapshot is None or snapshot.image is None:
             self.tell(self.clock.wake)
@@ -302,7 +303,8 @@ class Table:
     async def _direct(self, job: Callable[[Coordinator], Awaitable[object]]) -> None:
         async def when_ready() -> None:
             await self._ready.wait()
-            await job(self.coordinator)
+            with self.localizer.attention.paid():
+                await job(self.coordinator)
 
         self._work = self._work or asyncio.ensure_future(self._get_ready_and_report(self.monitor))
         await first_of([self.monitor.until_fault(), asyncio.shield(self._work), when_ready()])
@@ -317,9 +319,10 @@ class Table:
             raise
 
     async def _get_ready(self) -> None:
-        if not self._is_connected:
-            await self._connect()
-        await self.coordinator.warm_up()
+        with self.localizer.attention.paid():
+            if not self._is_connected:
+                await self._connect()
+            await self.coordinator.warm_up()
         self._ready.set()
         self._send_status()
 

@@ -15,7 +15,7 @@ _JPEG_QUALITY = 60
 
 def aiming_json(picture: CardPicture, *, blurred: bool) -> dict[str, Any]:
     """A blurred one has no colour either, which would tell one card from another."""
-    image = picture.snapshot.image
+    image = picture.snapshot.in_colour().image
     assert image is not None
     scale = _WIDTH_PX / image.shape[1]
     small = scaled(image, scale)
