@@ -117,6 +117,14 @@ class CameraModel:
             front -= share * (sight / abs(sight)) ** 2 * skew.conjugate()
         return Pose(centre.real, centre.imag, math.degrees(cmath.phase(front)) % 360), abs(front)
 
+    def resized(self, size_px: tuple[int, int]) -> "CameraModel":
+        """For its picture in another size of about the same shape."""
+        scale, lens = np.divide(size_px, self.size_px), self.lens.copy()
+        lens[0] *= math.sqrt(scale.prod())
+        lens[1:3] = (lens[1:3] + 0.5) * scale - 0.5
+        lens[5] *= scale[1] / scale[0]
+        return CameraModel(size_px, lens, self.axes, self.position_mm)
+
     @cached_property
     def _shrinkages(self) -> tuple[Points, Points]:
         """Undistorted radii in pixels, and the share to which the lens shrinks each."""

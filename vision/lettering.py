@@ -34,13 +34,17 @@ def draw_label(
     rows, columns = paint.shape[:2]
     left = int(min(max(centre[0] - columns / 2, 0), width - columns))
     top = int(min(max(centre[1] - rows / 2, 0), height - rows))
-    under = picture[top : top + rows, left : left + columns]
-    under[:] = cv2.add(paint, cv2.multiply(under, clear, scale=1 / 255))
+    lay_over(picture[top : top + rows, left : left + columns], paint, clear)
+
+
+def lay_over(under: Image, paint: Image, clear: Image) -> None:
+    """`paint` is added to each colour of a pixel, and `clear` is how much of it stays, of 255."""
+    cv2.add(paint, cv2.multiply(under, clear, under, scale=1 / 255), under)
 
 
 @lru_cache(maxsize=128)
 def _plate(text: str, size_px: int, colour: BGR, widest_px: int) -> tuple[Image, Image]:
-    """What it adds to each colour of a pixel, and how much of each it lets through, of 255."""
+    """As `lay_over` takes it."""
     file = min(_installed_fonts(), key=lambda file: sum(_lacks(file, c) for c in set(text)))
     needed_px = _font(file, size_px).getlength(text) + size_px
     size_px = max(round(size_px * min(max(widest_px / needed_px, 0.6), 1.0)), 1)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from calibration.camera import CameraModel
 from calibration.mat import Mat
 from calibration.pose import Pose
-from vision.lettering import BGR, draw_label
+from vision.lettering import BGR, draw_label, lay_over
 from vision.sightings import Image, Snapshot
 
 _GRID_BGR = (150, 110, 30)
@@ -44,18 +44,20 @@ def draw_overlay(
     marks: Mapping[tuple[int, int], Mark],
     caption: str,
 ) -> Image:
-    """A BGR copy of the snapshot's picture, drawn on. `marks` are keyed by column and row."""
-    if snapshot.image is None:
+    """A BGR copy of the snapshot's picture, drawn on. `marks` are keyed by column and row.
+
+    The picture may have been shrunk since the camera was fitted.
+    """
+    if (image := snapshot.image) is None:
         raise ValueError("This snapshot has no picture to draw on.")
-    image = snapshot.image
     picture = image.copy() if image.ndim == 3 else np.dstack([image] * 3)
     if snapshot.model:
-        floor = _Floor(picture, snapshot.model, mat)
+        model = _resized(snapshot.model, (picture.shape[1], picture.shape[0]))
+        floor = _Floor(picture, model, mat)
         poses = {name: sighting.pose for name, sighting in snapshot.sightings.items()}
-        floor.grid()
-        occupied = {mat.cell_under(pose) for pose in poses.values()}
-        for cell, mark in marks.items():
-            floor.mark(mat.centre(*cell), mark, occupied=cell in occupied)
+        occupied = frozenset(marks.keys() & map(mat.cell_under, poses.values()))
+        window, paint, clear = _board(model, mat, tuple(marks.items()), occupied)
+        lay_over(picture[window], paint, clear)
         for name, track in tracks.items():
             floor.track(track, poses.get(name), colours.get(name, _NO_COLOUR_BGR))
         for name, target in targets.items():
@@ -74,6 +76,29 @@ def draw_overlay(
         centre = middle_px, size_px * (1 + 1.6 * line)
         draw_label(picture, sentence, centre, size_px, _PROBLEM_BGR, widest_px)
     return picture
+
+
+_resized = lru_cache(maxsize=1)(CameraModel.resized)  # the caches below know a model by identity
+
+
+@lru_cache(maxsize=2)
+def _board(
+    model: CameraModel,
+    mat: Mat,
+    marks: tuple[tuple[tuple[int, int], Mark], ...],
+    occupied: frozenset[tuple[int, int]],
+) -> tuple[tuple[slice, slice], Image, Image]:
+    """The grid and its marks, which seldom change: where they are, and as `lay_over` takes them."""
+    on_black, on_white = (np.full((*model.size_px[::-1], 3), it, np.uint8) for it in (0, 255))
+    for picture in on_black, on_white:
+        floor = _Floor(picture, model, mat)
+        floor.grid()
+        for cell, mark in marks:
+            floor.mark(mat.centre(*cell), mark, occupied=cell in occupied)
+    clear = np.asarray(cv2.subtract(on_white, on_black), np.uint8)
+    left, top, width, height = cv2.boundingRect(~clear[..., 0])
+    window = np.s_[top : top + max(height, 1), left : left + max(width, 1)]
+    return window, on_black[window], clear[window]
 
 
 class _Floor:

@@ -1,5 +1,6 @@
 """Write pictures to a video or a GIF as they come, so that memory stays flat."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -9,10 +10,11 @@ import numpy as np
 from PIL import GifImagePlugin
 from PIL import Image as Pillow
 
+from vision.detector import Box
 from vision.errors import CameraError, FileFault
 from vision.sightings import Image
 from vision.sources import hush_opencv
-from vision.thumbnail import resized
+from vision.thumbnail import resized, resized_part
 
 _VIDEO_SIDE_PX = 1024
 _GIF_SIDE_PX = 720
@@ -20,6 +22,7 @@ _GIF_FRAMES_PER_S = 8.0
 _GIF_BUDGET_BYTES = 8_000_000  # each time this much has been written, the frame rate halves
 _GIF_CLEAR = 127  # the palette entry that lets the previous frame show through
 _NOISE_LEVELS = 14  # above a webcam's noise once the picture is shrunk, below a visible change
+_GLANCE_PX = 4  # between the pixels that are looked at first; a robot's lamp is wider
 
 
 class _Writer(Protocol):
@@ -36,7 +39,7 @@ class Recording:
         self._frames_per_s = frames_per_s
         self._is_gif = self._path.suffix.lower() == ".gif"
         self._writer: _Writer | None = None
-        self._shown: Image | None = None
+        self._steady: _Steady | None = None
         if self._path.suffix.lower() not in (".mp4", ".avi", ".gif"):
             raise FileFault.MISNAMED.error(path=path)
         try:  # now, not after the game; and an older recording lasts until there is a new one
@@ -48,14 +51,23 @@ class Recording:
         except OSError as error:
             raise self._unwritable(error) from None
 
-    def add(self, image: Image) -> None:
-        """Large pictures are shrunk, and all are given the first one's size."""
+    def add(
+        self, image: Image, drawn_on: Callable[[Image], Image] = lambda it: it, times: int = 1
+    ) -> None:
+        """Large pictures are shrunk, and all are given the first one's size.
+
+        `drawn_on` is then given the picture, and must draw on a copy.
+        """
+        image = image if image.ndim == 3 else np.dstack([image] * 3)
+        if self._steady is None:
+            self._steady = _Steady(image, _GIF_SIDE_PX if self._is_gif else _VIDEO_SIDE_PX)
+        frame = drawn_on(self._steady.updated(image))
         try:
-            steady = self._steadied(image if image.ndim == 3 else np.dstack([image] * 3))
             if self._writer is None:
                 kind = _Gif if self._is_gif else _Video
-                self._writer = kind(self._path, self._frames_per_s, steady)
-            self._writer.write(steady)
+                self._writer = kind(self._path, self._frames_per_s, frame)
+            for _ in range(times):
+                self._writer.write(frame)
         except OSError as error:
             raise self._unwritable(error) from None
 
@@ -68,26 +80,44 @@ class Recording:
         except OSError as error:
             raise self._unwritable(error) from None
 
-    def _steadied(self, image: Image) -> Image:
-        """Keep pixels that changed only by noise, which would otherwise be most of the file."""
-        if self._shown is None:
-            longest_px = _GIF_SIDE_PX if self._is_gif else _VIDEO_SIDE_PX
-            scale = min(1.0, longest_px / max(image.shape))
-            width, height = (max(2, int(side * scale) // 2 * 2) for side in image.shape[1::-1])
-            self._shown = resized(image, width, height).copy()
-            return self._shown
-        new = resized(image, self._shown.shape[1], self._shown.shape[0])
-        _, over = cv2.threshold(
-            cv2.absdiff(new, self._shown), _NOISE_LEVELS, 255, cv2.THRESH_BINARY
-        )
-        # Widened, or the faint edges of what has moved would stay behind as a trail.
-        changed = cv2.dilate(cv2.cvtColor(over, cv2.COLOR_BGR2GRAY), np.ones((5, 5), np.uint8))
-        cv2.copyTo(new, changed, self._shown)
-        return self._shown
-
     def _unwritable(self, error: OSError) -> CameraError:
         why = error.strerror or error
         return FileFault.UNWRITABLE.error(path=self._path, why=why)
+
+
+class _Steady:
+    """Keeps pixels that changed only by noise, which would otherwise be most of the file."""
+
+    def __init__(self, first: Image, longest_px: int) -> None:
+        scale = min(1.0, longest_px / max(first.shape))
+        width, height = (max(2, int(side * scale) // 2 * 2) for side in first.shape[1::-1])
+        self._size_px = width, height
+        self._shown = resized(first, width, height).copy()
+        self._glanced = self._glance(first)
+
+    def updated(self, image: Image) -> Image:
+        """Only the part in which a glance shows some change is shrunk and compared."""
+        changed = _take_changes(self._glance(image), self._glanced)
+        left, top, across, down = (_GLANCE_PX * it for it in cv2.boundingRect(changed))
+        if across:
+            width, height = self._size_px
+            box = Box(left, top, min(left + across, width), min(top + down, height))
+            part = self._shown[top : box.bottom, left : box.right]
+            _take_changes(resized_part(image, self._size_px, box), part)
+        return self._shown
+
+    def _glance(self, image: Image) -> Image:
+        width, height = (-(-side // _GLANCE_PX) for side in self._size_px)
+        return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_NEAREST))
+
+
+def _take_changes(new: Image, old: Image) -> Image:
+    """Copies them into `old`, and gives their mask."""
+    _, over = cv2.threshold(cv2.absdiff(new, old), _NOISE_LEVELS, 255, cv2.THRESH_BINARY)
+    # Widened, or the faint edges of what has moved would stay behind as a trail.
+    changed = cv2.dilate(cv2.cvtColor(over, cv2.COLOR_BGR2GRAY), np.ones((5, 5), np.uint8))
+    cv2.copyTo(new, changed, old)
+    return np.asarray(changed)
 
 
 class _Video:

@@ -79,34 +79,34 @@ class Recorder:
         if repeats <= 0:
             return
         self._next_s += repeats / self._frames_per_s
-        add = partial(self._add, self._drawing(snapshot), repeats)
+        add = partial(self._add, snapshot, self._drawing(snapshot), repeats)
         if self._worker:
             self._job = self._worker.submit(self._attempt, add)
         else:
             self._attempt(add)
 
-    def _drawing(self, snapshot: Snapshot) -> Callable[[], Image]:
+    def _drawing(self, snapshot: Snapshot) -> Callable[[Image], Image]:
         """Everything is copied now, and robots are labelled with their players' names."""
         table = self._table
         labels = {
             name: sole_player(table.assignment, name) or name for name in table.assignment.values()
         }
         seen = {labels[name]: it for name, it in snapshot.sightings.items() if name in labels}
-        return partial(
+        draw = partial(
             draw_overlay,
-            replace(snapshot, sightings=seen),
-            table.config.mat,
+            mat=table.config.mat,
             targets={labels[name]: target for name, target in table.coordinator.targets.items()},
             tracks={label: tuple(self._tracks[name]) for name, label in labels.items()},
             colours={label: table.fleet.colours[name][::-1] for name, label in labels.items()},
             marks=self._marks,
             caption=self._caption,
         )
+        return lambda image: draw(replace(snapshot, sightings=seen, image=image))
 
-    def _add(self, draw: Callable[[], Image], repeats: int) -> None:
-        image = draw()
-        for _ in range(repeats):
-            self._recording.add(image)
+    def _add(self, snapshot: Snapshot, drawn_on: Callable[[Image], Image], repeats: int) -> None:
+        image = snapshot.in_colour().image
+        assert image is not None
+        self._recording.add(image, drawn_on, repeats)
 
     def _attempt(self, job: Callable[[], None]) -> None:
         try:
