@@ -135,7 +135,8 @@ class _Floor:
             beyond = np.hypot(*(points - robot[:2]).T) > _RING_CELLS * self._mat.cell_mm
             points = points[: np.flatnonzero(beyond).max(initial=0) + 1]
         if len(points) > 1:
-            self._edged([self._pixels(points)], colour)
+            bends = cv2.approxPolyDP(self._pixels(points), (1 << _SHIFT) / 2, closed=False)
+            self._edged([np.asarray(bends, np.int32)], colour)  # each joint is slow to draw
 
     def target(self, target: Pose, robot: Pose | None, colour: BGR) -> None:
         """A dashed ring with a hollow pointer, which the robot's own will cover on arrival."""

@@ -4,6 +4,9 @@ import os
 import struct
 import warnings
 from collections.abc import Generator
+from contextlib import suppress
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -11,6 +14,7 @@ import numpy as np
 import pi_heif
 from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from vision.errors import CameraError, FileFault, Reason
 from vision.sightings import Image
@@ -48,7 +52,9 @@ def read_frames(path: str | Path, *, grey: bool = False) -> Generator[Image, Non
         raise FileFault.UNREADABLE.error(path=path, why=why) from None
     if not start:
         raise FileFault.EMPTY.error(path=path)
-    return (_picture_frames if _is_picture(path) else _video_frames)(path, grey)
+    if _is_picture(path):
+        return _picture_frames(path, grey)
+    return _grey_video_frames(path) if grey else _video_frames(path)
 
 
 def frames_per_s(path: str | Path) -> float | None:
@@ -143,14 +149,12 @@ def _pixels(picture: Pillow.Image, grey: bool) -> Image:
     return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
 
 
-def _video_frames(path: Path, grey: bool) -> Generator[Image, None, None]:
+def _video_frames(path: Path) -> Generator[Image, None, None]:
     capture = _open_video(path)
     try:
         _check_size(path, *claimed_size_px(capture))
         # FFmpeg would happily film a text file as a scrolling terminal.
         is_text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
-        if grey and _has_plain_grey(capture):
-            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         read, frame = capture.read()
         if is_text or not read:
             raise FileFault.OTHER_KIND.error(path=path)
@@ -161,11 +165,32 @@ def _video_frames(path: Path, grey: bool) -> Generator[Image, None, None]:
         capture.release()
 
 
-def _has_plain_grey(capture: cv2.VideoCapture) -> bool:
-    """Whether its first plane, which OpenCV gives if told not to convert, is the grey picture."""
-    is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
-    planes = capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT)
-    return is_jpeg and planes in [cv2.VideoWriter.fourcc(*it) for it in ("I420", "Y42B", "444P")]
+def _grey_video_frames(path: Path) -> Generator[Image, None, None]:
+    """Pillow can leave out a JPEG's colours. FFmpeg takes over at the first frame that is odd."""
+    capture, count = _open_video(path), 0
+    try:
+        size_px = claimed_size_px(capture)
+        _check_size(path, *size_px)
+        if not capture.get(cv2.CAP_PROP_ORIENTATION_META) and capture.set(cv2.CAP_PROP_FORMAT, -1):
+            while (packet := capture.read()[1]) is not None:
+                if (frame := _grey_jpeg(packet.tobytes(), size_px)) is None:
+                    break
+                count += 1
+                yield frame
+            if count and packet is None:
+                return
+    finally:
+        capture.release()
+    yield from islice(_video_frames(path), count, None)
+
+
+def _grey_jpeg(data: bytes, size_px: tuple[float, float]) -> Image | None:
+    """None if it is no JPEG, is damaged, or has another size, as half an interlaced frame has."""
+    with suppress(OSError, ValueError, SyntaxError), JpegImageFile(BytesIO(data)) as picture:
+        if picture.size == size_px:
+            picture.draft("L", None)
+            return _pixels(picture, grey=True)
+    return None
 
 
 def _open_video(path: Path) -> cv2.VideoCapture:

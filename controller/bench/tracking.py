@@ -14,16 +14,16 @@ from calibration.tags import FlatTag
 from controller.bench.figure import Figure, at_most_times, losing_at_most
 from simulators import optics
 from vision.detector import Detector, to_grey
-from vision.sightings import Image
+from vision.freeze import decoded
 from vision.tracker import Tracker
 
-_MAT = Mat.printed(6, 6, 250)
-_TAGS = {f"robot {number}": FlatTag(number, 80.0, 95.0) for number in range(1, 5)}
+MAT = Mat.printed(6, 6, 250)
+TAGS = {f"robot {number}": FlatTag(number, 80.0, 95.0) for number in range(1, 5)}
 _FRAMES_PER_S = 30
 _SETTLING_FRAMES = 30  # the camera is fitted once, before the game
 _FRAMES = 120
 _HIDDEN_FRAMES = range(40, 55)
-_SPEED_MM_S, _TURN_DEG_S = 300.0, 70.0
+_SPEED_MM_S, _TURN_DEG_S, FASTEST_DEG_S = 300.0, 70.0, 320.0
 _QUICK_BASELINE_EVERY = 10
 
 
@@ -43,16 +43,25 @@ POOR = Light("poor light", 1.3, 5.0, 0.7, 60)
 def measure(*, quick: bool) -> Iterator[Figure]:
     for light in (GOOD,) if quick else (GOOD, POOR):
         yield from compare(light, _QUICK_BASELINE_EVERY if quick else 1)
+    if not quick:
+        whirling = replace(
+            POOR, name=f"{POOR.name}, turning at {FASTEST_DEG_S:.0f} degrees a second"
+        )
+        yield from compare(whirling, 1, FASTEST_DEG_S)
 
 
-def compare(light: Light, baseline_every: int) -> tuple[Figure, Figure]:
+def compare(
+    light: Light, baseline_every: int, turn_deg_s: float = _TURN_DEG_S
+) -> tuple[Figure, Figure]:
     """Both see the same frames, by turns, so that a busy computer slows both alike."""
     cv2.setNumThreads(1)  # as a live camera has it
-    tracker, detector = Tracker(_MAT, _TAGS), Detector()
+    tracker, detector = Tracker(MAT, TAGS), Detector()
     ours_s, theirs_s = [], []
     ours_seen: list[bool] = []
     theirs_seen: list[bool] = []
-    for frame, shown, image in film(light):
+    for frame, shown, jpeg in film(light, turn_deg_s=turn_deg_s):
+        image = decoded(jpeg)
+        assert image is not None
         began_s = time.process_time()
         sightings = tracker.track(image, frame / _FRAMES_PER_S).sightings
         took_s = time.process_time() - began_s
@@ -64,7 +73,7 @@ def compare(light: Light, baseline_every: int) -> tuple[Figure, Figure]:
             grey, began_s = to_grey(image), time.process_time()
             found = {each.tag for each in detector.detect(grey)}
             theirs_s.append(time.process_time() - began_s)
-            theirs_seen += [_TAGS[name].tag in found for name in shown]
+            theirs_seen += [TAGS[name].tag in found for name in shown]
     baseline = "full-frame pyapriltags"
     return (
         Figure(
@@ -86,33 +95,35 @@ def compare(light: Light, baseline_every: int) -> tuple[Figure, Figure]:
     )
 
 
-def film(light: Light) -> Iterator[tuple[int, list[str], Image]]:
-    """Each frame's number, who shows in it, and its picture. From frame 0 on, all four drive."""
+def film(
+    light: Light, frames: int = _FRAMES, turn_deg_s: float = _TURN_DEG_S
+) -> Iterator[tuple[int, list[str], bytes]]:
+    """Each frame's number, who shows in it, and its JPEG. From frame 0 on, all four drive."""
     view = replace(
-        optics.Viewpoint.tidy(_MAT),
+        optics.Viewpoint.tidy(MAT),
         size_px=(1920, 1080),
         blur_px=light.blur_px,
         noise=light.noise,
         fall_off=light.fall_off,
-    ).framing(_MAT, 0.95)
-    renderer = optics.Renderer(_MAT, view, Random(1))
-    for frame in range(-_SETTLING_FRAMES, _FRAMES):
+    ).framing(MAT, 0.95)
+    renderer = optics.Renderer(MAT, view, Random(1))
+    for frame in range(-_SETTLING_FRAMES, frames):
         time_s, figures, opened_at = frame / _FRAMES_PER_S, [], {}
-        for index, (name, tag) in enumerate(_TAGS.items()):
-            pose, hidden = _pose(index, time_s), index == 0 and frame in _HIDDEN_FRAMES
+        for index, (name, tag) in enumerate(TAGS.items()):
+            pose, hidden = (
+                pose_at(index, time_s, turn_deg_s),
+                index == 0 and frame in _HIDDEN_FRAMES,
+            )
             figures.append(optics.Figure(name, tag, 170.0, (60, 60, 220), pose, hidden))
-            opened_at[name] = _pose(index, time_s - view.exposure_s / 2)
+            opened_at[name] = pose_at(index, time_s - view.exposure_s / 2, turn_deg_s)
         picture = renderer.render(figures, opened_at)
         jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, light.jpeg_quality])[1]
-        image = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
-        yield frame, [it.name for it in figures if not it.covered], image
+        yield frame, [it.name for it in figures if not it.covered], jpeg.tobytes()
 
 
-def _pose(index: int, time_s: float) -> Pose:
+def pose_at(index: int, time_s: float, turn_deg_s: float = _TURN_DEG_S) -> Pose:
     """Each circles in its own quarter of the mat."""
     row, column = divmod(index, 2)
-    heading_deg = 90 * index + _TURN_DEG_S * max(time_s, 0.0)
-    middle = Pose(
-        (0.25 + column / 2) * _MAT.width_mm, (0.25 + row / 2) * _MAT.depth_mm, heading_deg
-    )
-    return middle.shifted(0.0, -_SPEED_MM_S / float(np.radians(_TURN_DEG_S)))
+    heading_deg = 90 * index + turn_deg_s * max(time_s, 0.0)
+    middle = Pose((0.25 + column / 2) * MAT.width_mm, (0.25 + row / 2) * MAT.depth_mm, heading_deg)
+    return middle.shifted(0.0, -_SPEED_MM_S / float(np.radians(turn_deg_s)))

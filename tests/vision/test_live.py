@@ -39,9 +39,9 @@ class Onlooker:
 
 
 @asynccontextmanager
-async def watching(source, tracker=None, rest_s=0.0):
+async def watching(source, tracker=None, **demand):
     """Yields a function that waits for the next snapshot to pass a test."""
-    camera, snapshots = LiveCamera(source, tracker or Onlooker(), Demand(rest_s)), asyncio.Queue()
+    camera, snapshots = LiveCamera(source, tracker or Onlooker(), Demand(**demand)), asyncio.Queue()
 
     async def next_snapshot(wanted=lambda snapshot: True):
         async with asyncio.timeout(20):
@@ -255,9 +255,33 @@ def test_a_resting_stream_gives_pictures_no_closer_than_its_rest():
             mjpeg_server(lambda: GREY, 50, 0) as server,
             watching(server.url, rest_s=0.1) as next_snapshot,
         ):
-            return [(await next_snapshot()).time_s for _ in range(4)]
+            return [await next_snapshot() for _ in range(6)]
 
-    assert min(np.diff(asyncio.run(main()))) > 0.099
+    snapshots = asyncio.run(main())
+    intervals_s = np.diff([it.time_s for it in snapshots])
+    assert min(intervals_s) > 0.099
+    unskipped_s = intervals_s - [it.skipped_s for it in snapshots[1:]]
+    assert 0 < min(unskipped_s) < 0.05
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_grey_pictures_colours_can_be_had_the_right_way_round(mirrored):
+    mat = Mat.printed(4, 3, 250)
+    ada, renderer = robot(1, mat.centre(0, 1)), Renderer(mat, Viewpoint.tidy(mat), Random(0))
+
+    def film():
+        return renderer.render([ada])[:, :: -1 if mirrored else 1].copy()
+
+    async def main():
+        async with (
+            mjpeg_server(film, 10, 0) as server,
+            watching(server.url, Tracker(mat, {}), grey_will_do=True) as next_snapshot,
+        ):
+            return await next_snapshot()
+
+    snapshot = asyncio.run(main())
+    assert snapshot.image.ndim == 2
+    assert cv2.absdiff(snapshot.in_colour().image, renderer.render([ada])).mean() < 4
 
 
 def test_a_video_is_played_at_its_own_pace_and_then_ends(tmp_path):

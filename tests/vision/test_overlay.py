@@ -10,6 +10,7 @@ from simulators.optics import Renderer, Viewpoint
 from tests.support.scenes import robot
 from vision.overlay import Mark, draw_overlay
 from vision.sightings import Snapshot
+from vision.thumbnail import resized
 from vision.tracker import Tracker
 
 MAT = Mat.printed(4, 3, 250)
@@ -71,3 +72,13 @@ def test_without_a_fit_the_problem_is_shown():
     picture = draw(Snapshot(0.0, {}, "No anchors. Aim it.", np.zeros((240, 320), np.uint8)))
     assert picture.shape == (240, 320, 3)
     assert picture[:30, :, 2].max() > 150
+
+
+def test_a_shrunk_picture_is_drawn_on_in_the_same_places(snapshot):
+    things = {"targets": {"Ada": MAT.centre(2, 2)}, "marks": {(3, 0): Mark("", MAGENTA, True)}}
+    size_px = VIEW.size_px[0] * 3 // 4, VIEW.size_px[1] * 3 // 4
+    small = draw(replace(snapshot, image=resized(snapshot.image, *size_px)), **things)
+    picture = resized(small, *VIEW.size_px)
+    for place in (ADA.pose.advanced(115), MAT.centre(2, 2)):
+        assert colour_at(picture, place) == pytest.approx(MAGENTA, abs=60)
+    assert colour_at(picture, MAT.centre(3, 0))[1] < 130

@@ -92,3 +92,17 @@ def test_a_heic_that_is_cut_short_is_called_damaged(tmp_path, share):
     path.write_bytes(whole[: round(share * len(whole))])
     with pytest.raises(CameraError, match="damaged or cut short"):
         next(read_frames(path))
+
+
+def test_small_tags_are_found_at_a_photographs_edges_and_where_its_tiles_meet(capfd, tmp_path):
+    """A pattern all over it leaves no part that can be skipped."""
+    tags = {1: (17, 17, 20), 2: (1100, 200, 20), 3: (1095, 500, 48), 4: (2182, 680, 20)}
+    plain = scene((2200, 700), tags, 0.7)
+    busy = plain.copy()
+    for x in range(0, 2200, 30):
+        busy[340:350, x : x + 10] = 40
+    for y in range(20, 680, 30):
+        busy[y : y + 10, 600:610] = 40
+    for picture in plain, busy:
+        cv2.imwrite(str(tmp_path / "wide.png"), picture)
+        assert detect(capfd, tmp_path / "wide.png")[0].keys() == tags.keys()

@@ -1,5 +1,6 @@
 import tracemalloc
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,6 +9,7 @@ from vision import recording as recording_module
 from vision.errors import CameraError
 from vision.recording import Recording
 from vision.sources import read_frames
+from vision.thumbnail import resized
 
 NOISE = np.random.default_rng(0).normal(0, 2, (7, 120, 160, 3))
 
@@ -77,3 +79,14 @@ def test_no_pictures_make_no_file_and_spare_an_old_one(tmp_path):
     record(tmp_path / "old.mp4", [])
     record(tmp_path / "new.mp4", [])
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"last week"]
+
+
+@pytest.mark.parametrize("size_px", [(1280, 960), (2600, 1460)])
+def test_a_large_picture_follows_what_moves_in_it_into_every_corner(tmp_path, size_px):
+    recording, shown = Recording(tmp_path / "a.mp4", 15), []
+    for share in 0.5, 0.0, 0.3, 1.0:
+        picture = np.full((*size_px[::-1], 3), 180, np.uint8)
+        cv2.circle(picture, [round(share * it) for it in size_px], 90, (30, 30, 220), -1)
+        recording.add(picture, lambda it: shown.append(it.copy()) or it)
+        assert cv2.absdiff(shown[-1], resized(picture, *shown[-1].shape[1::-1])).max() < 15
+    recording.close()

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from vision.detector import to_grey
 from vision.errors import CameraError
 from vision.recording import Recording
 from vision.sources import frames_per_s, read_frames
@@ -74,10 +75,11 @@ def write_bad_files(folder):
         ("cut.mp4", "damaged"),
     ],
 )
-def test_a_bad_file_is_explained(tmp_path, name, words):
+@pytest.mark.parametrize("grey", [False, True])
+def test_a_bad_file_is_explained(tmp_path, name, words, grey):
     write_bad_files(tmp_path)
     with pytest.raises(CameraError, match=words):
-        list(read_frames(tmp_path / name))
+        list(read_frames(tmp_path / name, grey=grey))
 
 
 def jpeg_claiming(width_px, height_px):
@@ -107,9 +109,25 @@ def test_libraries_write_nothing_to_the_terminal(tmp_path):
         "import sys\n"
         "from vision.sources import CameraError, read_frames\n"
         "for path in sys.argv[1:]:\n"
-        "    try: list(read_frames(path))\n"
+        "    try: list(read_frames(path, grey=True))\n"
         "    except CameraError: pass\n"
     )
     command = [sys.executable, "-c", script, *write_bad_files(tmp_path)]
     result = subprocess.run(command, capture_output=True, check=True, timeout=60)
     assert (result.stdout, result.stderr) == (b"", b"")
+
+
+def test_grey_frames_are_those_of_the_colour_ones_whatever_the_file(tmp_path):
+    rng = np.random.default_rng(0)
+    pictures = [cv2.resize(rng.integers(0, 256, (3, 4, 3), np.uint8), (64, 48)) for _ in range(5)]
+    jpegs = [cv2.imencode(".jpg", it)[1].tobytes() for it in pictures]
+    (tmp_path / "plain.mjpg").write_bytes(b"".join(jpegs))
+    (tmp_path / "cut.mjpg").write_bytes(b"".join([*jpegs[:2], jpegs[2][:-150], *jpegs[3:]]))
+    write_video(tmp_path / "other.mp4", 5)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(pictures[0]).save(tmp_path / "turned.jpg", exif=exif)
+    for path in tmp_path.iterdir():
+        for grey, colour in zip(read_frames(path, grey=True), read_frames(path), strict=True):
+            assert cv2.absdiff(to_grey(grey), to_grey(colour)).mean() < 3, path.name
+    assert [it.ndim for it in read_frames(tmp_path / "plain.mjpg", grey=True)] == [2] * 5
