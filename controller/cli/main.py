@@ -1,5 +1,7 @@
 """The commands and their flags. Each imports its work when called, so the light ones start fast."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -371,6 +373,9 @@ def main() -> None:
     # Read as numpy and OpenCV load. Their workers spin between our small jobs, and save nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    # Searching our modules for garbage, as they load and at the end, took 0.2 s of each command.
+    gc.set_threshold(5000)
+    atexit.register(gc.freeze)
     prepare_output()
     with reporting_errors():
         cli(prog_name=starter(), standalone_mode=False)
