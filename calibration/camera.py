@@ -7,7 +7,7 @@ top-right, top-left of the upright tag.
 import cmath
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -108,7 +108,7 @@ class CameraModel:
         From a low camera, a tag that leans a little looks much deeper or flatter. Its heading and
         size are then taken only from what shows across the line of sight.
         """
-        centre, front, _, skew = harmonics(self.cut(corners, height_mm)).tolist()
+        centre, front, _, skew = _cast(self, np.asarray(corners, float).tobytes(), height_mm)
         x_mm, y_mm, z_mm = self.position_mm.tolist()
         sight = centre - complex(x_mm, y_mm)
         slant = abs(sight) / max(z_mm - height_mm, 1.0)
@@ -138,3 +138,8 @@ class CameraModel:
         squared = np.minimum(squared, _MOST_SQUARED)
         shrinkage: Points = 1 + squared * (lens[..., 3:4] + squared * lens[..., 4:5])
         return np.maximum(shrinkage, 0.2)
+
+
+@lru_cache(maxsize=64)  # a tag that keeps still has the same corners in every picture
+def _cast(model: CameraModel, corners: bytes, height_mm: float) -> tuple[complex, ...]:
+    return tuple(harmonics(model.cut(np.frombuffer(corners).reshape(4, 2), height_mm)).tolist())

@@ -30,9 +30,8 @@ _GLANCE_S = 0.01
 _FILM_FRAMES, _BASELINE_EVERY = 270, 10  # ten seconds, with the frames before the robots set off
 _PHOTOGRAPH_PX, _GRAIN_LEVELS = (8000, 6000), 10
 _DECODE = "import cv2, sys; cv2.imread(sys.argv[1])"
-# Half of the ratios that commit 7d1a35b had on two cores.
-_RUN_TIMES, _RECORDED_TIMES = 0.0, 0.0
-_DETECT_TIMES = 4.0  # 2 s on those cores
+# On two cores, where the baselines take 0.3 and 0.45 s: half of commit 45f8705's CPU, and 2 s.
+_RUN_TIMES, _RECORDED_TIMES, _DETECT_TIMES = 13.0, 28.0, 4.5
 
 
 class _Cost(NamedTuple):
