@@ -47,10 +47,9 @@ class FreezeWatch:
         return self._problem
 
 
-def decoded(frame: Image | bytes, *, grey: bool = False) -> Image | None:
-    """None for a damaged JPEG: the next one will do. `grey` spares a JPEG its colours."""
+def decoded(frame: Image | bytes, mode: int = cv2.IMREAD_COLOR) -> Image | None:
+    """None for a damaged JPEG: the next one will do."""
     if not isinstance(frame, bytes):
         return frame
-    mode = cv2.IMREAD_GRAYSCALE if grey else cv2.IMREAD_COLOR
     image = cv2.imdecode(np.frombuffer(frame, dtype=np.uint8), mode)
     return None if image is None else np.asarray(image)

@@ -173,10 +173,11 @@ class LiveCamera:
                 publish(Snapshot(arrived_s, {}, crash))
 
     def _look_at(self, frame: Image | bytes, arrived_s: float) -> Snapshot | None:
-        if (image := decoded(frame, grey=self._demand.grey_will_do)) is None:
+        grey = self._demand.grey_will_do
+        if (image := decoded(frame, cv2.IMREAD_GRAYSCALE if grey else cv2.IMREAD_COLOR)) is None:
             return None
         snapshot = self._eyes.track(image, arrived_s)
-        if not (self._demand.grey_will_do and isinstance(frame, bytes)):
+        if not (grey and isinstance(frame, bytes)):
             return snapshot
         return replace(snapshot, colours=partial(_colours, frame, snapshot.image is not image))
 
@@ -185,7 +186,7 @@ class LiveCamera:
         return Problem(Reason.CRASHED, f"It raised {type(error).__name__}.", source=self._source)
 
 
-def _colours(jpeg: bytes, mirrored: bool) -> Image:
-    image = decoded(jpeg)
+def _colours(jpeg: bytes, mirrored: bool, halved: bool) -> Image:
+    image = decoded(jpeg, cv2.IMREAD_REDUCED_COLOR_2 if halved else cv2.IMREAD_COLOR)
     assert image is not None
     return mirror(image) if mirrored else image

@@ -66,12 +66,15 @@ class Snapshot:
     """Those whose tag is there twice, so that the spare may have been taken for them."""
     skipped_s: float = 0.0
     """For how long pictures came before this one, and were dropped because they were not wanted."""
-    colours: Callable[[], Image] | None = None
-    """Decodes the picture in colour, if `image` has been left grey to save time."""
+    colours: Callable[[bool], Image] | None = None
+    """Decodes the picture in colour, if `image` has been left grey to save time.
+
+    Given True, it halves each side, which is quicker.
+    """
 
     def in_colour(self) -> "Snapshot":
         """It may take some milliseconds."""
-        return replace(self, image=self.colours(), colours=None) if self.colours else self
+        return replace(self, image=self.colours(False), colours=None) if self.colours else self
 
 
 @dataclass

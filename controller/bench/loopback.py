@@ -35,8 +35,8 @@ async def _on_loopback(handle: Handler) -> AsyncIterator[str]:
     """Gives the host and port at which each caller is handled, until it hangs up."""
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        try:
-            with suppress(ConnectionError, asyncio.IncompleteReadError):
+        try:  # Python 3.11 prints a traceback for a handler that ends cancelled
+            with suppress(ConnectionError, asyncio.IncompleteReadError, asyncio.CancelledError):
                 await handle(reader, writer)
         finally:
             writer.close()

@@ -53,7 +53,7 @@ async def wizard_picture_json(draft: TableDraft, camera: int, small: bool) -> di
 
 
 def _with_robots(snapshot: Snapshot, config: TableConfig, board: Size) -> dict[str, Any]:
-    picture, scale = _with_grid(snapshot.in_colour(), board, config.mat.cell_mm, _GAME_PX)
+    picture, scale = _with_grid(snapshot, board, config.mat.cell_mm, _GAME_PX)
     seen = {}
     for name, sighting in snapshot.sightings.items():
         if snapshot.model:
@@ -97,7 +97,9 @@ def _with_grid(
     scale = min(1.0, widest_px / image.shape[1])
     if model and cells:
         grid = _on_page(_grid_pixels(model, cells, cell_mm), scale)
-    return jpeg_json(scaled(image, scale), _JPEG_QUALITY) | {"grid": grid}, scale
+    shown = snapshot.colours(scale <= 0.5) if snapshot.colours else image
+    small = scaled(shown, scale * image.shape[1] / shown.shape[1])
+    return jpeg_json(small, _JPEG_QUALITY) | {"grid": grid}, scale
 
 
 def _grid_pixels(model: CameraModel, cells: Size, cell_mm: float) -> Points:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 import cv2
@@ -247,14 +248,9 @@ class Renderer:
     def _windows(self, paths: Sequence[Sequence[Sprite]]) -> list[tuple[Window, list[int]]]:
         """Each part of the picture that needs the lens, and every figure that shows in it."""
 
-        def box(*pixels: Points) -> list[int]:
-            margin_px, points = self._blur_reach_px + 3, np.vstack(pixels)
-            low = np.maximum(points.min(axis=0) - margin_px, 0)
-            high = np.minimum(points.max(axis=0) + margin_px, self._view.size_px)
-            return [int(edge) for edge in (*low, *high)]
-
-        wholes = [box(path[0].whole_px, path[-1].whole_px) for path in paths]
-        details = [box(path[0].detail_px, path[-1].detail_px) for path in paths]
+        margin_px, size_px = self._blur_reach_px + 3, self._view.size_px
+        boxes = [_boxes(path[0], path[-1], margin_px, size_px) for path in paths]
+        wholes, details = [it[0] for it in boxes], [it[1] for it in boxes]
         return [
             (
                 (slice(top, bottom), slice(left, right)),
@@ -267,3 +263,18 @@ class Renderer:
             for left, top, right, bottom in details
             if left < right and top < bottom
         ]
+
+
+@lru_cache(maxsize=64)  # a figure that stands still keeps its sprite
+def _boxes(
+    first: Sprite, last: Sprite, margin_px: int, size_px: tuple[int, int]
+) -> tuple[list[int], list[int]]:
+    """Around all of a figure's path, and around its detail."""
+
+    def box(*pixels: Points) -> list[int]:
+        points = np.vstack(pixels)
+        low = np.maximum(points.min(axis=0) - margin_px, 0)
+        high = np.minimum(points.max(axis=0) + margin_px, size_px)
+        return [int(edge) for edge in (*low, *high)]
+
+    return box(first.whole_px, last.whole_px), box(first.detail_px, last.detail_px)

@@ -22,6 +22,7 @@ from vision.errors import CameraError, Reason
 from vision.live import LiveCamera
 from vision.recording import Recording
 from vision.sightings import Demand, Snapshot
+from vision.thumbnail import scaled
 from vision.tracker import Tracker
 
 GREY = np.full((48, 64, 3), 128, np.uint8)
@@ -282,6 +283,7 @@ def test_a_grey_pictures_colours_can_be_had_the_right_way_round(mirrored):
     snapshot = asyncio.run(main())
     assert snapshot.image.ndim == 2
     assert cv2.absdiff(snapshot.in_colour().image, renderer.render([ada])).mean() < 4
+    assert cv2.absdiff(snapshot.colours(True), scaled(renderer.render([ada]), 0.5)).mean() < 4
 
 
 def test_a_video_is_played_at_its_own_pace_and_then_ends(tmp_path):
