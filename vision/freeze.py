@@ -47,9 +47,9 @@ class FreezeWatch:
         return self._problem
 
 
-def decoded(frame: Image | bytes) -> Image | None:
+def decoded(frame: Image | bytes, mode: int = cv2.IMREAD_COLOR) -> Image | None:
     """None for a damaged JPEG: the next one will do."""
     if not isinstance(frame, bytes):
         return frame
-    image = cv2.imdecode(np.frombuffer(frame, dtype=np.uint8), cv2.IMREAD_COLOR)
+    image = cv2.imdecode(np.frombuffer(frame, dtype=np.uint8), mode)
     return None if image is None else np.asarray(image)

@@ -4,6 +4,9 @@ import os
 import struct
 import warnings
 from collections.abc import Generator
+from contextlib import suppress
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -11,6 +14,7 @@ import numpy as np
 import pi_heif
 from PIL import Image as Pillow
 from PIL import ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from vision.errors import CameraError, FileFault, Reason
 from vision.sightings import Image
@@ -32,8 +36,11 @@ def hush_opencv() -> None:
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # at the top level in older releases
 
 
-def read_frames(path: str | Path) -> Generator[Image, None, None]:
-    """A picture's one frame, or every frame of a video, in BGR. Raises CameraError."""
+def read_frames(path: str | Path, *, grey: bool = False) -> Generator[Image, None, None]:
+    """A picture's one frame, or every frame of a video, in BGR. Raises CameraError.
+
+    If `grey` will do, it is given wherever that is quicker.
+    """
     path = Path(path)
     try:
         with path.open("rb") as file:
@@ -45,7 +52,9 @@ def read_frames(path: str | Path) -> Generator[Image, None, None]:
         raise FileFault.UNREADABLE.error(path=path, why=why) from None
     if not start:
         raise FileFault.EMPTY.error(path=path)
-    return _picture_frames(path) if _is_picture(path) else _video_frames(path)
+    if _is_picture(path):
+        return _picture_frames(path, grey)
+    return _grey_video_frames(path) if grey else _video_frames(path)
 
 
 def frames_per_s(path: str | Path) -> float | None:
@@ -79,18 +88,22 @@ def _is_picture(path: Path) -> bool:
         return True  # reading it will say what is wrong
 
 
-def _picture_frames(path: Path) -> Generator[Image, None, None]:
+def _picture_frames(path: Path, grey: bool) -> Generator[Image, None, None]:
     """Through Pillow: OpenCV's image libraries print their complaints and cannot be hushed."""
     try:
         with _open_picture(path) as picture:
             _check_size(path, *picture.size)
             if picture.format == "HEIF":
                 _check_heif_is_whole(path)
+            if grey:
+                picture.draft("L", None)  # a JPEG's colours are then never decoded
             count = getattr(picture, "n_frames", 1) if picture.format in _FILM_FORMATS else 1
             for index in range(count):
                 picture.seek(index)
                 _check_size(path, *picture.size)  # a GIF's frames can grow
-                yield _to_bgr(ImageOps.exif_transpose(picture))
+                upright = picture.copy() if count > 1 else picture
+                ImageOps.exif_transpose(upright, in_place=True)
+                yield _pixels(upright, grey)
     except Pillow.DecompressionBombError:
         raise FileFault.TOO_LARGE.error(path=path, limit=_LIMITS) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
@@ -125,12 +138,14 @@ def _check_size(path: Path, width_px: float, height_px: float) -> None:
         raise FileFault.TOO_LARGE.error(path=path, limit=_LIMITS)
 
 
-def _to_bgr(picture: Pillow.Image) -> Image:
+def _pixels(picture: Pillow.Image, grey: bool) -> Image:
     if picture.mode.startswith("I;16"):  # converting would clip it to white
         picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:  # a tag drawn on nothing is meant for white paper
         paper = Pillow.new("RGBA", picture.size, "white")
         picture = Pillow.alpha_composite(paper, picture.convert("RGBA"))
+    if grey:
+        return np.asarray(picture if picture.mode == "L" else picture.convert("L"))
     return np.asarray(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
 
 
@@ -148,6 +163,34 @@ def _video_frames(path: Path) -> Generator[Image, None, None]:
             read, frame = capture.read()
     finally:
         capture.release()
+
+
+def _grey_video_frames(path: Path) -> Generator[Image, None, None]:
+    """Pillow can leave out a JPEG's colours. FFmpeg takes over at the first frame that is odd."""
+    capture, count = _open_video(path), 0
+    try:
+        size_px = claimed_size_px(capture)
+        _check_size(path, *size_px)
+        if not capture.get(cv2.CAP_PROP_ORIENTATION_META) and capture.set(cv2.CAP_PROP_FORMAT, -1):
+            while (packet := capture.read()[1]) is not None:
+                if (frame := _grey_jpeg(packet.tobytes(), size_px)) is None:
+                    break
+                count += 1
+                yield frame
+            if count and packet is None:
+                return
+    finally:
+        capture.release()
+    yield from islice(_video_frames(path), count, None)
+
+
+def _grey_jpeg(data: bytes, size_px: tuple[float, float]) -> Image | None:
+    """None if it is no JPEG, is damaged, or has another size, as half an interlaced frame has."""
+    with suppress(OSError, ValueError, SyntaxError), JpegImageFile(BytesIO(data)) as picture:
+        if picture.size == size_px:
+            picture.draft("L", None)
+            return _pixels(picture, grey=True)
+    return None
 
 
 def _open_video(path: Path) -> cv2.VideoCapture:

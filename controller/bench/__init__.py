@@ -2,6 +2,7 @@
 
 PARTS = (
     "tracking",
+    "commands",
     "moves",
     "paces",
     "starts",

@@ -65,7 +65,7 @@ def _with_robots(snapshot: Snapshot, config: TableConfig, board: Size) -> dict[s
 
 def _of_the_grid(snapshot: Snapshot, config: TableConfig, board: Size) -> dict[str, Any] | None:
     """None until the grid is found. It marks no robots, since pieces belong under them too."""
-    image, model, cell_mm = snapshot.image, snapshot.model, config.mat.cell_mm
+    image, model, cell_mm = snapshot.in_colour().image, snapshot.model, config.mat.cell_mm
     if image is None or model is None or not (cut := cut_to_grid(image, model, board, cell_mm)):
         return None
     part, corner_px = cut
@@ -97,7 +97,9 @@ def _with_grid(
     scale = min(1.0, widest_px / image.shape[1])
     if model and cells:
         grid = _on_page(_grid_pixels(model, cells, cell_mm), scale)
-    return jpeg_json(scaled(image, scale), _JPEG_QUALITY) | {"grid": grid}, scale
+    shown = snapshot.colours(scale <= 0.5) if snapshot.colours else image
+    small = scaled(shown, scale * image.shape[1] / shown.shape[1])
+    return jpeg_json(small, _JPEG_QUALITY) | {"grid": grid}, scale
 
 
 def _grid_pixels(model: CameraModel, cells: Size, cell_mm: float) -> Points:
