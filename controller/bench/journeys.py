@@ -51,7 +51,7 @@ def measure(*, quick: bool) -> Iterator[Figure]:
         games = [
             game
             for model in ("mbot", "root")
-            for week in weeks(Conditions(model, lag_s=lag_s), seeds, later=1)
+            for week in weeks(Conditions(model, lag_s=lag_s), seeds, 2)
             for game in week
         ]
         failed = sum(bool(it.trouble) or it.least_gap_mm < 0 for it in games)

@@ -33,7 +33,7 @@ GAME = {
         {"red": "forward, left, forward", "blue": "forward, right, forward"},
     ],
 }
-_PUT_DOWN_MM, _PUT_DOWN_DEG = 5.0, 3.0  # standard deviations of a careful hand; guesses
+_PUT_DOWN_MM, _PUT_DOWN_DEG = 5.0, 3.0  # standard deviations of a hand; guesses
 
 
 @dataclass(frozen=True)
@@ -57,26 +57,30 @@ class ShortGame:
     trouble: str | None = None
 
 
-def weeks(conditions: Conditions, seeds: Sequence[int], later: int) -> list[list[ShortGame]]:
-    """For each week, each seed's game. The robots are new in the first, and then remembered."""
-    games: list[list[ShortGame]] = [[] for _ in range(1 + later)]
+def weeks(conditions: Conditions, seeds: Sequence[int], count: int) -> list[list[ShortGame]]:
+    """For each week, each seed's game. The robots are new in the first, and then remembered.
+
+    A hand puts them down by eye, but in the third week they stand exactly on their cells.
+    """
+    games: list[list[ShortGame]] = [[] for _ in range(count)]
     for seed in seeds:
         with tempfile.TemporaryDirectory() as folder:
             for week, played in enumerate(games):
                 rng, store = Random(f"week {week} {seed}"), CalibrationStore(Path(folder))
-                played.append(run_quietly(_play(conditions, seed, rng, store)))
+                played.append(run_quietly(_play(conditions, seed, rng, store, exactly=week == 2)))
     return games
 
 
 async def _play(
-    conditions: Conditions, seed: int, rng: Random, store: CalibrationStore
+    conditions: Conditions, seed: int, rng: Random, store: CalibrationStore, *, exactly: bool
 ) -> ShortGame:
     plan, result, clock = read_game(document(**GAME)), ShortGame(), asyncio.get_running_loop().time
     mat, assignment = Mat.printed(*plan.game.size, CELL_MM), {it: it for it in NAMES[:2]}
+    off_mm, off_deg = (0.0, 0.0) if exactly else (_PUT_DOWN_MM, _PUT_DOWN_DEG)
     poses = {
         name: pose_of(mat, place)
-        .shifted(rng.gauss(0, _PUT_DOWN_MM), rng.gauss(0, _PUT_DOWN_MM))
-        .advanced(0, rng.gauss(0, _PUT_DOWN_DEG))
+        .shifted(rng.gauss(0, off_mm), rng.gauss(0, off_mm))
+        .advanced(0, rng.gauss(0, off_deg))
         for name, place in plan.game.places.items()
     }
     table, simulation = harsh_table(

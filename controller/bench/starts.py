@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from controller.bench.figure import Figure, Unmeasurable, at_most
+from controller.bench.figure import Figure, Unmeasurable, at_least, at_most
 from controller.bench.harsh import Prepare, run_quietly
 from controller.bench.short_game import Conditions, ShortGame, weeks
 from controller.core.grid import Size
@@ -37,23 +37,37 @@ def measure(*, quick: bool) -> Iterator[Figure]:
     yield Figure(name, "s", whole_s, at_most(55), "telling them from the others", search_s)
 
 
-def games(seeds: range, prepare: Prepare | None = None) -> Iterator[Figure]:
+def games(seeds: range, prepare: Prepare | None = None, model: str = "mbot") -> Iterator[Figure]:
     for speed, most_s in (1.0, 30), (2.0, 21):
-        new, *later = weeks(Conditions(speed=speed, prepare=prepare), seeds, later=2)
-        known = [game for week in later for game in week]
+        new, by_eye, exact = weeks(Conditions(model, speed, prepare=prepare), seeds, 3)
+        known = by_eye + exact
         if trouble := next(filter(None, (it.trouble for it in new + known)), None):
             raise Unmeasurable(f"A game asked for help: {trouble}")
         if speed == 1:
-            first_s, new_s = (
-                _seconds(it, lambda game: game.first_cell_s, 95) for it in (known, new)
-            )
-            name = "From the command until a cell is driven, 19 starts of 20"
-            yield Figure(name, "s", first_s, at_most(6), _NEW, new_s)
+            new_s = _seconds(new, lambda game: game.first_cell_s, 95)
+            for played, how in (exact, "on their cells"), (by_eye, "put down by eye"):
+                first_s = _seconds(played, lambda game: game.first_cell_s, 95)
+                name = f"From the command until a cell is driven, robots {how}, 19 starts of 20"
+                yield Figure(name, "s", first_s, at_most(6), _NEW, new_s)
             next_s = statistics.median(it.next_game_s for it in known)
             yield Figure("To the next game's first move", "s", next_s, at_most(3), _NEW, new_s)
+        yield from _accuracy(new + known, speed)
         took_s, new_s = (_seconds(it, lambda game: game.took_s, 50) for it in (known, new))
         name = f"A game of 14 blocks at speed {speed:g}, median"
         yield Figure(name, "s", took_s, at_most(most_s), _NEW, new_s)
+
+
+def _accuracy(played: list[ShortGame], speed: float) -> Iterator[Figure]:
+    errors = np.array([miss[:2] for game in played for miss in game.misses]).T
+    for unit, most, values in ("mm", 12.5, errors[0]), ("degrees", 3.0, errors[1]):
+        median, high = np.percentile(values, [50, 99]).tolist()
+        name = f"Resting error in {unit} at speed {speed:g}, 99th percentile of {len(values)}"
+        yield Figure(name, unit, high, at_most(most), "the median", median)
+    gaps_mm = [it.least_gap_mm for it in played]
+    name = f"Least gap between turning circles at speed {speed:g}"
+    yield Figure(
+        name, "mm", min(gaps_mm), at_least(0), "a game's usual", statistics.median(gaps_mm)
+    )
 
 
 def _seconds(played: list[ShortGame], time_s: Callable[[ShortGame], float], percent: int) -> float:

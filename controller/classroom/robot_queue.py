@@ -190,7 +190,7 @@ class RobotQueue:
                 assert event.action.event is not None
                 run.shown = max(run.shown, event.action.event + 1)
                 self._on_change()
-            elif isinstance(event, MoveDone) and event.batch is batch and event.is_last:
+            elif isinstance(event, MoveDone) and event.batch is batch and event.ends_moves:
                 ended.set()
 
         async def perform() -> None:

@@ -53,5 +53,5 @@ class MoveDone:
     action: Action
     drives_on: bool = False
     """Whether the robot is only passing that cell, in a line of them."""
-    is_last: bool = False
-    """Of its scene."""
+    ends_moves: bool = False
+    """Whether nothing but lights and tunes follows it in its scene."""

@@ -157,7 +157,9 @@ class Coordinator:
             self.places[step.mover], self._tries = Place(step.to, step.facing), 0
             waiting[:] = [it for it in waiting if it is not step]  # a scene may hold equal actions
             if batch:
-                self._emit(MoveDone(batch, step, drives_on, is_last=not waiting))
+                self._emit(
+                    MoveDone(batch, step, drives_on, ends_moves=all(it.cue for it in waiting))
+                )
 
         async def act(line: Action) -> None:
             if line.event is None and batch and batch.following:

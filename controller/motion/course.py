@@ -16,15 +16,15 @@ STEERABLE_MM = 120.0
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.
 _STEER_OUT_DEG = 8.0  # bends a 250 mm drive by 5 mm at most
 _LINE_UP_DEG, _LINE_UP_MM = 20.0, 50.0
-_MOST_BOW_MM = 6.0  # of a long drive that veers, and cannot be steered
-_UNDIVIDED_MM = 300.0
 _FINEST_TURN_SHARE = 0.5  # of the tolerance
 _MISS_SHARE = 0.4  # of the tolerance; the rest is left for the drive's own error
+_NUDGE_MISS_SHARE, _NUDGE_TOLERANCES = 0.8, 3  # a nudge has little error, and saves two turns
 _GIVE_SHARE = 0.1  # of the tolerance, to the side, for the sake of arriving square
 # Pilots stop well inside the tolerance, since the camera has errors of its own. These shares keep
 # the truth within 5% of a cell and 3 degrees, and grow only when a robot keeps missing.
-_FIRST_SHARE_MM, _FIRST_SHARE_DEG = 0.53, 0.5
-_FUSSY_LEGS, _SHARE_PER_LEG, _LAST_SHARE = 4, 0.03, 0.85
+_FIRST_SHARE_MM, _FIRST_SHARE_DEG = 0.44, 0.5
+_FINEST_MM, _FINEST_SHARE = 6.0, 0.53  # on small cells, less is lost in the camera's noise
+_FUSSY_LEGS, _SHARE_PER_LEG, _LAST_SHARE = 7, 0.03, 0.85
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ Leg = Turn | Drive
 def good_enough(tolerance: Tolerance, legs: int) -> Tolerance:
     """How near a robot must be seen to rest, after so many legs of one move."""
     more = _SHARE_PER_LEG * max(0, legs - _FUSSY_LEGS)
+    share_mm = max(_FIRST_SHARE_MM, min(_FINEST_SHARE, _FINEST_MM / tolerance.mm))
     return Tolerance(
-        tolerance.mm * min(_LAST_SHARE, _FIRST_SHARE_MM + more),
+        tolerance.mm * min(_LAST_SHARE, share_mm + more),
         tolerance.deg * min(_LAST_SHARE, _FIRST_SHARE_DEG + more),
     )
 
@@ -71,9 +72,6 @@ def next_leg(
     heading_deg = travel_heading_deg(pose, target)
     if abs(wrap_deg(heading_deg - pose.bearing_deg(target))) > 90:
         distance_mm = -distance_mm
-    if veer_deg_per_m and (parts := math.ceil(abs(distance_mm) / _longest_mm(veer_deg_per_m))) > 1:
-        distance_mm /= parts
-        target = pose._replace(heading_deg=heading_deg).advanced(distance_mm)
     veer_deg = (veer_deg_per_m or 0.0) * distance_mm / 1000
     aim_deg = wrap_deg(heading_deg - veer_deg / 2 - pose.heading_deg)
 
@@ -85,15 +83,33 @@ def next_leg(
             aim_deg = _first_turn_deg(aim_deg, pose.turn_deg(target) - veer_deg, tolerance_deg)
             end = pose.advanced(0, aim_deg).advanced(distance_mm, veer_deg)
             return Drive(distance_mm, end, aim_deg)
-        lined_up = abs(wrap_deg(target.heading_deg - heading_deg)) < _LINE_UP_DEG
-        lined_up &= abs(target.offset_mm(pose)[1]) < _LINE_UP_MM
-        return Drive(distance_mm, target if lined_up else target._replace(heading_deg=heading_deg))
+        return Drive(distance_mm, _arrival(pose, target))
 
     aim = math.radians(aim_deg)
-    misses = abs(distance_mm * math.sin(aim)) > _MISS_SHARE * tolerance.mm
+    is_nudge = abs(distance_mm) < _NUDGE_TOLERANCES * tolerance.mm
+    room_mm = (_NUDGE_MISS_SHARE if is_nudge else _MISS_SHARE) * tolerance.mm
+    misses = abs(distance_mm * math.sin(aim)) > room_mm
     if misses and abs(aim_deg) > _FINEST_TURN_SHARE * min(tolerance.deg, _STEER_OUT_DEG / 2):
         return Turn(aim_deg)
     return Drive.straight(pose, distance_mm * math.cos(aim))
+
+
+def waypoint(pose: Pose, target: Pose, most_mm: float) -> Pose:
+    """The end of the first of as few equal drives as are no longer than that."""
+    if (drives := math.ceil(pose.distance_mm(target) / most_mm)) <= 1:
+        return target
+    arrival = _arrival(pose, target)
+    return arrival.advanced(arrival.offset_mm(pose)[0] * (1 - 1 / drives))
+
+
+def _arrival(pose: Pose, target: Pose) -> Pose:
+    """The target, facing its own way only if the robot is about on that line."""
+    heading_deg = travel_heading_deg(pose, target)
+    is_lined_up = (
+        abs(wrap_deg(target.heading_deg - heading_deg)) < _LINE_UP_DEG
+        and abs(target.offset_mm(pose)[1]) < _LINE_UP_MM
+    )
+    return target if is_lined_up else target._replace(heading_deg=heading_deg)
 
 
 def beginning(leg: Leg, start: Pose, most_mm: float, most_deg: float) -> Leg:
@@ -105,11 +121,6 @@ def beginning(leg: Leg, start: Pose, most_mm: float, most_deg: float) -> Leg:
     way = start._replace(heading_deg=start.bearing_deg(leg.end))
     end = way.advanced(most_mm)._replace(heading_deg=leg.end.heading_deg)
     return replace(leg, distance_mm=math.copysign(most_mm, leg.distance_mm), end=end)
-
-
-def _longest_mm(veer_deg_per_m: float) -> float:
-    radius_mm = 1000 / math.radians(abs(veer_deg_per_m))
-    return max(_UNDIVIDED_MM, math.sqrt(8 * radius_mm * _MOST_BOW_MM))
 
 
 def _first_turn_deg(to_hit_deg: float, to_end_square_deg: float, tolerance_deg: float) -> float:

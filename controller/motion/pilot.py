@@ -17,6 +17,7 @@ from controller.motion.course import (
     good_enough,
     next_leg,
     travel_heading_deg,
+    waypoint,
 )
 from controller.motion.drive_controller import has_wandered
 from controller.motion.faults import MayPass, NeedsPerson, NotAsRemembered, Strayed, Unfit, WrongTag
@@ -38,6 +39,8 @@ _MOST_UNSEEN_MM = 25.0  # in legs so short that each is over before the limiter 
 _WIGGLE_DEG = 12.0
 _WIGGLE_PAUSE_S = 1.0
 _GENTLE_MM, _GENTLE_DEG = 14.0, 15.0  # enough to see, and less than the gap to a neighbour
+# In one long drive, a robot that cannot be steered slips so far aside that it arrives later.
+_UNSTEERED_CELLS = 1.25
 _STEP_DEG = 90.0
 _STEP_SHARE, _LAST_STEP_MM = 0.7, 60.0  # no step near the target is long enough to overshoot far
 _TELLING_MM = 45.0  # of each wheel's way; after that much, a wrong memory has shown
@@ -154,12 +157,13 @@ class Pilot(Mover):
             target = target._replace(heading_deg=heading_deg)
             tolerance = Tolerance(tolerance.mm, 360)
         self.legs = interruptions = stalls = 0
-        unseen_mm = 0.0
+        unseen_mm, cell_mm = 0.0, self._limiter.surroundings.mat.cell_mm
         while True:
-            if _detour_mm(start, pose, target) > self._limiter.surroundings.mat.cell_mm:
+            if _detour_mm(start, pose, target) > cell_mm:
                 raise Strayed(self.name)  # the way on from here has not been planned
-            near = good_enough(tolerance, self.legs)
-            leg = next_leg(pose, target, near, self._controller.veer_deg_per_m)
+            near, veer = good_enough(tolerance, self.legs), self._controller.veer_deg_per_m
+            aim = target if veer is None else waypoint(pose, target, _UNSTEERED_CELLS * cell_mm)
+            leg = next_leg(pose, aim, near, veer)
             if leg is None:
                 return
             if self.legs >= _MOST_LEGS or interruptions >= _MOST_INTERRUPTIONS:
@@ -191,7 +195,7 @@ class Pilot(Mover):
                 pose = await self._wiggle(PATIENCE_S if stalls < _MOST_STALLS else 0.0)
             elif self._limiter.cut_short:
                 interruptions += 1
-            elif leg == whole:
+            elif leg == whole and (aim is target or isinstance(leg, Turn)):
                 self.legs += 1
 
     def _safe_part(self, leg: Leg, start: Pose) -> Leg:

@@ -22,7 +22,6 @@ _CRUISE_PATIENCE_MM = 24.0  # _PATIENCE_S at 150 mm/s
 _LONG_MM = 70.0  # a shorter drive is over before it could be stopped
 _ASIDE_MM, _ASIDE_DEG = 30.0, 22.0
 _BACKWARD_MM = 15.0
-_DRIFT_MM, _DRIFT_AHEAD_MM = 14.0, 200.0  # neighbours' turning circles are 35 mm apart
 
 
 class StallDetector:
@@ -59,16 +58,6 @@ class StallDetector:
         return (
             pose.distance_mm(self._pose) > _SHOWS_MM or abs(pose.turn_deg(self._pose)) > _SHOWS_DEG
         )
-
-
-def is_drifting(start: Pose, end: Pose, pose: Pose) -> bool:
-    """Whether a long drive that cannot be steered had better stop, and take aim again."""
-    way = start._replace(heading_deg=start.bearing_deg(end))
-    ahead_mm, left_mm = way.offset_mm(pose)
-    if min(ahead_mm, start.distance_mm(end) - ahead_mm) < _DRIFT_AHEAD_MM:
-        return False
-    askew = math.radians(way.turn_deg(pose))  # a half turn more if it backs, which tan ignores
-    return abs(left_mm + _DRIFT_AHEAD_MM * math.tan(askew)) > _DRIFT_MM
 
 
 def check_course(robot: str, start: Pose, end: Pose, pose: Pose) -> None:

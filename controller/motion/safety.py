@@ -26,7 +26,7 @@ from controller.motion.efforts import DRIVE_MM_S, Efforts
 from controller.motion.faults import InTheWay, NeedsPerson, PickedUp, Stopped
 from controller.motion.hiding import Shadows
 from controller.motion.pick_up import PickUpDetector
-from controller.motion.progress import StallDetector, check_course, is_drifting
+from controller.motion.progress import StallDetector, check_course
 from controller.motion.space import EDGE, Neighbour, Surroundings
 from controller.motion.track import Track
 from drivers.base import (
@@ -397,9 +397,8 @@ class MotionLimiter:
         try:
             while not move.done():
                 seen = self.track.latest if self.track else None
-                pose = seen.pose if seen else self._start
-                allowance_s = self._allowance_s(pose)
-                if allowance_s <= 0 or is_drifting(self._start, self._end, pose):
+                allowance_s = self._allowance_s(seen.pose if seen else self._start)
+                if allowance_s <= 0:
                     self.cut_short = True
                     return
                 await asyncio.wait([move], timeout=min(allowance_s + 1e-6, _WATCH_S))
