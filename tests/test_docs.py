@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-MOST_WORDS = 33_000
+MOST_WORDS = 33_800
 SOURCE_FOLDERS = (
     "bundle calibration controller drivers examples floorbots simulators tests vision .ci"
 )

@@ -33,6 +33,16 @@ _LARGE_BOARD = """
     .  .  #  .  .  *  .  .
     ^  .  .  .  *  .  .  <
 """
+SHORT_GAME = {
+    "game": "polygon",
+    "rules": {"max_rounds": 2},
+    "board": {"size": "6x6", "items": {"A1": ["flower"]}},
+    "players": [{"name": "red", "start": "B2 north"}, {"name": "blue", "start": "C2 east"}],
+    "rounds": [
+        {"red": "forward, right, forward, left", "blue": "forward, left, forward, right"},
+        {"red": "forward, left, forward", "blue": "forward, right, forward"},
+    ],
+}
 
 
 def arrows_game(*names: str) -> dict[str, Any]:

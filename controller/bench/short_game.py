@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from calibration.mat import Mat
+from controller.bench import lesson
 from controller.bench.harsh import CELL_MM, NAMES, Prepare, document, harsh_table, run_quietly
 from controller.core.tasks import first_of
 from controller.motion.batch import MoveDone, MoveStarted
@@ -23,16 +24,6 @@ from simulators.optics.shutter import SimulatedCamera
 from simulators.referee import Miss
 from simulators.stalls import stall_now_and_then
 
-GAME = {
-    "game": "polygon",
-    "rules": {"max_rounds": 2},
-    "board": {"size": "6x6", "items": {"A1": ["flower"]}},
-    "players": [{"name": "red", "start": "B2 north"}, {"name": "blue", "start": "C2 east"}],
-    "rounds": [
-        {"red": "forward, right, forward, left", "blue": "forward, left, forward, right"},
-        {"red": "forward, left, forward", "blue": "forward, right, forward"},
-    ],
-}
 _PUT_DOWN_MM, _PUT_DOWN_DEG = 5.0, 3.0  # standard deviations of a hand; guesses
 
 
@@ -74,7 +65,11 @@ def weeks(conditions: Conditions, seeds: Sequence[int], count: int) -> list[list
 async def _play(
     conditions: Conditions, seed: int, rng: Random, store: CalibrationStore, *, exactly: bool
 ) -> ShortGame:
-    plan, result, clock = read_game(document(**GAME)), ShortGame(), asyncio.get_running_loop().time
+    plan, result, clock = (
+        read_game(document(**lesson.SHORT_GAME)),
+        ShortGame(),
+        asyncio.get_running_loop().time,
+    )
     mat, assignment = Mat.printed(*plan.game.size, CELL_MM), {it: it for it in NAMES[:2]}
     off_mm, off_deg = (0.0, 0.0) if exactly else (_PUT_DOWN_MM, _PUT_DOWN_DEG)
     poses = {

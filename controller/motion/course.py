@@ -22,8 +22,8 @@ _NUDGE_MISS_SHARE, _NUDGE_TOLERANCES = 0.8, 3  # a nudge has little error, and s
 _GIVE_SHARE = 0.1  # of the tolerance, to the side, for the sake of arriving square
 # Pilots stop well inside the tolerance, since the camera has errors of its own. These shares keep
 # the truth within 5% of a cell and 3 degrees, and grow only when a robot keeps missing.
-_FIRST_SHARE_MM, _FIRST_SHARE_DEG = 0.44, 0.5
-_FINEST_MM, _FINEST_SHARE = 6.0, 0.53  # on small cells, less is lost in the camera's noise
+_FIRST_SHARE_MM, _FIRST_SHARE_DEG = 0.53, 0.5
+_STEERED_SHARE_MM, _FINEST_MM = 0.44, 6.0  # wheels without encoders show the tag's place less well
 _FUSSY_LEGS, _SHARE_PER_LEG, _LAST_SHARE = 7, 0.03, 0.85
 
 
@@ -50,10 +50,12 @@ class Drive:
 Leg = Turn | Drive
 
 
-def good_enough(tolerance: Tolerance, legs: int) -> Tolerance:
+def good_enough(tolerance: Tolerance, legs: int, *, is_steered: bool = True) -> Tolerance:
     """How near a robot must be seen to rest, after so many legs of one move."""
     more = _SHARE_PER_LEG * max(0, legs - _FUSSY_LEGS)
-    share_mm = max(_FIRST_SHARE_MM, min(_FINEST_SHARE, _FINEST_MM / tolerance.mm))
+    share_mm = _FIRST_SHARE_MM
+    if is_steered:
+        share_mm = min(share_mm, max(_STEERED_SHARE_MM, _FINEST_MM / tolerance.mm))
     return Tolerance(
         tolerance.mm * min(_LAST_SHARE, share_mm + more),
         tolerance.deg * min(_LAST_SHARE, _FIRST_SHARE_DEG + more),

@@ -148,10 +148,9 @@ class DistanceController(DriveController):
         if isinstance(leg, Drive):
             veer_deg = observed.turn_deg - leg.aim_deg
             self._veer.learn([got / 1000], veer_deg, _NOISE + _SLIP * abs(got) / 2)
-            if leg.aim_deg:
-                return  # a small turn is slow to show
-        if not observed.stall_s and (onset_s := observed.onset_s):
+        if not observed.stall_s and (onset_s := self._seen_delay_s(leg, observed)):
             self.delay_s = nudged_delay_s(self.delay_s, onset_s)
 
-    def _seen_delay_s(self, observed: Observed) -> float | None:
-        return observed.onset_s
+    def _seen_delay_s(self, leg: Leg, observed: Observed) -> float | None:
+        is_aimed = isinstance(leg, Drive) and leg.aim_deg  # and a small turn is slow to show
+        return None if is_aimed else observed.onset_s

@@ -65,7 +65,7 @@ class DriveController(ABC):
     def _learn(self, leg: Leg, observed: Observed) -> None: ...
 
     @abstractmethod
-    def _seen_delay_s(self, observed: Observed) -> float | None:
+    def _seen_delay_s(self, leg: Leg, observed: Observed) -> float | None:
         """Of the last move."""
 
     async def find_middle(self, start: Pose) -> Pose:
@@ -91,7 +91,7 @@ class DriveController(ABC):
             observed = self._learn_mount(observed, about)
         self._learn(leg, observed)
         if limiter.is_step and observed.moved and not track_of(limiter).freshness.is_late:
-            self._retime(observed)
+            self._retime(leg, observed)
         return observed.end
 
     def is_as_remembered(self, leg: Leg, observed: Observed) -> bool:
@@ -110,9 +110,9 @@ class DriveController(ABC):
             and abs(self._fit.slid_mm(observed)) < room_mm
         )
 
-    def _retime(self, observed: Observed) -> None:
+    def _retime(self, leg: Leg, observed: Observed) -> None:
         """Today's camera may be quicker or far slower than the one that we remember."""
-        if seen_s := self._seen_delay_s(observed):
+        if seen_s := self._seen_delay_s(leg, observed):
             least_s = seen_s - observed.stall_s - _TIMED_WITHIN_S
             self.delay_s = min(seen_s + _TIMED_WITHIN_S, max(least_s, self.delay_s))
 

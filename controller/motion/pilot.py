@@ -161,7 +161,8 @@ class Pilot(Mover):
         while True:
             if _detour_mm(start, pose, target) > cell_mm:
                 raise Strayed(self.name)  # the way on from here has not been planned
-            near, veer = good_enough(tolerance, self.legs), self._controller.veer_deg_per_m
+            veer = self._controller.veer_deg_per_m
+            near = good_enough(tolerance, self.legs, is_steered=veer is None)
             aim = target if veer is None else waypoint(pose, target, _UNSTEERED_CELLS * cell_mm)
             leg = next_leg(pose, aim, near, veer)
             if leg is None:
@@ -184,6 +185,8 @@ class Pilot(Mover):
                 interruptions += 1
                 continue
             whole, leg = leg, self._safe_part(leg, pose)
+            if isinstance(whole, Drive) and not crowder and (leg != whole or aim is not target):
+                self._limiter.check_way(pose, target)  # no part of a way that is barred
             before, pose = pose, await self._run(leg, pose, speed)
             log.debug("%s: %s, now at %s", self.name, leg, pose)
             unseen_mm = 0.0 if self._has_moved(before, pose) else unseen_mm + self._length_mm(leg)
@@ -202,8 +205,8 @@ class Pilot(Mover):
         if not self._track.freshness.is_proven or (isinstance(leg, Drive) and not self._has_driven):
             gentle = beginning(leg, start, _GENTLE_MM, _GENTLE_DEG)
             return (
-                replace(gentle, is_brisk=True)
-                if isinstance(gentle, Drive) and gentle != leg
+                replace(gentle, aim_deg=0.0, is_brisk=gentle != leg)
+                if isinstance(gentle, Drive)
                 else gentle
             )
         if self._limiter.must_step(self._controller.delay_s):

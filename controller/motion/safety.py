@@ -53,6 +53,7 @@ _LONGEST_STEERED_DELAY_S = 0.85  # at speed 1 it uses up those millimetres
 LONGEST_STEP_MM = 100.0
 """Of a move that is over before any picture shows it."""
 _UNDER_WAY_S = 0.3  # over twice the simulator's slowest spin-up
+_RAMP_S = 0.12  # by which reaching twice the usual speed takes longer; a SPIKE's
 _WATCH_S = 0.03
 BYSTANDER_GONE_S = 2.0
 _SCREENS_WITHIN_S = 0.5  # a neighbour's last few millimetres do not count as a move
@@ -316,6 +317,13 @@ class MotionLimiter:
             delay_s > _LONGEST_STEERED_DELAY_S or not self.track.freshness.is_proven
         )
 
+    def check_way(self, start: Pose, end: Pose) -> None:
+        """Raises InTheWay."""
+        around = self.surroundings
+        spare_mm = around.spare_mm / 2 if self.pick_up else 0.0  # for a neighbour that was nudged
+        if what := around.obstruction(start, end, spare_mm):
+            raise InTheWay(_make_room(self.name, what), self.name)
+
     def begin(
         self, start: Pose, delay_s: float, end: Pose | None = None, speed_mm_s: float = DRIVE_MM_S
     ) -> None:
@@ -329,16 +337,14 @@ class MotionLimiter:
         if self.track is None:
             return
         self._end = end or start
-        around = self.surroundings
-        spare_mm = around.spare_mm / 2 if self.pick_up else 0.0  # for a neighbour that was nudged
-        if what := around.obstruction(start, self._end, spare_mm):
-            raise InTheWay(_make_room(self.name, what), self.name)
+        self.check_way(start, self._end)
         self._borrow_answer(self.track)
         self.track.wheels_started()
         self.is_step = (
             self.must_step(delay_s) and start.distance_mm(self._end) < LONGEST_STEP_MM + 1
         )
-        shows_s = math.inf if self.is_step else self._clock() + delay_s
+        ramp_s = _RAMP_S * max(0.0, self._speed - 1)
+        shows_s = math.inf if self.is_step else self._clock() + delay_s + ramp_s
         self._start, self._braking_mm = start, max(DRIVE_MM_S, speed_mm_s) * _STOP_WITHIN_S
         self._stall_detector = StallDetector(start, self._end, shows_s, speed_mm_s)
         within_s = min(_STOP_WITHIN_S, _MOST_UNSEEN_MM / speed_mm_s)

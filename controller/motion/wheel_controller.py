@@ -123,7 +123,7 @@ class WheelController(DriveController):
         if delay_s := seen_delay_s(self.last_move, observed):
             model.delay_s = nudged_delay_s(model.delay_s, delay_s)
 
-    def _seen_delay_s(self, observed: Observed) -> float | None:
+    def _seen_delay_s(self, leg: Leg, observed: Observed) -> float | None:
         return seen_delay_s(self.last_move, observed, least_mm=0.0) if self.last_move else None
 
     async def twitch(self) -> bool:

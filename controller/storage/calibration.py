@@ -24,7 +24,8 @@ _LONGEST_WAIT_S = 0.02 if sys.platform == "win32" else None
 class _Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
+    """Version 1 lacks `spin_start_mm` and `leads_s`, which then begin at zero."""
     motion: Annotated[WheelCalibration | DistanceCalibration, Field(union_mode="left_to_right")]
 
 

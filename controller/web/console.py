@@ -144,14 +144,21 @@ class Console:
         self.changed()
 
     async def start(
-        self, plan: GameFile, table_name: str, table: AnyTable, lay_out: bool, *, wall_clock: bool
+        self,
+        plan: GameFile,
+        table_name: str,
+        table: AnyTable,
+        stops: int,
+        *,
+        lay_out: bool,
+        wall_clock: bool,
     ) -> None:
-        """The game before goes on if this one cannot be saved. See `_play` for `lay_out`."""
+        """The game before goes on if this one cannot be saved. See `_play` and `_switching_to`."""
         async with self._changing:
             id = secrets.token_hex(4)
             note = as_json(self._note(id, table_name, self.classroom.lesson.school_class.name))
             journal = Journal.create(games_folder(), plan.setup, console=note)
-            async with self._switching_to(table, left=True) as chosen:
+            async with self._switching_to(table, stops, left=True) as chosen:
                 session = Session(plan, chosen, journal, self._game_changed)
                 session.clocks.by_wall_clock = wall_clock
                 self._play(session, table_name, id, lay_out)
@@ -222,7 +229,7 @@ class Console:
         table, mat = await asyncio.to_thread(self.tables.for_queue, name)
         async with self._changing:
             before = self.classroom.queue
-            async with self._switching_to(table, left=False) as chosen:
+            async with self._switching_to(table, stops, left=False) as chosen:
                 queue = self.classroom.start_queue(name, chosen, mat)
                 queue.waiting = before.waiting if before else []
                 if note:
@@ -230,7 +237,7 @@ class Console:
                     queue.controls.paused = note.paused
                 self.classroom.interrupted = self.classroom.spotlight = None
                 self.apply_settings()
-                if self.stops != stops or (note and note.stopped):  # or robots would drive unasked
+                if note and note.stopped:
                     self.stop()
         self.classroom.changed()
 
@@ -348,13 +355,22 @@ class Console:
                 session.halt(error)
 
     @asynccontextmanager
-    async def _switching_to(self, table: AnyTable, *, left: bool) -> AsyncIterator[AnyTable]:
-        """From the wizard, a game or the queue. Gives the table that is open, if it is the same."""
+    async def _switching_to(
+        self, table: AnyTable, stops: int, *, left: bool
+    ) -> AsyncIterator[AnyTable]:
+        """From the wizard, a game or the queue. Gives the table that is open, if it is the same.
+
+        Starting takes seconds, and robots then drive unasked. So any STOP since there were so
+        many `stops` holds for the next user too.
+        """
         await self.wizard.close()
         await self._stop_playing(left=left, keep_table=True)
         try:
-            yield await self._kept.instead_of(table)
-            await asyncio.sleep(0)  # for its next user to open it
+            yield (chosen := await self._kept.instead_of(table))
+            if self.stops != stops:
+                self.stop()
+            if chosen is not table:
+                await asyncio.sleep(0)  # for its next user to open it
         finally:
             await self._kept.release()
 

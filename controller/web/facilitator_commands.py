@@ -64,9 +64,7 @@ async def new(
     if entry == "camera":
         await console.cards.load(plan.game)
     console.settings = replace(console.settings, entry=entry or console.settings.entry)
-    await console.start(plan, table, new_table, lay_out, wall_clock=wall_clock)
-    if console.stops != stops:  # starting takes seconds, and robots then drive unasked
-        console.stop()
+    await console.start(plan, table, new_table, stops, lay_out=lay_out, wall_clock=wall_clock)
 
 
 @for_facilitator

@@ -25,7 +25,9 @@ class KeptTable:
     async def keep(self, table: AnyTable) -> None:
         """Call it before its user closes it. Simulated robots are quicker to make anew."""
         await self.release()
-        if not isinstance(table, Screen) and table.is_working and not table.config.simulated:
+        if isinstance(table, Screen) or not table.is_working:
+            return
+        if table.config.linked_robots or table.config.has_real_cameras:
             self._table = await self._opened.enter_async_context(table.open())
             self._expiry = asyncio.create_task(self._expire())
 

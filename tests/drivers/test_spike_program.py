@@ -18,6 +18,7 @@ TICK_S = 0.035  # one of them looks every 10 ms, and the other every 20
 # Each is an order, something done to the hub, or seconds to wait.
 SCRIPTS = {
     "moves": [b"m 1 100 100", 1.5, b"m 2 -60 60", 1, b"m 3 -2 -2", 0.5, b"m 4 0 30", 1],
+    "speeds": [b"m 1 100 100 150", 1.5, b"m 2 300 300 490", 1, b"m 3 100 100", 1],
     "repeats": [b"m 1 50 50", 0.3, b"m 1 50 50", 1, b"m 1 50 50", b"b 2 440 100", 0.1] * 2,
     "stop": [b"m 1 900 900", 0.5, b"l 2 9 0", 0.1, b"m 3 0 0", 0.5],
     "replaced": [b"m 1 900 900", 0.5, b"m 2 200 200", 0.5, b"m 2 200 200", 1],

@@ -16,7 +16,7 @@ from controller.coding.source import cost_of
 from controller.coding.worker import _pool
 from controller.engine.game import Programme
 from controller.games.polygon.rules.drafting import Equip
-from controller.motion.coordinator import Coordinator
+from controller.motion.arranger import Arranger
 from controller.storage.game_file import read_opening
 from tests.support.command import floorbots
 from tests.support.mission_search import WAYS, Delivery, cell, cheapest
@@ -221,13 +221,13 @@ def test_the_command_drives_a_robot_and_lists_the_missions_that_need_code(
 @pytest.fixture
 def driven_to(monkeypatch):
     """The cells that robots were driven to."""
-    cells, drive = [], Coordinator._drive
+    cells, drive = [], Arranger.drive
 
-    async def noted(self, name, cell, facing):
-        await drive(self, name, cell, facing)
+    async def noted(self, name, cell, *more):
+        await drive(self, name, cell, *more)
         cells.append(str(cell))
 
-    monkeypatch.setattr(Coordinator, "_drive", noted)
+    monkeypatch.setattr(Arranger, "drive", noted)
     return cells
 
 

@@ -11,7 +11,7 @@ from controller.session.screen import Screen
 from simulators.clock import run_in_virtual_time
 from tests.support.faults.hand import Hand
 from tests.support.queues import harsh_empty_table, run_of, running_queue
-from tests.support.tables import Room, simulated_table, truth, until
+from tests.support.tables import Room, is_on, simulated_table, truth, until
 from tests.support.virtual import virtual
 from tests.tools.queued_runs import lesson
 
@@ -90,7 +90,7 @@ async def test_robots_take_turns_and_only_the_one_that_runs_shines_in_the_childs
         for child, robot in (4, "red"), (2, "blue"):
             queue.add(run_of(child, "turns-1", "forward"))
             run = await until_over(queue, child)
-            await asyncio.sleep(1)  # for the last colour to cross the link
+            await asyncio.sleep(2.5)  # for its tune to end
             lamps = {it: truth(queue.table, it).emulator.light for it in ("red", "blue")}
             colour = SEAT_COLOURS[list(SEAT_COLOURS)[child]].lamp
             assert run.robot == robot
@@ -183,3 +183,18 @@ def test_random_programmes_on_four_mixed_robots_need_no_hands_and_touch_nothing(
     outcome = run_in_virtual_time(lesson(seed, runs))
     assert (outcome.failures, len(outcome.took_s), len(outcome.robots)) == ([], runs, 4)
     assert outcome.least_gap_mm > 0
+
+
+@virtual
+async def test_the_next_robot_takes_its_place_while_one_runs():
+    async with with_robots("mbot", "mbot") as queue:
+        for child in range(3):
+            queue.add(run_of(child, "arrows-6"))
+        await until_over(queue, 0)
+        await until(lambda: queue.running and 1 in queue.running.queued.children)
+        await until(lambda: len(driven(queue)) == 2 and not queue.running.is_over)
+        start = queue.waiting[0].rung.mission.attempt(queue.waiting[0].answer).start
+        await until(lambda: not queue.waiting)
+        assert is_on(queue.table, queue.running.robot, start)
+        await until_over(queue, 2)
+        assert not queue.table.backend.simulation.referee.fouls

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from controller.motion.pilot import Pilot
+from controller.storage.archive import games_folder
 from controller.storage.saved_game import read_journal
 from tests.support.command import EXAMPLES, floorbots, write_yaml
 from vision.sources import read_frames
@@ -55,6 +57,27 @@ def test_json_has_the_agreed_keys(capfd, tmp_path):
         },
         "items": {"C3": ["flower"]},
     }
+
+
+@pytest.mark.parametrize("speed", ["0.4", "2.1", "nan", "fast"])
+def test_a_speed_outside_the_range_is_refused(capfd, tmp_path, speed):
+    result = floorbots(capfd, "run", small_game(tmp_path), "--table", "sim", "--speed", speed)
+    assert (result.status, "--speed" in result.err) == (2, True)
+
+
+def test_the_speed_reaches_the_robots_and_is_kept_for_resuming(capfd, tmp_path, monkeypatch):
+    speeds, go_to = set(), Pilot.go_to
+
+    def note_speed(pilot, target, **options):
+        speeds.add(options["speed"])
+        return go_to(pilot, target, **options)
+
+    monkeypatch.setattr(Pilot, "go_to", note_speed)
+    result = floorbots(capfd, "run", small_game(tmp_path), "--table", "sim", "--speed", "0.75")
+    assert result.status == 0
+    assert 0.75 in speeds <= {0.75, 1.5}
+    (journal,) = games_folder().glob("*.jsonl")
+    assert json.loads(journal.read_text("utf-8").splitlines()[0])["notes"]["run"]["speed"] == 0.75
 
 
 def test_a_name_that_looks_like_markup_stays_text(capfd, tmp_path):

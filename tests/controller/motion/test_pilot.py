@@ -1,6 +1,7 @@
 """Robots that have never been calibrated, and robots that are not what the pilot remembers."""
 
 import asyncio
+from functools import partial
 from random import Random
 
 import pytest
@@ -9,7 +10,7 @@ from calibration.motion import Mount
 from calibration.pose import Pose
 from controller.engine.events import Cue
 from controller.motion.choreography import Action
-from controller.motion.faults import NeedsPerson
+from controller.motion.faults import NeedsPerson, NotAsRemembered
 from controller.motion.mover import TUNES
 from controller.motion.observing import Observed
 from controller.motion.track import Track
@@ -320,3 +321,46 @@ def test_one_noisy_picture_is_not_taken_for_the_start_of_a_move():
     poses = [Pose(x_mm, 0, 0) for x_mm in (0, 2, 0, 0, 4, 9, 12)]
     sightings = [Sighting(pose, index / 10, 0, 1.0) for index, pose in enumerate(poses)]
     assert Observed(poses[0], poses[-1], 0.0, sightings, 100, Mount()).onset_s == 0.4
+
+
+@pytest.mark.parametrize("change", ["plugs", "tag", "links"])
+@virtual
+async def test_a_remembered_robot_that_has_changed_does_not_get_far_on_its_first_move(
+    change, tmp_path
+):
+    poses, store = HOME | {"blue": Pose(875, 625, 90)}, CalibrationStore(tmp_path)
+    table_of = partial(
+        ready_table, ["mbot"] * 2, ["C3 north", "D3 north"], poses=poses, store=store
+    )
+    async with table_of(prepare=with_motors()):
+        pass
+
+    def prepare(simulation):
+        with_motors(plugs_swapped=change == "plugs")(simulation)
+        red, blue = simulation.world.robots.values()
+        if change == "tag":
+            red.mount = Pose(0, 0, 90)
+            red.emulator.body.place(Pose(625, 625, 0))  # so it seems to face north, but faces blue
+        elif change == "links":
+            red.link, blue.link = blue.link, red.link
+
+    async with table_of(prepare=prepare) as table:
+        with pytest.raises(NotAsRemembered):
+            await table.fleet.robots["red"].go_to(table.coordinator.pose_of(place("C4 north")))
+        assert all(truth(table, it).pose.distance_mm(poses[it]) < 22 for it in poses)
+        assert not table.backend.simulation.referee.fouls
+
+
+@virtual
+async def test_new_robots_that_are_far_apart_learn_at_the_same_time():
+    took_s = []
+    for starts in (
+        ["A1 north", "A6 east", "F6 south", "F1 west"],
+        ["B2 north", "B3 east", "C3 south", "C2 west"],
+    ):
+        began_s = now_s()
+        async with harsh_table(simulated_table(["root"] * 4), open_game(starts), 1) as table:
+            await table.connect()
+            await table.coordinator.warm_up()
+            took_s.append(now_s() - began_s)
+    assert took_s[0] < 0.7 * took_s[1]

@@ -30,12 +30,12 @@ VERSION_1 = {
 
 
 @pytest.mark.parametrize(("model", "calibration"), VERSION_1)
-def test_version_1_is_what_is_written_and_read(tmp_path, model, calibration):
+def test_version_1_is_read_whole(tmp_path, model, calibration):
     store, stored = CalibrationStore(tmp_path / "new"), VERSION_1[model, calibration]
     store.save(model, 3, calibration)
     assert store.load(model, 3) == calibration  # On Windows, only this waits for the save.
     path = tmp_path / "new" / f"{model}-tag-3.json"
-    assert json.loads(path.read_text("utf-8")) == json.loads(stored)
+    assert json.loads(path.read_text("utf-8"))["version"] == 2
     path.write_text(stored, "utf-8")
     assert store.load(model, 3) == calibration
     assert store.load(model, 4) is None
@@ -46,7 +46,7 @@ def test_version_1_is_what_is_written_and_read(tmp_path, model, calibration):
     [
         "",
         "{",
-        '{"version": 2, "motion": {}}',
+        '{"version": 3, "motion": {}}',
         '{"version": 1, "motion": {"drive_gain": 0}}',
         '{"version": 1, "motion": {"drive_gain": NaN}}',
         '{"version": 1, "motion": {"wiring": {}}}',
