@@ -98,6 +98,8 @@ class WheelCalibration:
     leads_s: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """How much sooner it must be stopped than the delay suggests, if it coasts for longer than it
     takes to spin up: in a turn, on a drive, and what a drive at twice the usual speed adds."""
+    fastest_mm_s: float = 0.0
+    """Of the drives that it has learned from."""
 
     def flipped(self) -> Self:
         """The same robot, with its other end called its front."""

@@ -77,6 +77,7 @@ class WheelModel:
             known = WheelCalibration(Wiring(), wheel, wheel, _FIRST_DELAY_S)
         self.wiring = known.wiring
         self.delay_s = known.delay_s
+        self.fastest_mm_s = known.fastest_mm_s
         self.start_efforts = [known.left.start_effort, known.right.start_effort]
         self._leads = Regression(known.leads_s, lead_sigmas_s, _LEAD_DRIFTS_S)
         self._fits = [
@@ -88,7 +89,13 @@ class WheelModel:
         left, right = (Wheel(self.start_efforts[i], *self._fits[i].weights) for i in (0, 1))
         turn_s, drive_s, fast_s = self._leads.weights
         return WheelCalibration(
-            self.wiring, left, right, self.delay_s, None, (turn_s, drive_s, fast_s)
+            self.wiring,
+            left,
+            right,
+            self.delay_s,
+            None,
+            (turn_s, drive_s, fast_s),
+            self.fastest_mm_s,
         )
 
     def speeds_mm_s(self, efforts: Pair) -> Pair:

@@ -253,7 +253,9 @@ class Pilot(Mover):
 
     def _fell_short(self, drive: Drive, pose: Pose) -> bool:
         short_mm = pose.offset_mm(drive.end)[0] * math.copysign(1, drive.distance_mm)
-        is_explained = self._limiter.cut_short and not self._limiter.was_stalling
+        limiter, seen_mm = self._limiter, abs(drive.distance_mm) - short_mm
+        is_all_seen = seen_mm > limiter.least_driven_mm - _MOST_UNSEEN_MM
+        is_explained = limiter.cut_short and not limiter.was_stalling and is_all_seen
         return short_mm > _MOST_UNSEEN_MM and not is_explained
 
     def _length_mm(self, leg: Leg) -> float:

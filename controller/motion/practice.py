@@ -15,7 +15,7 @@ from controller.motion.space import EDGE, off_centre_mm
 
 ROAM_MM = 150.0
 """A calibrating robot's turning point stays this near to where it began."""
-PROBE_ROAM_MM, WARM_UP_ROAM_MM = 50.0, 80.0
+PROBE_ROAM_MM, WARM_UP_ROAM_MM = 30.0, 80.0
 """And this near while it only probes and turns, or warms up for a game."""
 
 # Guesses that hold over the simulator's range of robots, unless a line gives another origin.

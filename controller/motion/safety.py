@@ -53,7 +53,8 @@ _LONGEST_STEERED_DELAY_S = 0.85  # at speed 1 it uses up those millimetres
 LONGEST_STEP_MM = 100.0
 """Of a move that is over before any picture shows it."""
 _UNDER_WAY_S = 0.3  # over twice the simulator's slowest spin-up
-_RAMP_S = 0.12  # by which reaching twice the usual speed takes longer; a SPIKE's
+_RAMP_S = 0.12  # what a robot that ramps its own speed adds at twice the usual; a SPIKE's
+_SETTING_OFF_S, _LEAST_SPEED_SHARE = 0.15, 0.8  # of the slowest simulated robots, on carpet
 _WATCH_S = 0.03
 BYSTANDER_GONE_S = 2.0
 _SCREENS_WITHIN_S = 0.5  # a neighbour's last few millimetres do not count as a move
@@ -260,6 +261,8 @@ class MotionLimiter:
         """Whether that was because fresh pictures showed no progress."""
         self.was_stalling = False
         """Whether its last picture showed no progress, even if it was too soon to be sure."""
+        self.least_driven_mm = 0.0
+        """How far its wheels must have taken it, by the time for which they ran."""
         self.is_step = False
         """Whether it was so short that it did not rely on knowing how late the pictures are."""
         self._driver = driver
@@ -267,8 +270,8 @@ class MotionLimiter:
         self._clock = asyncio.get_running_loop().time
         self._start = self._end = Pose(0.0, 0.0, 0.0)
         self._stall_detector = StallDetector(self._start, self._end, 0.0, 0.0)
-        self._blind_s = self._delay_s = self._braking_mm = 0.0
-        self._speed = 1.0
+        self._blind_s = self._delay_s = self._braking_mm = self._speed_mm_s = 0.0
+        self._speed, self._ramp_s = 1.0, _RAMP_S * isinstance(driver, DistanceDriver)
         driver.on_alarm = self._alarm
         if track:
             track.is_screened = lambda: monitor.is_screened(track, self.profile, floor)
@@ -303,7 +306,7 @@ class MotionLimiter:
     def allow_speed(self, speed: float, delay_s: float, usual_mm_s: float = DRIVE_MM_S) -> float:
         """As much of it as lets the robot stop in time. With no camera it is always 1."""
         if self.track:
-            top_mm_s = _MOST_UNSEEN_MM / (delay_s + self._least_blind_s)
+            top_mm_s = _MOST_UNSEEN_MM / (delay_s + self._ramp_s + self._least_blind_s)
             top_mm_s = min(top_mm_s, _TRACKS_PER_S * self.profile.track_mm)
             self._speed = min(speed, max(1.0, top_mm_s / usual_mm_s))
         if isinstance(self._driver, DistanceDriver):
@@ -333,7 +336,7 @@ class MotionLimiter:
         """
         self._monitor.check()
         self.cut_short = self.stalled = self.was_stalling = False
-        self._delay_s = delay_s
+        self._delay_s, self._speed_mm_s, self.least_driven_mm = delay_s, speed_mm_s, 0.0
         if self.track is None:
             return
         self._end = end or start
@@ -343,7 +346,7 @@ class MotionLimiter:
         self.is_step = (
             self.must_step(delay_s) and start.distance_mm(self._end) < LONGEST_STEP_MM + 1
         )
-        ramp_s = _RAMP_S * max(0.0, self._speed - 1)
+        ramp_s = self._ramp_s * max(0.0, self._speed - 1)
         shows_s = math.inf if self.is_step else self._clock() + delay_s + ramp_s
         self._start, self._braking_mm = start, max(DRIVE_MM_S, speed_mm_s) * _STOP_WITHIN_S
         self._stall_detector = StallDetector(start, self._end, shows_s, speed_mm_s)
@@ -425,6 +428,8 @@ class MotionLimiter:
         if self.pick_up:
             self.pick_up.note_driving()
         seen = self.track.latest
+        driven_s = self._clock() - self.track.told_s - _SETTING_OFF_S
+        self.least_driven_mm = _LEAST_SPEED_SHARE * self._speed_mm_s * driven_s
         if self.pick_up and seen:
             check_course(self.name, self._start, self._end, seen.pose)
         ahead_mm = max(-self._braking_mm, min(self._braking_mm, pose.offset_mm(self._end)[0]))

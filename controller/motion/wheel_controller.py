@@ -8,9 +8,9 @@ from dataclasses import replace
 from calibration.motion import Mount, WheelCalibration, Wiring
 from calibration.pose import Pose, wrap_deg
 from calibration.wheels import Stretch, WheelModel
-from controller.motion.course import Drive, Leg
+from controller.motion.course import STEERABLE_MM, Drive, Leg
 from controller.motion.drive_controller import DriveController, nudged_delay_s
-from controller.motion.efforts import Efforts
+from controller.motion.efforts import DRIVE_MM_S, Efforts
 from controller.motion.faults import Handled, MadeNoSense
 from controller.motion.mount import MountFit, blames_plugs
 from controller.motion.observing import MOVED_MM, Observed, does_not_move, observe, was_handled
@@ -37,6 +37,7 @@ _STUCK_SHARE = 0.25
 _TELLING_S = 0.12  # link jitter can swallow most of a shorter pulse
 _RAISE_STEPS = 0.6
 _MOST_RAISE = 0.12  # covers a battery that has lost a fifth of its voltage
+_SPEED_STEP = 1.35  # beyond the fastest that it has driven; farther off, the model is a guess
 _RELAX = 0.05  # share of a raised start effort that each good move gives back
 
 
@@ -70,7 +71,8 @@ class WheelController(DriveController):
 
     async def move(self, leg: Leg, start: Pose, speed: float = 1.0) -> None:
         limiter, model = self._limiter, self.model
-        speed = limiter.allow_speed(speed, model.delay_s)
+        known_speed = max(1.0, _SPEED_STEP * model.fastest_mm_s / DRIVE_MM_S)
+        speed = limiter.allow_speed(min(speed, known_speed), model.delay_s)
         steering = self._steering = LegSteering(leg, start, model, limiter.profile, speed)
         end = leg.end if isinstance(leg, Drive) else None
         limiter.begin(start, model.delay_s, end, steering.wheel_speed_mm_s)
@@ -114,6 +116,8 @@ class WheelController(DriveController):
                 model.learn(move, side, rolled_mm[side])
         if all(turned) and not (self._limiter.cut_short or observed.stall_s):
             self._learn_timing(observed)
+            if abs(observed.distance_mm) > STEERABLE_MM:
+                model.fastest_mm_s = max(model.fastest_mm_s, abs(observed.distance_mm) / lasted_s)
 
     def _learn_timing(self, observed: Observed) -> None:
         model, steering = self.model, self._steering
@@ -161,17 +165,14 @@ class WheelController(DriveController):
         return False
 
     async def find_middle(self, start: Pose) -> Pose:
-        """Each wheel rolls far enough to show where its fellow is.
-
-        That one is dragged a little, which cancels out if there is room for both to go one way.
-        """
+        """One wheel rolls out and the other back, each far enough to show where its fellow is."""
         limiter, model, pose = self._limiter, self.model, start
         pivot_mm = max(_LEAST_PIVOT_MM, math.radians(_PIVOT_DEG) * limiter.profile.track_mm)
         way = max((1, -1), key=lambda it: abs(limiter.surroundings.room_mm(start, it * pivot_mm)))
-        if (room := abs(limiter.surroundings.room_mm(start, way * pivot_mm)) / pivot_mm) < 1 / 2:
+        if abs(limiter.surroundings.room_mm(start, way * pivot_mm)) < pivot_mm / 2:
             return pose
         left, right = self._probing_efforts()
-        efforts = (way * left, (way if room > 0.9 else -way) * right)
+        efforts = (way * left, -way * right)
         for side, speed_mm_s in enumerate(model.speeds_mm_s(efforts)):
             outputs = model.wiring.outputs(*alone(side, efforts[side]))
             began_s = self._clock()

@@ -25,7 +25,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     version: Literal[1, 2] = 2
-    """Version 1 lacks `spin_start_mm` and `leads_s`, which then begin at zero."""
+    """Version 1 lacks `spin_start_mm`, `leads_s` and `fastest_mm_s`, which then begin at zero."""
     motion: Annotated[WheelCalibration | DistanceCalibration, Field(union_mode="left_to_right")]
 
 

@@ -87,7 +87,7 @@ def test_badly_stuck_tags_are_calibrated_and_remembered_in_a_game(model, tmp_pat
             return await calibrate_all(shop)
 
     for row in run_in_virtual_time(calibrate()):
-        assert row["took_s"] < 30
+        assert row["took_s"] < 50
         assert math.hypot(row["ahead_mm"], row["left_mm"]) < 6
         assert row["turn_deg"] < 1.5
     play(f"calibrated {model}", [model] * 4, [3], USUAL_CELL_MM, target=1, **options)

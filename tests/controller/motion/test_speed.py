@@ -9,7 +9,7 @@ from controller.core.tasks import cancel_all
 from controller.motion.choreography import Action
 from simulators.optics import Viewpoint
 from tests.support.tables import is_on, perform, place, ready_table, truth, until
-from tests.support.virtual import virtual
+from tests.support.virtual import now_s, virtual
 from tests.tools.soak import MOST_STALE_MM
 
 START, GOAL = place("B1 north"), place("B5 north")
@@ -26,7 +26,8 @@ async def top_mm_s(model, speed, lag_s=0.0):
     async with ready_table([model], [str(START)], prepare=prepare) as table:
         table.localizer.cameras[0].lag_s = lag_s
         await perform(table, [Action("red", START.cell, START.cell, it) for it in Facing])
-        await perform(table, [], places={"red": START})
+        for there in (GOAL, START) * 2:  # it works up to its top speed
+            await perform(table, [], places={"red": there})
         table.set_speed(speed)
         driving, ys_mm = asyncio.ensure_future(drive(table)), []
         while not driving.done():
@@ -40,7 +41,7 @@ async def top_mm_s(model, speed, lag_s=0.0):
 @pytest.mark.parametrize("model", ["mbot", "thymio", "finch", "dash", "spike"])
 @virtual
 async def test_speed_2_is_quicker(model):
-    assert await top_mm_s(model, 2) > 1.3 * await top_mm_s(model, 1)
+    assert await top_mm_s(model, 2) > 1.1 * await top_mm_s(model, 1)
 
 
 @pytest.mark.parametrize("model", ["thymio", "finch", "dash", "spike"])
@@ -58,6 +59,15 @@ async def test_a_robot_at_its_limit_goes_no_faster(model, lag_s):
 
 
 @virtual
+async def test_a_robot_that_has_never_driven_fast_does_not_begin_at_speed_2():
+    async with ready_table(["mbot"], [str(START)]) as table:
+        table.set_speed(2)
+        began_s = now_s()
+        await drive(table)
+        assert now_s() - began_s > 1000 / 220
+
+
+@virtual
 async def test_the_consoles_highest_speeds_count_as_2():
     assert await top_mm_s("mbot", 50) == pytest.approx(await top_mm_s("mbot", 2), rel=0.06)
 
@@ -68,6 +78,8 @@ async def test_the_consoles_highest_speeds_count_as_2():
 @virtual
 async def test_at_speed_2_a_robot_still_stops_soon_after_its_picture_fails(model, switch, seed):
     async with ready_table([model], [str(START)], seed) as table:
+        for there in (GOAL, START) * 2:
+            await perform(table, [], places={"red": there})
         table.set_speed(2)
         robot, driving = truth(table, "red"), asyncio.ensure_future(drive(table))
         await until(lambda: robot.pose.y_mm > 430)
