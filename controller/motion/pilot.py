@@ -197,7 +197,10 @@ class Pilot(Mover):
                 stalls, unseen_mm = stalls + 1, 0.0
                 pose = await self._wiggle(PATIENCE_S if stalls < _MOST_STALLS else 0.0)
             elif self._limiter.cut_short:
-                interruptions += 1
+                interruptions, speed = (
+                    interruptions + 1,
+                    min(speed, 1.0),
+                )  # the picture may be failing
             elif leg == whole and (aim is target or isinstance(leg, Turn)):
                 self.legs += 1
 
