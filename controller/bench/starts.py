@@ -23,7 +23,7 @@ from controller.wizard.draft import TableDraft, Use
 from controller.wizard.flow import Flow
 
 _SEEDS = range(900, 920)  # not used for tuning
-_WIZARDS = 4
+_WIZARDS, _WIZARD_GIVES_UP_S = 4, 200.0
 _PYTHON_STARTS_S = 1.0  # which virtual time leaves out; `run` takes about this to reach its robots
 _GLANCE_S = 0.05
 _NEW = "with new robots"
@@ -80,6 +80,8 @@ async def _wizard_s(seed: int) -> tuple[float, float]:
 
     async def until(holds: Callable[[], object]) -> None:
         while not holds():  # noqa: ASYNC110 - the wizard has no events, and time is virtual
+            if clock() > _WIZARD_GIVES_UP_S:
+                raise Unmeasurable("The wizard did not finish. Please report this.")
             await asyncio.sleep(_GLANCE_S)
 
     async def press_next(flow: Flow) -> None:
@@ -88,6 +90,7 @@ async def _wizard_s(seed: int) -> tuple[float, float]:
 
     async def teach(flow: Flow) -> None:
         nonlocal searched_s
+        await until(lambda: any(it.look.mat for it in flow.draft.feeds))
         while flow.step.name != "robots":
             await press_next(flow)
         await until(lambda: flow.robots.tags)

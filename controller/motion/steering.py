@@ -40,7 +40,7 @@ class _Steering(NamedTuple):
 
 
 _CALM = _Steering(0.1, 100.0, 50.0)
-_BRISK = _Steering(0.06, 70.0, 250.0)  # for toios, which would take each slip for a veer
+_BRISK = _Steering(0.06, 70.0, 60.0)  # for toios, which are sent a command with every picture
 _NARROW_MM = 50.0  # on such a track, slip turns a robot faster than calm steering mends it
 
 
