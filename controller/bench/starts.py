@@ -79,7 +79,7 @@ async def _wizard_s(seed: int) -> tuple[float, float]:
     clock, searched_s = asyncio.get_running_loop().time, 0.0
 
     async def until(holds: Callable[[], object]) -> None:
-        while not holds():  # noqa: ASYNC110 - the wizard has no events, and time is virtual
+        while not holds():
             if clock() > _WIZARD_GIVES_UP_S:
                 raise Unmeasurable("The wizard did not finish. Please report this.")
             await asyncio.sleep(_GLANCE_S)

@@ -1,9 +1,9 @@
 """Turning a game's events into moves, and keeping every mover where the rules have put it."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence, Set
 from contextlib import asynccontextmanager
-from itertools import pairwise
 
 from calibration.pose import Pose
 from controller.core.grid import Cell, Place, Size
@@ -140,32 +140,18 @@ class Coordinator:
         pace = Pace.TURNS if self._walkers else wanted  # children hear one prompt at a time
         self.places = dict(scene.places)
         self._under_way.clear()
-        waiting = list(scene.actions)
+        waiting, following = list(scene.actions), batch.following if batch else None
         for name, walker in self._walkers.items():
             if name in scene.handed_over and name in self.places:
                 walker.hand_over(self.places[name])
             else:
                 walker.cancel_hand_over()
 
-        def tell(step: Action, drives_on: bool | None) -> None:
-            if drives_on is None:
-                self._under_way[step.mover] = step
-                if batch:
-                    self._emit(MoveStarted(batch, step))
-                return
-            assert step.facing is not None
-            self.places[step.mover], self._tries = Place(step.to, step.facing), 0
-            waiting[:] = [it for it in waiting if it is not step]  # a scene may hold equal actions
-            if batch:
-                self._emit(
-                    MoveDone(batch, step, drives_on, ends_moves=all(it.cue for it in waiting))
-                )
-
         async def act(line: Action) -> None:
-            if line.event is None and batch and batch.following:
+            if following and line.event is None:
                 await self._get_ready(line)
                 return
-            await self._act(line, tell)
+            await self._act(line, waiting, batch)
             due = {it.mover for it in waiting if pace is Pace.TOGETHER}
             self._astray |= await self._any_astray(self.places.keys() - due - self._view.aside)
             self._under_way.pop(line.mover, None)
@@ -180,22 +166,19 @@ class Coordinator:
             await self._warm_up(doubted)
             if batch and batch.colours:
                 await self._shine(batch.colours)
-            if doubted or (batch and batch.following) or not await self._may_carry_on():
+            if doubted or following or not await self._may_carry_on():
                 await self._take_places(waiting, later)
             while waiting:
                 watched = {name for name, it in self._robots.items() if isinstance(it, Pilot)}
-                ahead = (
-                    self._steps_ahead(waiting, batch.following) if batch and batch.following else []
-                )
-                await run_actions(
-                    [*lines.joined(waiting, pace, watched), *ahead], pace, act, may_start
-                )
+                actions = lines.joined(waiting, pace, watched, set(self.parked.values()))
+                actions += self._steps_ahead(waiting, following) if following else []
+                await run_actions(actions, pace, act, may_start)
                 if self._astray or waiting:
                     await self._take_places(waiting, later)
             await self._view.come_back()
 
         await self._with_help(job)
-        if batch and batch.following:  # they may stay where they are, unless that is needed
+        if following:  # they may stay where they are, unless that is needed
             self.parked |= {name: place.cell for name, place in self.places.items()}
 
     def _steps_ahead(self, waiting: Sequence[Action], following: MoveBatch) -> list[Action]:
@@ -246,35 +229,43 @@ class Coordinator:
                 return False
         return bool(self._under_way) and not self._view.aside
 
-    async def _act(self, line: Action, tell: Callable[[Action, bool | None], None]) -> None:
-        """`tell` hears of each step as it starts, and then whether the robot drives on after it."""
-        name, steps = line.mover, line.parts or (line,)
+    async def _act(self, line: Action, waiting: list[Action], batch: MoveBatch | None) -> None:
+        """Each of its steps is taken off `waiting` as it is done."""
+        name, steps = line.mover, deque(line.parts or [line])
         if line.parts and self._view.is_hidden(name, line.to):
             for step in steps:
-                await self._act(step, tell)
+                await self._act(step, waiting, batch)
             return
+
+        def start_step() -> None:
+            self._under_way[name] = steps[0]
+            if batch:
+                self._emit(MoveStarted(batch, steps[0]))
+
+        def finish_step() -> None:
+            step = steps.popleft()
+            assert step.facing is not None
+            self.places[name], self._tries = Place(step.to, step.facing), 0
+            waiting[:] = [it for it in waiting if it is not step]  # a scene may hold equal actions
+            if batch:
+                self._emit(MoveDone(batch, step, bool(steps), all(it.cue for it in waiting)))
+            if steps:
+                start_step()
+
+        async def note_passing() -> None:
+            robot, within_mm = self._robots[name], _PASSING_CELLS * self._mat.cell_mm
+            assert isinstance(robot, Pilot)
+            while len(steps) > 1:
+                await robot.until_near(self._mat.centre(*steps[0].to), within_mm)
+                finish_step()
+            await asyncio.Event().wait()
+
         async with self._view.of(name, None if line.cue else line.to):
-            tell(steps[0], None)
-            passed = 0
-
-            async def tell_of_passing() -> None:
-                nonlocal passed
-                robot = self._robots[name]
-                assert isinstance(robot, Pilot)
-                for step, following in pairwise(steps):
-                    middle = self._mat.centre(*step.to)
-                    await robot.until_near(middle, _PASSING_CELLS * self._mat.cell_mm)
-                    tell(step, True)
-                    tell(following, None)
-                    passed += 1
-                await asyncio.Event().wait()
-
+            start_step()
             move = self._move_walker(line) if name in self._walkers else self._move_robot(line)
-            await (first_of([move, tell_of_passing()]) if line.parts else move)
-            for step, following in pairwise(steps[passed:]):  # it was not seen to pass them
-                tell(step, True)
-                tell(following, None)
-            tell(steps[-1], False)
+            await (first_of([move, note_passing()]) if line.parts else move)
+            while steps:
+                finish_step()
 
     async def _move_walker(self, action: Action) -> None:
         assert action.facing is not None

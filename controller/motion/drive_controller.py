@@ -7,19 +7,15 @@ from dataclasses import replace
 
 from calibration.motion import Calibration, Mount
 from calibration.pose import Pose
-from controller.motion.course import Drive, Leg, Turn
+from controller.motion.course import Leg, Turn
 from controller.motion.mount import About, Height, MountFit
-from controller.motion.observing import MOVED_MM, Observed, observe, track_of, was_handled
+from controller.motion.observing import Observed, observe, track_of, was_handled
 from controller.motion.safety import MotionLimiter
 
 # Guesses that hold over the simulator's range of robots.
 _DELAY_TRUST = 0.3
 _DELAY_JITTER_S = 0.1
 _TIMED_WITHIN_S = 0.04
-# A robot that is as we remembered it stays within these, on paper and on carpet.
-_MOST_TRAVEL_TIMES = 2.5
-_MOST_SLIDE_MM, _MOST_SLIDE_SHARE = 3.0, 0.15
-_MOST_WANDER_MM = 10.0  # of its turning point
 _HEIGHT_OVER_S = 30.0  # a tag's size errs with its angle and place, so take in many
 
 
@@ -94,21 +90,8 @@ class DriveController(ABC):
             self._retime(leg, observed)
         return observed.end
 
-    def is_as_remembered(self, leg: Leg, observed: Observed) -> bool:
-        """Whether both wheels went their ways, and the tag sits where it did."""
-        if isinstance(leg, Drive):
-            wanted_mm = leg.distance_mm
-            wheels_mm = observed.wheels_mm
-        else:
-            wanted_mm = math.radians(leg.angle_deg) * observed.track_mm / 2
-            wheels_mm = -observed.wheels_mm[0], observed.wheels_mm[1]
-        along_mm = [it * math.copysign(1, wanted_mm) for it in wheels_mm]
-        room_mm = _wander_mm(observed) + _MOST_SLIDE_SHARE * abs(observed.distance_mm)
-        return (
-            min(along_mm) > -2 * MOVED_MM
-            and 0 < sum(along_mm) / 2 < _MOST_TRAVEL_TIMES * (abs(wanted_mm) + MOVED_MM)
-            and abs(self._fit.slid_mm(observed)) < room_mm
-        )
+    def slid_mm(self, observed: Observed) -> float:
+        return self._fit.slid_mm(observed)
 
     def _retime(self, leg: Leg, observed: Observed) -> None:
         """Today's camera may be quicker or far slower than the one that we remember."""
@@ -134,16 +117,6 @@ class DriveController(ABC):
         self._fit.learn(observed, about)
         self._adopt_fit(self._fit)
         return observed.under(self._fit.mount)
-
-
-def has_wandered(turn: Observed) -> bool:
-    """Its tag may have been moved to one side, or a wheel may have stuck this once."""
-    return turn.start.distance_mm(turn.end) > _wander_mm(turn)
-
-
-def _wander_mm(observed: Observed) -> float:
-    chord = 2 * abs(math.sin(math.radians(observed.turn_deg) / 2))
-    return _MOST_SLIDE_MM + _MOST_WANDER_MM * chord
 
 
 def nudged_delay_s(delay_s: float, measured_s: float) -> float:

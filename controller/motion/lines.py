@@ -8,16 +8,20 @@ from controller.motion.choreography import SLANT_CLEARS_CELLS, Action, cells_fro
 from controller.motion.schedule import Pace
 
 
-def joined(actions: Sequence[Action], pace: Pace, movers: Set[str]) -> list[Action]:
+def joined(
+    actions: Sequence[Action], pace: Pace, movers: Set[str], barred: Set[Cell] = frozenset()
+) -> list[Action]:
     """Each run of steps by one of these movers becomes one action, with the steps as `parts`.
 
-    A step only joins the one before if it would not have to wait for anything in between.
+    A step only joins the one before if it would not have to wait for anything in between, nor
+    for a `barred` cell to be cleared.
     """
     lines: list[Action] = []
     latest: dict[str, int] = {}
     for action in actions:
         index = latest.get(action.mover)
-        if index is not None and action.mover in movers and _goes_on(lines[index], action):
+        may_join = action.mover in movers and barred.isdisjoint((action.origin, action.to))
+        if index is not None and may_join and _goes_on(lines[index], action):
             line, between = lines[index], lines[index + 1 :]
             if not (between if pace is Pace.TURNS else any(map(action.waits_for, between))):
                 parts = (*(line.parts or [line]), action)

@@ -19,11 +19,11 @@ from controller.motion.course import (
     travel_heading_deg,
     waypoint,
 )
-from controller.motion.drive_controller import has_wandered
 from controller.motion.faults import MayPass, NeedsPerson, NotAsRemembered, Strayed, Unfit, WrongTag
 from controller.motion.mover import Mover, drive_controller_for
 from controller.motion.observing import MOVED_MM, does_not_move, shifted_mm, was_handled
 from controller.motion.pick_up import PickUpDetector
+from controller.motion.recognising import Recognition
 from controller.motion.safety import LONGEST_STEP_MM, MotionLimiter
 from controller.motion.space import Tolerance
 from controller.motion.track import PATIENCE_S, Track
@@ -43,7 +43,6 @@ _GENTLE_MM, _GENTLE_DEG = 14.0, 15.0  # enough to see, and less than the gap to 
 _UNSTEERED_CELLS = 1.25
 _STEP_DEG = 90.0
 _STEP_SHARE, _LAST_STEP_MM = 0.7, 60.0  # no step near the target is long enough to overshoot far
-_TELLING_MM = 45.0  # of each wheel's way; after that much, a wrong memory has shown
 
 
 class Pilot(Mover):
@@ -61,10 +60,8 @@ class Pilot(Mover):
         self._tolerance = tolerance
         self._pick_up = limiter.pick_up = PickUpDetector(limiter.track)
         self._ready = self._doubted = self._blames_spare = False
-        self._untried: set[type[Leg]] = {Turn, Drive} if known else set()
-        """The kinds of leg that have yet to show that it is the robot that we remember."""
-        self._has_driven, self._has_wandered = not known, False
-        self._is_from_memory = known is not None
+        self._memory = Recognition() if known else None
+        """While it is driven on what an earlier game taught."""
         self._links_lost = 0
         """The driver's count when it was last seen at rest."""
         self.legs = 0
@@ -87,7 +84,7 @@ class Pilot(Mover):
                 self._limiter, self._driver, self._controller.calibration
             )
         self._ready, self._doubted, self._track.obeys = False, True, False
-        self._untried, self._has_driven, self._is_from_memory = set(), True, False
+        self._memory = None
 
     @property
     def is_seen_late(self) -> bool:
@@ -102,7 +99,7 @@ class Pilot(Mover):
         if self._doubted and (crowder := self._limiter.surroundings.crowder(pose)):
             raise practice.too_close(self.name, crowder)
         await self._light_up()
-        if not self._is_from_memory:
+        if not self._memory:
             await self._learn_to_drive(areas)
         self._ready, self._doubted = True, False
 
@@ -197,20 +194,20 @@ class Pilot(Mover):
                 stalls, unseen_mm = stalls + 1, 0.0
                 pose = await self._wiggle(PATIENCE_S if stalls < _MOST_STALLS else 0.0)
             elif self._limiter.cut_short:
-                interruptions, speed = (
-                    interruptions + 1,
-                    min(speed, 1.0),
-                )  # the picture may be failing
+                interruptions += 1
+                speed = min(speed, 1.0)  # the picture may be failing
             elif leg == whole and (aim is target or isinstance(leg, Turn)):
                 self.legs += 1
 
     def _safe_part(self, leg: Leg, start: Pose) -> Leg:
-        if not self._track.freshness.is_proven or (isinstance(leg, Drive) and not self._has_driven):
-            gentle = beginning(leg, start, _GENTLE_MM, _GENTLE_DEG)
+        """As much of it as may be driven before a picture has shown any."""
+        is_first_drive = isinstance(leg, Drive) and self._memory and not self._memory.has_driven
+        if is_first_drive or not self._track.freshness.is_proven:
+            part = beginning(leg, start, _GENTLE_MM, _GENTLE_DEG)
             return (
-                replace(gentle, aim_deg=0.0, is_brisk=gentle != leg)
-                if isinstance(gentle, Drive)
-                else gentle
+                replace(part, aim_deg=0.0, is_brisk=part != leg)
+                if isinstance(part, Drive)
+                else part
             )
         if self._limiter.must_step(self._controller.delay_s):
             step_mm = max(_LAST_STEP_MM, _STEP_SHARE * self._length_mm(leg))
@@ -218,36 +215,27 @@ class Pilot(Mover):
         return leg
 
     async def _run(self, leg: Leg, start: Pose, speed: float = 1.0) -> Pose:
-        if type(leg) in self._untried:
-            end = await self._try_out(leg, start, speed)
+        if self._memory and type(leg) in self._memory.untried:
+            end = await self._try_out(self._memory, leg, start, speed)
         else:
             end = await self._controller.run(leg, start, speed)
         return await self.where() if self._pick_up.may_be_held else end
 
-    async def _try_out(self, leg: Leg, start: Pose, speed: float) -> Pose:
+    async def _try_out(self, memory: Recognition, leg: Leg, start: Pose, speed: float) -> Pose:
         """Raises NotAsRemembered."""
         controller, limiter = self._controller, self._limiter
         async with limiter.alone_if_unknown():
             observed = await controller.watch(leg, start, speed)
             should_show = self._length_mm(leg) > 3 * MOVED_MM and not limiter.cut_short
-            if was_handled(limiter, observed, on_the_spot=False) or not (
-                observed.moved or should_show
-            ):
-                return controller.learn_from(leg, observed)
-            is_telling = shifted_mm(start, observed.end, observed.track_mm) > _TELLING_MM
-            wandered = is_telling and isinstance(leg, Turn) and has_wandered(observed)
-            is_same = observed.moved and controller.is_as_remembered(leg, observed)
-            if not is_same or (wandered and self._has_wandered):
-                log.debug("%s is not as remembered: %s gave %s", self.name, leg, observed.wheels_mm)
-                self.doubt()
-                raise NotAsRemembered(self.name)
-            self._track.obeys = True
-        self._has_driven |= isinstance(leg, Drive)
+            tells = observed.moved or should_show
+            if tells and not was_handled(limiter, observed, on_the_spot=False):
+                if not memory.bears_out(leg, observed, controller.slid_mm(observed)):
+                    self.doubt()
+                    raise NotAsRemembered(self.name)
+                self._track.obeys = True
         end = controller.learn_from(leg, observed)
-        self._has_wandered |= wandered
-        if wandered or not is_telling:
+        if type(leg) in memory.untried:
             return end
-        self._untried.remove(type(leg))
         controller.measure_height()
         return await self._track.at_rest()
 
@@ -292,7 +280,7 @@ class Pilot(Mover):
             robot=self.name,
         )
         trouble = await self._camera_or(Unfit(words, self.name))
-        if isinstance(trouble, Unfit) and self._is_from_memory:  # its motors may need more today
+        if isinstance(trouble, Unfit) and self._memory:  # its motors may need more today
             self.doubt()
             raise NotAsRemembered(self.name)
         raise trouble

@@ -33,6 +33,11 @@ def test_only_steps_that_go_on_the_same_way_are_joined():
     assert lines[0].parts == tuple(actions[:3])
 
 
+def test_a_line_ends_before_a_cell_where_a_robot_is_parked():
+    lines = joined(steps("red", "A1 A2 A3 A4 A5"), Pace.TURNS, {"red"}, {cell("A4")})
+    assert ways(lines) == ["red A1 A3", "red A3 A4", "red A4 A5"]
+
+
 @pytest.mark.parametrize(
     ("pace", "between", "count"),
     [(Pace.TURNS, "C1 C2", 3), (Pace.TOGETHER, "C1 C2", 2), (Pace.TOGETHER, "A3 B3", 3)],
