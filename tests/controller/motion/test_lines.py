@@ -22,6 +22,12 @@ def steps(mover, cells, facing="north"):
     return [Action(mover, a.cell, *b) for a, b in pairwise(places)]
 
 
+async def practise(table, there):
+    """A new robot works up to its speed."""
+    for where in [place(there), table.coordinator.places["red"]] * 2:
+        await perform(table, [], places=table.coordinator.places | {"red": where})
+
+
 def ways(actions):
     return [f"{it.mover} {it.origin} {it.to}" for it in actions]
 
@@ -83,6 +89,7 @@ async def test_the_robot_never_rests_and_each_cell_is_told_as_it_passes(model):
     line, heard = steps("red", "B1 B2 B3 B4 B5"), []
     async with ready_table([model, "mbot"], ["B1 north", "C3 north"]) as table:
         robot, mat = truth(table, "red"), table.config.mat
+        await practise(table, "B3 north")
 
         def hear(event):
             if isinstance(event, MoveStarted | MoveDone):
@@ -121,6 +128,7 @@ async def test_after_a_stop_in_mid_line_no_step_is_lost_or_repeated(model, stop_
 @virtual
 async def test_a_far_start_is_reached_sooner_than_its_cells_could_be_driven():
     async with ready_table(["mbot"], ["A1 north"]) as table:
+        await practise(table, "A3 north")
         began_s = now_s()
         await perform(table, [], places={"red": place("F6 east")})
         assert now_s() - began_s < 0.65 * 10 * 250 / 150
