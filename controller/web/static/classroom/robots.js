@@ -32,7 +32,6 @@ class RobotQueue extends Live {
     const corner = h(
       "div.row.queue-controls",
       robotsButton(),
-      speedPicker(speed),
       paused
         ? textButton("play", t("Play"), () => act("play"), { key: "pause", class: "go" })
         : textButton("pause", t("Pause"), () => act("pause"), { key: "pause" }),
@@ -41,7 +40,7 @@ class RobotQueue extends Live {
     );
     return queueView({
       camera: this.#camera || Boolean(state.table.trouble),
-      tools: cameraTool(this.#camera, toggleCamera),
+      tools: [speedPicker(speed), cameraTool(this.#camera, toggleCamera)],
       task: state.table.trouble && this.#trouble.layout().task,
       controls: runControls,
       corner,
