@@ -170,6 +170,7 @@ _NOISE, _JPEG_QUALITY = 3.0, 80  # a webcam indoors, whose frames have about 180
 @dataclass
 class FilmedTable:
     table: Path
+    world: World
     frames: int = 0
     """How many have been filmed."""
     jpeg: bytes = b""
@@ -192,7 +193,8 @@ async def filmed_table(mat: Mat, standing: Mapping[str, Pose]) -> AsyncIterator[
         return it.jpeg
 
     async with AsyncExitStack() as stack:
-        it, robots = FilmedTable(Path(stack.enter_context(TemporaryDirectory()), "table.yaml")), {}
+        folder = stack.enter_context(TemporaryDirectory())
+        it, robots = FilmedTable(Path(folder, "table.yaml"), world), {}
         for tag, (name, pose) in enumerate(standing.items(), start=1):
             flat = FlatTag(tag, profile.tag_mm, profile.tag_height_mm)
             link = world.add(name, _MODEL, flat, _BODY_BGR, pose).link

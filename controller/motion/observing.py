@@ -20,6 +20,7 @@ MOVED_MM = 2.5
 """Wheel travel that camera noise does not explain."""
 OTHER_MOVED_MM = 5.0
 
+_SETTLE_S = 0.1  # a millimetre of coasting in a probe puts the tag several out
 _NOISE = Tolerance(4.0, 4.0)  # with what is left of the last move's coasting
 _ONSET_MM, _ONSET_PICTURES, _GETS_GOING_S = 1.5, 3, 0.2
 _LONGEST_STEP_S = 1.2  # a Root's; a robot that reports its end late has not moved for longer
@@ -114,6 +115,9 @@ async def observe(
             break
         await track.next(track.freshness.shows_by_s - clock())
     end = await track.at_rest()
+    if is_probe and shifted_mm(start, end, track_mm) > MOVED_MM:
+        track.distrust_for(_SETTLE_S)
+        end = await track.at_rest()
     return Observed(start, end, began_s, track.since(began_s), track_mm, track.mount)
 
 
