@@ -261,8 +261,6 @@ class MotionLimiter:
         """Whether that was because fresh pictures showed no progress."""
         self.was_stalling = False
         """Whether its last picture showed no progress, even if it was too soon to be sure."""
-        self.least_driven_mm = 0.0
-        """How far its wheels must have taken it, by the time for which they ran."""
         self.is_step = False
         """Whether it was so short that it did not rely on knowing how late the pictures are."""
         self._driver = driver
@@ -271,6 +269,7 @@ class MotionLimiter:
         self._start = self._end = Pose(0.0, 0.0, 0.0)
         self._stall_detector = StallDetector(self._start, self._end, 0.0, 0.0)
         self._blind_s = self._delay_s = self._braking_mm = self._speed_mm_s = 0.0
+        self._braked_s = math.inf
         self._speed, self._ramp_s = 1.0, _RAMP_S * isinstance(driver, DistanceDriver)
         driver.on_alarm = self._alarm
         if track:
@@ -298,6 +297,13 @@ class MotionLimiter:
     def answer_s(self) -> float | None:
         """How long a command of today's took to show, if that is known."""
         return self.track.freshness.answer_s if self.track else None
+
+    @property
+    def least_driven_mm(self) -> float:
+        """How far the last move must have gone, by the time for which the wheels ran."""
+        assert self.track is not None
+        driven_s = min(self._braked_s, self._clock()) - self.track.told_s - _SETTING_OFF_S
+        return _LEAST_SPEED_SHARE * self._speed_mm_s * driven_s
 
     def alone_if_unknown(self) -> AbstractAsyncContextManager[None]:
         """First moves are made in turn, so that each tag is seen to obey its own driver."""
@@ -336,7 +342,7 @@ class MotionLimiter:
         """
         self._monitor.check()
         self.cut_short = self.stalled = self.was_stalling = False
-        self._delay_s, self._speed_mm_s, self.least_driven_mm = delay_s, speed_mm_s, 0.0
+        self._delay_s, self._speed_mm_s, self._braked_s = delay_s, speed_mm_s, math.inf
         if self.track is None:
             return
         self._end = end or start
@@ -396,6 +402,7 @@ class MotionLimiter:
                     track.freshness.answer_s = other.freshness.answer_s
 
     def _note_braking(self, sooner_s: float = 0.0) -> None:
+        self._braked_s = min(self._braked_s, self._clock())
         if self.track:
             self.track.wheels_stopped(self._delay_s - sooner_s)
             if self.track.is_under_way:
@@ -428,8 +435,6 @@ class MotionLimiter:
         if self.pick_up:
             self.pick_up.note_driving()
         seen = self.track.latest
-        driven_s = self._clock() - self.track.told_s - _SETTING_OFF_S
-        self.least_driven_mm = _LEAST_SPEED_SHARE * self._speed_mm_s * driven_s
         if self.pick_up and seen:
             check_course(self.name, self._start, self._end, seen.pose)
         ahead_mm = max(-self._braking_mm, min(self._braking_mm, pose.offset_mm(self._end)[0]))

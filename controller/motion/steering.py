@@ -75,10 +75,9 @@ class LegSteering:
             length_mm, fastest_mm_s = leg.distance_mm, speed * DRIVE_MM_S
         self._sign = math.copysign(1, length_mm)
         self._length_mm = abs(length_mm)
-        leg_s = 0.0 if isinstance(leg, Drive) and leg.is_brisk else _SHORT_LEG_S
-        self._speed_mm_s = max(
-            1.0, self._length_mm / max(leg_s, self._length_mm / fastest_mm_s, 1e-3)
-        )
+        self._speed_mm_s = fastest_mm_s
+        if not (isinstance(leg, Drive) and leg.is_brisk):
+            self._speed_mm_s = max(1.0, min(fastest_mm_s, self._length_mm / _SHORT_LEG_S))
         self._efforts = self._choose_efforts()
 
     @property
@@ -119,12 +118,10 @@ class LegSteering:
 
     def _start_mm(self) -> Pair:
         for_s = bare_s = self._time_left_s()
+        left_way, right_way = (math.copysign(1, it) for it in self._efforts)
         for _ in range(_PULSE_ROUNDS):
             added_mm = self._model.start_mm(self._efforts, for_s)
-            along_mm = (
-                sum(mm * math.copysign(1, e) for mm, e in zip(added_mm, self._efforts, strict=True))
-                / 2
-            )
+            along_mm = (left_way * added_mm[0] + right_way * added_mm[1]) / 2
             for_s = max(_SHORTEST_PULSE_S, bare_s - along_mm / self.wheel_speed_mm_s)
         return added_mm
 
@@ -155,7 +152,7 @@ class LegSteering:
             left_mm = self._length_mm - self._sign * self._turned_deg * self._mm_per_deg
         else:
             left_mm = -self._sign * self._leg.end.offset_mm(self.rest)[0]
-        spent_mm = sum(map(abs, self._travel_mm(-math.inf, math.inf))) / 2
+        spent_mm = sum(map(abs, self._travel_mm(-math.inf, math.inf))) / 2 / self._gain
         most_mm = _OVERRUN * self._length_mm + _OVERRUN_DEG * self._mm_per_deg
         left_mm = min(left_mm, most_mm - spent_mm)
         return max(0.0, left_mm / self.wheel_speed_mm_s)

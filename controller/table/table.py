@@ -112,7 +112,7 @@ class Table:
     @property
     def is_working(self) -> bool:
         """Whether it is open, and no error has closed its devices."""
-        return self.is_open and not self._closing
+        return self._users > 0 and not self._closing
 
     def go_on_as(self, other: "Table") -> bool:
         """Take over that table's game and end any STOP, if it has the same robots and cameras."""

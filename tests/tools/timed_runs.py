@@ -24,15 +24,12 @@ MAT = Mat.printed(6, 6, 250)
 STARTS = {it["name"]: pose_of(MAT, parse_place(it["start"])) for it in SHORT_GAME["players"]}
 
 
-async def main(speeds):
+async def run_each(game, speeds):
     async with filmed_table(MAT, STARTS) as table:
-        with tempfile.TemporaryDirectory() as home:
-            game = Path(home, "game.yaml")
-            game.write_text(json.dumps(SHORT_GAME), "utf-8")
-            for speed in speeds:
-                for name, pose in STARTS.items():
-                    table.world.put(name, pose)
-                await run(table, game, speed)
+        for speed in speeds:
+            for name, pose in STARTS.items():
+                table.world.put(name, pose)
+            await run(table, game, speed)
 
 
 async def run(table, game, speed):
@@ -54,4 +51,7 @@ async def run(table, game, speed):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1:]))
+    with tempfile.TemporaryDirectory() as home:
+        path = Path(home, "game.yaml")
+        path.write_text(json.dumps(SHORT_GAME), "utf-8")
+        asyncio.run(run_each(path, sys.argv[1:]))

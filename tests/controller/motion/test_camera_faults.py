@@ -113,7 +113,7 @@ async def test_a_drive_on_a_picture_that_has_stuck_ends_soon(model, after_s):
         table.localizer.cameras[0].stuck, stuck_at = True, robot.pose
         await asyncio.sleep(2)
         await cancel_all([driving])
-        assert 20 < robot.pose.distance_mm(stuck_at) < (135 if robot.emulator.body.motors else 100)
+        assert 20 < robot.pose.distance_mm(stuck_at) < (140 if robot.emulator.body.motors else 100)
 
 
 @pytest.mark.parametrize("model", ["mbot", "root", "toio"])

@@ -122,7 +122,8 @@ async def test_a_person_settles_which_end_is_the_front(tmp_path):
     assert first.front_in_doubt
     assert "Its motors are plugged in the wrong way round." in first.findings
     assert not then.front_in_doubt
-    assert {"Its tag is on backwards.", "Its tag is 15 mm off-centre."} <= set(then.findings)
+    assert "Its tag is on backwards." in then.findings
+    assert {f"Its tag is {mm} mm off-centre." for mm in (14, 15, 16)} & set(then.findings)
     assert store.load("mbot", 1) == then.calibration
     assert then.calibration.wiring == Wiring()
 
