@@ -19,6 +19,7 @@ LONGEST_DELAY_S = 3.3
 _JITTER_S = 0.35  # by which one answer may be later than another: links differ, and so do motors
 _RAREST_LAG_S = 5.0  # a guess at a stream that has buffered; too long to wait after each probe
 _MOVED_MM, _MOVED_DEG = 3.0, 2.0  # five times a poor camera's noise, in simulation
+_LATE_TIMES = 2.0  # or noise on a robot that has barely crept would pass for a late answer
 # A low camera's noise grows with its slant, which is distance over height.
 _USUAL_SLANT, _MOST_NOISE_TIMES = 1.4, 2.0
 _LEAP_MM = 100.0  # more than a robot drives and coasts while unseen
@@ -118,11 +119,12 @@ class Freshness:
         if self._awaited is None:
             return
         before, told_s = self._awaited
+        clearly = _LATE_TIMES if seen.time_s - told_s > LONGEST_DELAY_S else 1.0
         if seen.time_s > self.awaited_until_s or seen.camera != before.camera:
             self._awaited = None
         elif (
-            seen.pose.distance_mm(before.pose) > _MOVED_MM * _noise_times(seen)
-            or abs(seen.pose.turn_deg(before.pose)) > _MOVED_DEG
+            seen.pose.distance_mm(before.pose) > clearly * _MOVED_MM * _noise_times(seen)
+            or abs(seen.pose.turn_deg(before.pose)) > clearly * _MOVED_DEG
         ):
             self._awaited = None
             self._judge(told_s, seen.time_s)

@@ -62,7 +62,7 @@ class PoseCamera(SimulatedCamera):
         self._sheets = [it for it in mat.anchors if it.tag in CORNER_IDS]
         self._sheets_seen: set[int] = set()
         """Since the camera last moved. Other mats have anchors to spare."""
-        self._sides_px: dict[str, tuple[Pose, float]] = {}
+        self._sides_px: dict[str, tuple[tuple[float, float, float], float]] = {}
         self._is_low = viewpoint.tilt_deg > _LOW_TILT_DEG
         self._spares_seen: Counter[Figure] = Counter()
         self._span_mm = span_mm = max(mat.width_mm, mat.depth_mm)
@@ -127,8 +127,9 @@ class PoseCamera(SimulatedCamera):
         """Pixels change slowly with place, and are counted again only after some way."""
         tag = robot.pose, robot.tag.size_mm, robot.tag.height_mm
         known = self._sides_px.get(robot.name)
-        if known is None or known[0].distance_mm(robot.pose) > _RECOUNT_MM:
-            known = self._sides_px[robot.name] = robot.pose, legible_px(self._viewpoint, *tag)
+        place_mm = robot.pose.x_mm, robot.pose.y_mm, robot.tag.height_mm
+        if known is None or not known[1] or math.dist(known[0], place_mm) > _RECOUNT_MM:
+            known = self._sides_px[robot.name] = place_mm, legible_px(self._viewpoint, *tag)
         return known[1] > 0 and self._shows(*tag, solids)
 
     def _shows(

@@ -6,9 +6,11 @@ from random import Random
 
 import pytest
 
+from calibration.pose import Pose
 from controller.core.tasks import cancel_all
 from controller.motion.choreography import Action
 from controller.motion.faults import NeedsPerson
+from controller.motion.freshness import Freshness
 from tests.support.faults import cameras
 from tests.support.faults.base import Request, Scene
 from tests.support.tables import (
@@ -24,6 +26,7 @@ from tests.support.tables import (
     until,
 )
 from tests.support.virtual import virtual
+from vision.sightings import Sighting
 
 WAY = [place(f"B{row} north") for row in (1, 2, 3)]
 STEPS = [Action("red", a.cell, b.cell, b.facing) for a, b in pairwise(WAY)]
@@ -132,3 +135,13 @@ async def test_no_robot_drives_under_a_camera_that_is_too_late_from_the_start(mo
         table.monitor.clear_trouble()
         await table.coordinator.warm_up()
         assert table.fleet.robots["red"].learned.delay_s < 0.6
+
+
+@pytest.mark.parametrize(("turn_deg", "is_late"), [(2.2, False), (8.0, True)])
+def test_noise_on_a_robot_that_has_barely_crept_is_no_late_answer(turn_deg, is_late):
+    freshness = Freshness()
+    freshness.see(Sighting(Pose(0, 0, 0), 0.0, 0, 1.0))
+    freshness.started(0.0)
+    freshness.see(Sighting(Pose(0, 0, 1.8), 0.4, 0, 1.0))
+    freshness.see(Sighting(Pose(0, 0, turn_deg), 3.4, 0, 1.0))
+    assert freshness.is_late is is_late

@@ -57,8 +57,8 @@ def test_rigid_bodies_play_too(rigid_body, model, floor, speed):
 @pytest.mark.parametrize("floor", ["paper", "carpet"])
 def test_on_rigid_bodies_no_robot_touches_or_is_learned_afresh(rigid_body, floor):
     figures = list(starts.games(range(900, 910), rigid_body.on_floor(floor)))
-    assert all(it.is_met for it in figures if "gap" in it.name or "their cells" in it.name)
-    assert max(it.measured for it in figures if it.unit == "mm" and "Resting" in it.name) < 14
+    assert all(it.is_met for it in figures if "gap" in it.name or "Resting" in it.name)
+    assert all(it.ratio < 0.25 for it in figures if "a cell is driven" in it.name)
 
 
 @virtual

@@ -74,9 +74,7 @@ def now_s():
     return asyncio.get_running_loop().time()
 
 
-@pytest.mark.parametrize(
-    ("models", "most_s"), [(None, 60), (["mbot"], 100)], ids=["screen", "mbot"]
-)
+@pytest.mark.parametrize(("models", "most_s"), [(None, 60), (["mbot"], 85)], ids=["screen", "mbot"])
 @virtual
 async def test_a_class_with_three_programmes_is_shown_as_three_runs(models, most_s):
     async with playing(arrows(CLASS), models) as session:
