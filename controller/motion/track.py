@@ -262,10 +262,11 @@ class Track:
         return replace(seen, pose=body_pose(seen, self._mount))
 
     def _why_not_at_rest(self) -> NeedsPerson:
+        is_unseen = len(self.since(self._loop.time() - _RECENT_S)) < 2
+        self.freshness.is_late &= not is_unseen  # that was its last move's, and hides no tag
         if trouble := self.camera_trouble():
             return trouble
         name = self.name
-        is_unseen = len(self.since(self._loop.time() - _RECENT_S)) < 2
         if is_unseen and self.is_behind_obstacle():
             words = Phrase(
                 "The camera cannot see {robot}. Put it on the mat and uncover its tag. If an "

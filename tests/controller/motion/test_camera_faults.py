@@ -137,6 +137,15 @@ async def test_no_robot_drives_under_a_camera_that_is_too_late_from_the_start(mo
         assert table.fleet.robots["red"].learned.delay_s < 0.6
 
 
+@virtual
+async def test_a_covered_tag_is_not_blamed_on_a_picture_that_was_late_earlier():
+    async with ready_table(["root"], [str(WAY[0])], size=SIZE) as table:
+        table.fleet.tracks["red"].freshness.is_late = truth(table, "red").covered = True
+        await asyncio.sleep(2)
+        with pytest.raises(NeedsPerson, match="cannot see red"):
+            await table.fleet.robots["red"].where()
+
+
 @pytest.mark.parametrize(("turn_deg", "is_late"), [(2.2, False), (8.0, True)])
 def test_noise_on_a_robot_that_has_barely_crept_is_no_late_answer(turn_deg, is_late):
     freshness = Freshness()
