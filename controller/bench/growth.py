@@ -12,8 +12,6 @@ from controller.session.history import History
 from controller.session.screen import Screen
 from controller.session.script import Script
 from controller.session.session import Session
-from controller.storage.document import Document
-from controller.storage.game_file import read_game
 from controller.storage.journal import Journal
 
 _ROUNDS, _JOURNAL_MB, _DRAFTS = 10, 5.0, 100
@@ -40,7 +38,7 @@ def _round_ms(side: int, rounds: int, *, seed: int, is_written: bool) -> float:
     """Reading the game and playing it, as `floorbots run` does."""
     game = lesson.hard_arrows_game(side, seed, rounds, is_written=is_written)
     began_s = time.process_time()
-    plan = read_game(Document.of(game, Path(), line=1))
+    plan = lesson.plan_of(game)
     Session(plan, Screen()).run_by_the_rules(Script(plan.autoplay_input))
     return 1000 * (time.process_time() - began_s) / rounds
 
@@ -62,7 +60,7 @@ async def _draft_ms(journal_mb: float) -> float:
 
 def _write_journal(folder: Path, size_mb: float) -> None:
     """A child keeps handing in and taking back, which gives the most steps for its size."""
-    plan = read_game(Document.of(lesson.game(rounds=1), Path(), line=1))
+    plan = lesson.plan_of(lesson.game(rounds=1))
     with Journal.create(folder, plan.setup) as journal:
         history = History(plan.game, journal=journal)
         history.add(Programme("Ada", tuple(lesson.PROGRAMME)))

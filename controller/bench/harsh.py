@@ -44,7 +44,7 @@ def harsh_table(
 ) -> tuple[Table, Simulation]:
     """Not yet open. Robots that are given `poses` are on the air, and the others on cables."""
     config = read_table(
-        document(
+        _document(
             simulated=True,
             mat={"size": str(size), "cell_mm": CELL_MM},
             robots={name: {"model": model} for name, model in zip(NAMES, models, strict=False)},
@@ -73,7 +73,7 @@ def run_quietly(main: Coroutine[Any, Any, T]) -> T:
         logging.disable(logging.NOTSET)
 
 
-def document(**content: object) -> Document:
+def _document(**content: object) -> Document:
     return Document.of(content, Path("bench"), line=1)
 
 

@@ -26,7 +26,7 @@ from controller.table.table import Table
 from drivers.base import WheelDriver
 from drivers.registry import MODELS
 
-_SEEDS = range(900, 910)  # not used for tuning
+_SEEDS = range(900, 910)  # nothing is tuned to them, but some led to the mending of a fault
 _MAT = Size(6, 6)
 _LINE = [Cell(1, row) for row in range(1, 5)]
 _FAR_START = Place(Cell(5, 0), Facing.WEST)

@@ -13,7 +13,7 @@ from controller.games.easy_coding.rules.game import EasyCoding
 from controller.games.easy_coding.rules.pieces import Level
 from controller.games.polygon.rules.drafting import Equip
 from controller.storage.document import Document
-from controller.storage.game_file import read_game
+from controller.storage.game_file import GameFile, read_game
 
 SIDE = 6
 STARTS = {"Ada": "B2 east", "Ben": "E2 north", "Cem": "E5 west", "Dia": "B5 south"}
@@ -45,6 +45,10 @@ SHORT_GAME = {
 }
 
 
+def plan_of(game: dict[str, Any]) -> GameFile:
+    return read_game(Document.of(game, Path(), line=1))
+
+
 def arrows_game(*names: str) -> dict[str, Any]:
     """It has a seat for any number of children."""
     return {"game": "easy-coding", "players": [{"name": name} for name in names]}
@@ -56,7 +60,7 @@ def hard_arrows_game(side: int, seed: int, rounds: int, *, is_written: bool) -> 
     board = {"size": f"{side}x{side}"}
     game = arrows_game("Ada") | {"level": "challenge", "seed": seed, "rules": rules, "board": board}
     if is_written:
-        first = read_game(Document.of(game, Path(), line=1)).game
+        first = plan_of(game).game
         assert isinstance(first, EasyCoding)
         missions = (first.setup.deal(round).mission for round in range(1, rounds + 1))
         game["rounds"] = [{"Ada": _by_way_of(it.start, *it.via, it.goal)} for it in missions]

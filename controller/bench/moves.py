@@ -15,7 +15,7 @@ from controller.motion.schedule import Pace
 from controller.storage.calibration import CalibrationStore
 from drivers.registry import MODELS
 
-_SEEDS = range(900, 908)  # not used for tuning
+_SEEDS = range(900, 908)  # nothing is tuned to them, but some led to the mending of a fault
 _ROUNDS, _LONG_ROUNDS = 5, 48
 _QUICK_MODELS = ("mbot", "root")  # one that is steered, and one that counts its own moves
 

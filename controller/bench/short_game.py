@@ -9,7 +9,7 @@ from random import Random
 
 from calibration.mat import Mat
 from controller.bench import lesson
-from controller.bench.harsh import CELL_MM, NAMES, Prepare, document, harsh_table, run_quietly
+from controller.bench.harsh import CELL_MM, NAMES, Prepare, harsh_table, run_quietly
 from controller.core.tasks import first_of
 from controller.motion.batch import MoveDone, MoveStarted
 from controller.motion.faults import NeedsPerson
@@ -18,7 +18,6 @@ from controller.motion.space import pose_of
 from controller.session.script import Script
 from controller.session.session import Session
 from controller.storage.calibration import CalibrationStore
-from controller.storage.game_file import read_game
 from controller.table.events import TableEvent
 from simulators.optics.shutter import SimulatedCamera
 from simulators.referee import Miss
@@ -65,11 +64,8 @@ def weeks(conditions: Conditions, seeds: Sequence[int], count: int) -> list[list
 async def _play(
     conditions: Conditions, seed: int, rng: Random, store: CalibrationStore, *, exactly: bool
 ) -> ShortGame:
-    plan, result, clock = (
-        read_game(document(**lesson.SHORT_GAME)),
-        ShortGame(),
-        asyncio.get_running_loop().time,
-    )
+    plan, result = lesson.plan_of(lesson.SHORT_GAME), ShortGame()
+    clock = asyncio.get_running_loop().time
     mat, assignment = Mat.printed(*plan.game.size, CELL_MM), {it: it for it in NAMES[:2]}
     off_mm, off_deg = (0.0, 0.0) if exactly else (_PUT_DOWN_MM, _PUT_DOWN_DEG)
     poses = {

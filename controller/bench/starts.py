@@ -22,7 +22,7 @@ from controller.table.table import Table
 from controller.wizard.draft import TableDraft, Use
 from controller.wizard.flow import Flow
 
-_SEEDS = range(900, 920)  # not used for tuning
+_SEEDS = range(900, 920)  # nothing is tuned to them, but some led to the mending of a fault
 _WIZARDS, _WIZARD_GIVES_UP_S = 4, 200.0
 _PYTHON_STARTS_S = 1.0  # which virtual time leaves out; `run` takes about this to reach its robots
 _GLANCE_S = 0.05

@@ -11,7 +11,7 @@ from functools import partial
 from random import Random
 
 from controller.bench import lesson
-from controller.bench.harsh import CELL_MM, NAMES, document, harsh_table, run_quietly
+from controller.bench.harsh import CELL_MM, NAMES, harsh_table, run_quietly
 from controller.core.grid import Cell
 from controller.engine.computer import Strength, computer_programme, unattended_input
 from controller.engine.events import Event
@@ -24,7 +24,7 @@ from controller.motion.space import cell_under
 from controller.session.script import Script
 from controller.session.session import Session
 from controller.storage.calibration import CalibrationStore
-from controller.storage.game_file import GameFile, read_game
+from controller.storage.game_file import GameFile
 from controller.table.events import TableEvent
 from controller.table.simulation import Simulation
 from controller.table.table import Table
@@ -96,7 +96,7 @@ def play(
 
     Players who are `aimless` only drive and turn, each as often as the other.
     """
-    plan = read_game(document(**lesson.large_game(NAMES, seed, rounds)))
+    plan = lesson.plan_of(lesson.large_game(NAMES, seed, rounds))
     rng = Random(seed)
 
     def script(game: Game) -> Input:

@@ -110,10 +110,8 @@ def film(
     for frame in range(-_SETTLING_FRAMES, frames):
         time_s, figures, opened_at = frame / _FRAMES_PER_S, [], {}
         for index, (name, tag) in enumerate(TAGS.items()):
-            pose, hidden = (
-                pose_at(index, time_s, turn_deg_s),
-                index == 0 and frame in _HIDDEN_FRAMES,
-            )
+            pose = pose_at(index, time_s, turn_deg_s)
+            hidden = index == 0 and frame in _HIDDEN_FRAMES
             figures.append(optics.Figure(name, tag, 170.0, (60, 60, 220), pose, hidden))
             opened_at[name] = pose_at(index, time_s - view.exposure_s / 2, turn_deg_s)
         picture = renderer.render(figures, opened_at)

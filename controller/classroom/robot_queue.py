@@ -156,7 +156,8 @@ class RobotQueue:
             queued = self.waiting.pop(0)
             mission = queued.rung.mission
             robot = self._robot_for(queued)
-            self._robots.rotate(-1 if robot else 0)
+            if robot:
+                self._robots.rotate(-1)
             self.running = run = RunInProgress(queued, mission.attempt(queued.answer), robot)
             runs = self._lesson.runs
             runs.update(queued.children)
@@ -177,12 +178,18 @@ class RobotQueue:
         board = queued.rung.mission.board_of(queued.answer).plan.game.size
         return self._robots[0] if self._robots and self._mat.holds(max(board.cells())) else None
 
+    def _following(self, colour: str) -> MoveBatch | None:
+        """The next run, if there is another robot to take its place meanwhile."""
+        if not self.waiting or len(self._robots) < 2:
+            return None
+        queued = self.waiting[0]
+        robot = self._robot_for(queued)
+        return queued.rung.mission.attempt(queued.answer).batch(robot, colour) if robot else None
+
     async def _perform(self, run: RunInProgress, colour: str) -> None:
         batch, ended = run.attempt.batch(run.robot or ROBO, colour), asyncio.Event()
-        for queued in self.waiting[:1] if run.robot and len(self._robots) > 1 else ():
-            if robot := self._robot_for(queued):
-                following = queued.rung.mission.attempt(queued.answer).batch(robot, colour)
-                batch = replace(batch, pace=Pace.TOGETHER, following=following)
+        if run.robot and (following := self._following(colour)):
+            batch = replace(batch, pace=Pace.TOGETHER, following=following)
         table = self.table if run.robot or isinstance(self.table, Screen) else Screen()
 
         def hear(event: TableEvent) -> None:

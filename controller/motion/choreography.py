@@ -45,14 +45,14 @@ class Action:
         """The edges of the action dependency graph (Hoenig et al. 2019)."""
         if self.mover == earlier.mover:
             return True
-        if self._is_slanted or earlier._is_slanted:
+        if is_slanted(self.origin, self.to) or is_slanted(earlier.origin, earlier.to):
             return _cells_between(self, earlier) < SLANT_CLEARS_CELLS
         ends = zip(self.origin, self.to, earlier.origin, earlier.to, strict=True)
         return all(min(a, b) <= max(c, d) and min(c, d) <= max(a, b) for a, b, c, d in ends)
 
-    @property
-    def _is_slanted(self) -> bool:
-        return self.origin.column != self.to.column and self.origin.row != self.to.row
+
+def is_slanted(origin: Cell, to: Cell) -> bool:
+    return origin.column != to.column and origin.row != to.row
 
 
 def cells_from_line(point: tuple[float, float], origin: Cell, to: Cell) -> float:

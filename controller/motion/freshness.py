@@ -67,7 +67,8 @@ class Freshness:
         self._stopped_s = self._unanswered_s = -math.inf
         self._seems_fresh = False
         self._first: _DoubtfulAnswer | None = None
-        self._delay_s = self._gaps_s = 0.0
+        self._delay_s = 0.0
+        self._gaps_s = 0.0
         """The most that pictures have fallen behind since they were last proved fresh."""
 
     @property
@@ -76,7 +77,7 @@ class Freshness:
         return -math.inf if self.is_proven or self._seems_fresh else self.shows_by_s
 
     @property
-    def is_muddled(self) -> bool:
+    def answer_is_ambiguous(self) -> bool:
         """Whether the last answer may have been an earlier command's, seconds late."""
         return self._gaps_s >= _RAREST_LAG_S and not self._seems_fresh
 
@@ -138,12 +139,8 @@ class Freshness:
             self._first = _DoubtfulAnswer(self._unanswered_s, told_s, answer_s)
             self._seems_fresh, self._unanswered_s = True, -math.inf
         else:
-            self.is_proven, self.is_suspect, self.answer_s, self._gaps_s = (
-                True,
-                False,
-                answer_s,
-                0.0,
-            )
+            self.is_proven, self.is_suspect = True, False
+            self.answer_s, self._gaps_s = answer_s, 0.0
 
 
 def _noise_times(seen: Sighting) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from controller.core.grid import Cell, Facing
-from controller.motion.choreography import SLANT_CLEARS_CELLS, Action, cells_from_line
+from controller.motion.choreography import SLANT_CLEARS_CELLS, Action, cells_from_line, is_slanted
 from controller.motion.schedule import Pace
 
 
@@ -60,6 +60,5 @@ def direct(steps: Sequence[Action], cells: Mapping[str, Cell], barred: Set[Cell]
 
 
 def _is_clear(origin: Cell, to: Cell, avoided: Set[Cell]) -> bool:
-    is_slanted = origin.column != to.column and origin.row != to.row
-    room = SLANT_CLEARS_CELLS if is_slanted else 1
+    room = SLANT_CLEARS_CELLS if is_slanted(origin, to) else 1
     return all(cells_from_line(it, origin, to) >= room for it in avoided)

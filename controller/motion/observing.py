@@ -132,7 +132,7 @@ async def probe(limiter: MotionLimiter, move: Callable[[Pose], Awaitable[None]])
     for _ in range(2):
         before = {it: await it.at_rest() for it in standing if not it.is_under_way}
         observed = await _probe_once(limiter, move)
-        if observed.moved and track.freshness.is_muddled:
+        if observed.moved and track.freshness.answer_is_ambiguous:
             observed = await _probe_once(limiter, move)
         if observed.moved:
             track.obeys = True

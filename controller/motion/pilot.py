@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 _MOST_LEGS = 24
 _MOST_INTERRUPTIONS = 60
 _MOST_STALLS = 3
-_MOST_UNSEEN_MM = 25.0  # in legs so short that each is over before the limiter can miss it
+_MOST_UNCONFIRMED_MM = 25.0  # in legs so short that each is over before the limiter can miss it
 _WIGGLE_DEG = 12.0
 _WIGGLE_PAUSE_S = 1.0
 _GENTLE_MM, _GENTLE_DEG = 14.0, 15.0  # enough to see, and less than the gap to a neighbour
@@ -189,7 +189,7 @@ class Pilot(Mover):
             unseen_mm = 0.0 if self._has_moved(before, pose) else unseen_mm + self._length_mm(leg)
             if isinstance(leg, Drive) and (unseen_mm or self._fell_short(leg, pose)):
                 self._track.freshness.doubt()  # on a picture that has stuck, it would overshoot
-            if self._limiter.stalled or unseen_mm > _MOST_UNSEEN_MM:
+            if self._limiter.stalled or unseen_mm > _MOST_UNCONFIRMED_MM:
                 self._track.freshness.doubt()
                 stalls, unseen_mm = stalls + 1, 0.0
                 pose = await self._wiggle(PATIENCE_S if stalls < _MOST_STALLS else 0.0)
@@ -245,9 +245,9 @@ class Pilot(Mover):
     def _fell_short(self, drive: Drive, pose: Pose) -> bool:
         short_mm = pose.offset_mm(drive.end)[0] * math.copysign(1, drive.distance_mm)
         limiter, seen_mm = self._limiter, abs(drive.distance_mm) - short_mm
-        is_all_seen = seen_mm > limiter.least_driven_mm - _MOST_UNSEEN_MM
+        is_all_seen = seen_mm > limiter.least_driven_mm - _MOST_UNCONFIRMED_MM
         is_explained = limiter.cut_short and not limiter.was_stalling and is_all_seen
-        return short_mm > _MOST_UNSEEN_MM and not is_explained
+        return short_mm > _MOST_UNCONFIRMED_MM and not is_explained
 
     def _length_mm(self, leg: Leg) -> float:
         """Of each wheel's way."""
