@@ -166,7 +166,7 @@ async def test_a_robot_that_is_moved_while_it_stands_aside_does_not_drive_back_o
             visited.add(str(Cell(*table.config.mat.cell_under(truth(table, "red").pose))))
         await move
         assert not visited & set(obstacles)
-        assert table.config.mat.cell_under(truth(table, "red").pose) == place("C5 east").cell
+        assert is_on(table, "red", place("C5 east"))
 
 
 @virtual
