@@ -6,8 +6,9 @@ top-right, top-left of the upright tag.
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -108,7 +109,15 @@ class CameraModel:
         From a low camera, a tag that leans a little looks much deeper or flatter. Its heading and
         size are then taken only from what shows across the line of sight.
         """
-        centre, front, _, skew = _cast(self, np.asarray(corners, float).tobytes(), height_mm)
+        return self.locate_all(corners[None], [height_mm])[0]
+
+    def locate_all(self, corners: Points, heights_mm: Sequence[float]) -> list[tuple[Pose, float]]:
+        """The same for several tags (n, 4, 2), in little more time than for one."""
+        cast = self.cut(corners.reshape(-1, 2), np.array(heights_mm).repeat(4))
+        return list(map(self._located, harmonics(cast.reshape(-1, 4, 2)).tolist(), heights_mm))
+
+    def _located(self, terms: list[complex], height_mm: float) -> tuple[Pose, float]:
+        centre, front, _, skew = terms
         x_mm, y_mm, z_mm = self.position_mm.tolist()
         sight = centre - complex(x_mm, y_mm)
         slant = abs(sight) / max(z_mm - height_mm, 1.0)
@@ -138,8 +147,3 @@ class CameraModel:
         squared = np.minimum(squared, _MOST_SQUARED)
         shrinkage: Points = 1 + squared * (lens[..., 3:4] + squared * lens[..., 4:5])
         return np.maximum(shrinkage, 0.2)
-
-
-@lru_cache(maxsize=64)  # a tag that keeps still has the same corners in every picture
-def _cast(model: CameraModel, corners: bytes, height_mm: float) -> tuple[complex, ...]:
-    return tuple(harmonics(model.cut(np.frombuffer(corners).reshape(4, 2), height_mm)).tolist())

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from calibration.camera import CameraModel, Points, outwards, side_px
+from calibration.camera import CameraModel, Points, side_px
 from calibration.pose import Pose
 from calibration.tags import FlatTag
 
@@ -25,11 +25,10 @@ class Parallax:
     """If not, the seeming height still gives the right place on the mat."""
 
     @classmethod
-    def of(cls, model: CameraModel, corners: Points, tag: FlatTag, edge_px: float) -> "Parallax":
-        """`edge_px` is how far blur moves a tag's edges inwards."""
-        corners = corners + edge_px * outwards(corners[None])[0]
+    def of(cls, model: CameraModel, corners: Points, tag: FlatTag, size_mm: float) -> "Parallax":
+        """`size_mm` is what the tag measures at its stated height, once blur is allowed for."""
         x_mm, y_mm, z_mm = model.position_mm.tolist()
-        above_mm, (_, size_mm) = z_mm - tag.height_mm, model.locate(corners, tag.height_mm)
+        above_mm = z_mm - tag.height_mm
         return cls(
             (x_mm, y_mm, z_mm),
             tag.height_mm,

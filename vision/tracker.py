@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from calibration.camera import Points, side_px, tag_corners_mm
+from calibration.camera import Points, outwards, side_px, tag_corners_mm
 from calibration.camera_fit import CameraFit
 from calibration.mat import Mat
 from calibration.parallax import Parallax
@@ -19,7 +19,7 @@ from vision.search import Search
 from vision.sightings import Image, Sighting, Snapshot
 from vision.slant import MatSearch, other_anchors
 from vision.survey import Survey
-from vision.trail import Trail
+from vision.trail import Located, Trail
 from vision.wearer import Wearer
 
 _JUST_LOST_FRAMES = 6
@@ -273,22 +273,36 @@ class Tracker:
     def _sight(
         self, copies: Mapping[str, list[Points]], fit: CameraFit, time_s: float
     ) -> dict[str, Sighting]:
-        followed = {
-            name: seen
-            for name, trail in self._trails.items()
-            if (seen := trail.follow(copies[name], fit.model))
-        }
+        located = self._located(copies, fit)
         camera_x, camera_y, camera_z = fit.model.position_mm
         sightings = {}
-        for name, (pose, corners) in followed.items():
-            tag = self._trails[name].tag
+        for name, trail in self._trails.items():
+            if not (seen := trail.follow(located[name], fit.model)):
+                continue
+            tag, pose, corners = trail.tag, seen.pose, seen.corners
             fit_mm = fit.sigmas_near(centre_px(corners), tag.height_mm).whole_mm
             noise_mm = _CENTRE_NOISE_PX * tag.size_mm / side_px(corners)
             slant = math.hypot(pose.x_mm - camera_x, pose.y_mm - camera_y) / camera_z
             sigma_mm = math.hypot(fit_mm, noise_mm, _HEIGHT_ERROR_MM * slant)
-            parallax = Parallax.of(fit.model, corners, tag, fit.edge_px_of(corners))
+            parallax = Parallax.of(fit.model, seen.sharp_corners, tag, seen.sharp_size_mm)
             sightings[name] = Sighting(pose, time_s, self._camera, sigma_mm, parallax=parallax)
         return sightings
+
+    def _located(
+        self, copies: Mapping[str, list[Points]], fit: CameraFit
+    ) -> dict[str, list[Located]]:
+        """All in one calculation, since numpy's time goes on its calls and not on their size."""
+        names = [name for name, each in copies.items() for _ in each]
+        corners = np.array([it for each in copies.values() for it in each]).reshape(-1, 4, 2)
+        edges_px = np.array([fit.edge_px_of(it) for it in corners])
+        sharp = corners + edges_px[:, None, None] * outwards(corners)
+        heights_mm = [self._trails[name].tag.height_mm for name in names]
+        poses = fit.model.locate_all(np.concatenate([corners, sharp]), 2 * heights_mm)
+        located: dict[str, list[Located]] = {name: [] for name in copies}
+        for at, name in enumerate(names):
+            _, sharp_size_mm = poses[len(names) + at]
+            located[name].append(Located(*poses[at], corners[at], sharp[at], sharp_size_mm))
+        return located
 
     def _expected_sides_px(self, fit: CameraFit) -> tuple[float, float]:
         mat = self._mat

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from math import log
 from statistics import median
+from typing import NamedTuple
 
 from calibration.camera import CameraModel, Points, side_px, tag_corners_mm
 from calibration.mat import Mat
@@ -17,6 +18,17 @@ _LEAP_FRAMES = 300
 _SIZES_KEPT = 9
 _LOW_SHARE = 0.65  # of the way down to the floor
 _SIZE_ERROR = 0.02  # blur takes more of a far tag than of a near one; from rendered pictures
+
+
+class Located(NamedTuple):
+    """One copy of a tag in a picture, taken to be at its robot's height."""
+
+    pose: Pose
+    size_mm: float
+    corners: Points
+    sharp_corners: Points
+    sharp_size_mm: float
+    """As they would be without blur, which moves a tag's edges inwards."""
 
 
 class Trail:
@@ -61,27 +73,27 @@ class Trail:
             corners = tag_corners_mm(self._pose, self.tag.size_mm, self.tag.height_mm)
             self._corners, self._step_px = model.project(corners), 0.0
 
-    def follow(self, copies: Sequence[Points], model: CameraModel) -> tuple[Pose, Points] | None:
-        """The pose and corners of whichever copy of the tag is the robot, if any."""
-        located = [(*model.locate(corners, self.tag.height_mm), corners) for corners in copies]
-        candidates = [each for each in located if not self._is_spare(each[0], each[1], model)]
-        doubled = len(located) > 1 or len(candidates) < len(located)
+    def follow(self, copies: Sequence[Located], model: CameraModel) -> Located | None:
+        """Whichever copy of the tag is the robot, if any."""
+        candidates = [it for it in copies if not self._is_spare(it.pose, it.size_mm, model)]
+        doubled = len(copies) > 1 or len(candidates) < len(copies)
         self._doubled_for = _DOUBLED_FRAMES if doubled else max(0, self._doubled_for - 1)
         if not candidates:
             self.misses, self._step_px = self.misses + 1, 0.0
             return None
-        pose, size_mm, corners = min(candidates, key=lambda each: self._doubt(each[0], each[1]))
-        self._spares.extend(other for other, _, _ in candidates if other is not pose)
+        own = min(candidates, key=lambda it: self._doubt(it.pose, it.size_mm))
+        pose, corners = own.pose, own.corners
+        self._spares.extend(it.pose for it in candidates if it is not own)
         self._step_px = 0.0
         if self._corners is not None and not self.misses:
             step_px = centre_px(corners - self._corners)
             if max(map(abs, step_px)) < side_px(corners):
                 self._step_px = step_px
         self._note_leap(pose)
-        self._sizes_mm.append(size_mm)
+        self._sizes_mm.append(own.size_mm)
         self._corners, self._pose, self.misses = corners, pose, 0
         self._was_on_mat |= self._mat.inside_mm(pose) > 0
-        return pose, corners
+        return own
 
     def _note_leap(self, pose: Pose) -> None:
         """A leap back, from what was a spare, is no reason for doubt."""
