@@ -28,6 +28,12 @@ def alarm_words(robot: str, alarm: Alarm) -> Phrase:
     return Phrase.of(_ALARM_WORDS[alarm], robot=robot)
 
 
+def unseen_words(robot: str) -> Phrase:
+    return Phrase(
+        "The camera cannot see {robot}. Put it on the mat and uncover its tag.", robot=robot
+    )
+
+
 CAMERA_WORDS: Mapping[Reason, Phrase] = {reason: Phrase.of(reason.words) for reason in Reason}
 
 ADVICE_WORDS: Mapping[Advice, Phrase] = {

@@ -1,6 +1,7 @@
 """Whether somebody has hold of a robot.
 
-A lifted tag looks larger, some robots feel being tipped, and no hand keeps still for long.
+A lifted tag looks larger, some robots feel being tipped, and no hand keeps still for long. If the
+hand covers the tag, a spare copy on the mat may pass for it, but that looks smaller.
 """
 
 import asyncio
@@ -9,7 +10,7 @@ import math
 import statistics
 
 from calibration.pose import Pose
-from controller.motion.causes import alarm_words
+from controller.motion.causes import alarm_words, unseen_words
 from controller.motion.faults import NeedsPerson, PickedUp
 from controller.motion.space import Tolerance
 from controller.motion.track import PATIENCE_S, UNTOUCHED, Track
@@ -19,6 +20,7 @@ from vision.sightings import Sighting
 # Guesses that hold over the simulator's range of cameras and hands.
 _LIFTED_MM, _LIFTED_SIGMAS = 45.0, 7.0
 _MAYBE_SIGMAS = 3.0  # for the median of several pictures; a false alarm costs only a short wait
+_FLAT_SHARE = 0.5  # of the way from the robot's back down to the mat
 _FLOOR_TRUST = 0.3
 _CALM = Tolerance(3.0, 1.5)
 _CALM_S = 0.7
@@ -51,12 +53,7 @@ class PickUpDetector:
     @property
     def may_be_held(self) -> bool:
         """A small tag may not show a lift for sure. Waiting for calm then tells for sure."""
-        seen = self._track.latest
-        if seen is None or seen.parallax is None or seen.camera not in self._floor_mm:
-            return False
-        height_mm = statistics.median(self._recent_heights_mm(seen) or [-math.inf])
-        above_mm = height_mm - self._floor_mm[seen.camera]
-        return above_mm > max(_LIFTED_MM, _MAYBE_SIGMAS * seen.parallax.sigma_mm)
+        return self._clear_rise_mm() > _LIFTED_MM or self._lies_flat
 
     @property
     def was_moved(self) -> bool:
@@ -95,12 +92,30 @@ class PickUpDetector:
             if not _CALM.allows(now, pose):
                 pose, calm_since_s = now, self._clock()
             calm_s = self._clock() - calm_since_s
-            if self._asked and calm_s >= _PERCHED_S:  # its tag has been stuck on higher
+            if self._asked and calm_s >= _PERCHED_S:  # its tag has been stuck on anew
                 self._floor_mm.clear()
-            if calm_s >= _CALM_S and not any(map(self._is_high, self._just_seen())):
+            is_off_height = self._lies_flat or any(map(self._is_high, self._just_seen()))
+            if calm_s >= _CALM_S and not is_off_height:
                 return now
-        self._asked = True
-        raise NeedsPerson(PickedUp(self._track.name).words, self._track.name)
+        self._asked, name = True, self._track.name
+        raise NeedsPerson(unseen_words(name) if self._lies_flat else PickedUp(name).words, name)
+
+    @property
+    def _lies_flat(self) -> bool:
+        """A tag's size errs with its place, so only one that may have leapt there is judged."""
+        seen = self._track.latest
+        if not (seen and self._track.freshness.is_suspect):
+            return False
+        return self._clear_rise_mm() < -_FLAT_SHARE * abs(self._floor_mm.get(seen.camera, 0.0))
+
+    def _clear_rise_mm(self) -> float:
+        """How much higher than usual the tag has just seemed, or 0 if noise explains that."""
+        seen = self._track.latest
+        if not (seen and seen.parallax and seen.camera in self._floor_mm):
+            return 0.0
+        usual_mm = self._floor_mm[seen.camera]
+        rise_mm = statistics.median(self._recent_heights_mm(seen) or [usual_mm]) - usual_mm
+        return rise_mm if abs(rise_mm) > _MAYBE_SIGMAS * seen.parallax.sigma_mm else 0.0
 
     def _just_seen(self) -> list[Sighting]:
         return self._track.since(self._clock() - _MOMENT_S / 2)

@@ -12,6 +12,7 @@ from calibration.motion import Mount
 from calibration.pose import Pose, mean_pose
 from calibration.shadows import Eye
 from controller.core.phrase import Phrase
+from controller.motion.causes import unseen_words
 from controller.motion.faults import CameraTrouble, NeedsPerson
 from controller.motion.freshness import Freshness
 from controller.motion.space import Tolerance
@@ -274,9 +275,7 @@ class Track:
                 robot=name,
             )
         elif is_unseen:
-            words = Phrase(
-                "The camera cannot see {robot}. Put it on the mat and uncover its tag.", robot=name
-            )
+            words = unseen_words(name)
         else:
             words = Phrase(
                 "{robot} keeps moving. Let go of it, or switch it off and on again.", robot=name

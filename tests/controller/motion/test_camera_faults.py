@@ -13,6 +13,7 @@ from controller.motion.faults import NeedsPerson
 from controller.motion.freshness import Freshness
 from tests.support.faults import cameras
 from tests.support.faults.base import Request, Scene
+from tests.support.faults.hand import Hand
 from tests.support.tables import (
     Room,
     harsh_table,
@@ -80,6 +81,29 @@ async def test_a_fault_is_mended_or_its_cure_is_asked_for(kind, model):
 @virtual
 async def test_so_it_is_with_the_real_tracker_on_pixels(kind):
     await suffer(kind, "root", seed=2, rendered=True)
+
+
+@pytest.mark.parametrize("model", ["mbot", "maqueen", "dash", "toio"])
+@virtual
+async def test_a_spare_tag_makes_no_wheel_turn_in_the_hand_that_hides_the_real_one(model):
+    asked = []
+
+    async def helper(words):
+        asked.append(words)
+        await hand.put_down()
+        await asyncio.sleep(2)
+
+    async with ready_table([model], [str(WAY[0])], 1, size="4x4", room=Room(helper)) as table:
+        robot, simulation = truth(table, "red"), table.backend.simulation
+        walking, hand = asyncio.ensure_future(perform(table, STEPS)), Hand(robot, Random(1))
+        await until(lambda: robot.pose.y_mm > 170)
+        await cameras.SpareTag(Scene(simulation.world, table.localizer.cameras), Random(1)).strike()
+        await hand.lift()
+        robot.covered = True
+        await asyncio.wait_for(walking, 120)
+        assert is_on(table, "red", WAY[-1])
+        assert not simulation.referee.fouls
+    assert asked == ["The camera cannot see red. Put it on the mat and uncover its tag."]
 
 
 @pytest.mark.parametrize("lag_s", [3.5, 4.0, 4.5])
