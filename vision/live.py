@@ -17,7 +17,7 @@ from vision.detector import mirror
 from vision.errors import CameraError, Problem, Reason
 from vision.feeds import FeedEnded, open_feed
 from vision.freeze import FreezeWatch, decoded
-from vision.sightings import Demand, Eyes, Image, Snapshot
+from vision.sightings import CaptureSettings, Eyes, Image, Snapshot
 from vision.webcams import ask_permission
 
 _log = logging.getLogger(__name__)
@@ -31,10 +31,12 @@ _CLOSE_S = 0.5
 class LiveCamera:
     """`source` is a webcam's index, an MJPEG or RTSP address, or the path of a video."""
 
-    def __init__(self, source: int | str, eyes: Eyes, demand: Demand | None = None) -> None:
+    def __init__(
+        self, source: int | str, eyes: Eyes, settings: CaptureSettings | None = None
+    ) -> None:
         self._source = parse_source(source) if isinstance(source, str) else source
         self._eyes = eyes
-        self._demand = demand or Demand()
+        self._settings = settings or CaptureSettings()
         self._offered_s = -math.inf
         self._skipped_s = 0.0
         self._closing = threading.Event()
@@ -133,7 +135,7 @@ class LiveCamera:
     def _is_due(self) -> bool:
         """Ask it of a picture that has come. If the answer is no, that counts as skipped."""
         since_s = time.monotonic() - self._offered_s
-        if since_s >= self._demand.rest_s:
+        if since_s >= self._settings.rest_s:
             return True
         self._skipped_s = since_s
         return False
@@ -173,7 +175,7 @@ class LiveCamera:
                 publish(Snapshot(arrived_s, {}, crash))
 
     def _look_at(self, frame: Image | bytes, arrived_s: float) -> Snapshot | None:
-        grey = self._demand.grey_will_do
+        grey = self._settings.grey_will_do
         if (image := decoded(frame, cv2.IMREAD_GRAYSCALE if grey else cv2.IMREAD_COLOR)) is None:
             return None
         snapshot = self._eyes.track(image, arrived_s)

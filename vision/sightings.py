@@ -78,8 +78,8 @@ class Snapshot:
 
 
 @dataclass
-class Demand:
-    """What a camera may spare itself. It may change while the camera runs."""
+class CaptureSettings:
+    """They may change while the camera runs."""
 
     rest_s: float = 0.0
     """Pictures that come within this time of the last may be dropped before they are decoded."""

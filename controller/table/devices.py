@@ -8,7 +8,7 @@ from controller.flashing.sockets import UsbSockets
 from drivers.links.base import Link
 from drivers.links.hub import Hub
 from drivers.scan import Found
-from vision.sightings import Camera, Demand, Eyes
+from vision.sightings import Camera, CaptureSettings, Eyes
 
 __all__ = ["Devices", "Found", "Scan", "Source"]
 
@@ -30,7 +30,7 @@ class Devices(Protocol):
     async def cameras(self) -> Mapping[int, str]:
         """Each webcam's name, by its index. None is opened."""
 
-    def camera(self, source: Source, eyes: Eyes, demand: Demand) -> Camera:
+    def camera(self, source: Source, eyes: Eyes, settings: CaptureSettings) -> Camera:
         """Not yet started. `eyes` turns each of its pictures into a snapshot."""
 
     async def ports(self) -> Sequence[Found]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from controller.core.tasks import cancel_all
 from controller.motion.freshness import Rhythm
 from controller.table.devices import Devices, Source
-from vision.sightings import Camera, CameraError, Demand, Eyes, Image, Problem, Snapshot
+from vision.sightings import Camera, CameraError, CaptureSettings, Eyes, Image, Problem, Snapshot
 from vision.viewfinder import Look, Viewfinder
 
 _RETRY_S = 3.0
@@ -47,7 +47,8 @@ class Feed:
         """The camera may drop pictures that come within `rest_s` of the last."""
         if self._camera:
             return
-        self._camera, self.failure = self._devices.camera(self.source, self, Demand(rest_s)), None
+        self.failure = None
+        self._camera = self._devices.camera(self.source, self, CaptureSettings(rest_s))
         try:
             await self._camera.start(self._see)
         except CameraError as error:

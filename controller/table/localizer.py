@@ -154,10 +154,10 @@ class Localizer:
 
     def _live(self, index: int) -> Camera:
         source, tracker = self._sources[index], partial(Tracker, self._mat, self._real_tags, index)
-        demand = self.attention.demand
+        settings = self.attention.capture_settings
         if isinstance(source, int):
-            return RoamingWebcam(self.devices, source, tracker, self._webcams, demand)
-        return self.devices.camera(source, tracker(), demand)
+            return RoamingWebcam(self.devices, source, tracker, self._webcams, settings)
+        return self.devices.camera(source, tracker(), settings)
 
     def _look_afresh(self) -> None:
         """The last picture may be older than usual, so no wheel turns on its word."""

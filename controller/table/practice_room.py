@@ -34,7 +34,7 @@ from simulators.optics.artwork import FloorLines
 from simulators.sheets import dropped
 from simulators.webcams import Flickering, LaptopCamera, NoCamera
 from simulators.world import SimulatedRobot, World
-from vision.sightings import Camera, Demand, Eyes
+from vision.sightings import Camera, CaptureSettings, Eyes
 
 _SIDE = 6  # cells, as in every game's usual board
 _MAT = Mat.printed(_SIDE, _SIDE, 250.0)
@@ -124,7 +124,7 @@ class PracticeRoom:
     async def cameras(self) -> Mapping[int, str]:
         return {0: "", 1: ""}
 
-    def camera(self, source: Source, eyes: Eyes, demand: Demand | None = None) -> Camera:
+    def camera(self, source: Source, eyes: Eyes, settings: CaptureSettings | None = None) -> Camera:
         if source not in (0, 1):
             return NoCamera(source)
         rng = self.world.chance(f"camera {source == self.mat_camera}")

@@ -14,7 +14,7 @@ from drivers.links.hub import Hub
 from drivers.registry import hub_for, link_for
 from drivers.scan import look_alike_hints, scan_ports, scan_radio
 from vision.live import LiveCamera
-from vision.sightings import Camera, Demand, Eyes
+from vision.sightings import Camera, CaptureSettings, Eyes
 from vision.webcams import list_cameras
 
 
@@ -24,8 +24,8 @@ class RealDevices:
     async def cameras(self) -> Mapping[int, str]:
         return await asyncio.to_thread(list_cameras)
 
-    def camera(self, source: Source, eyes: Eyes, demand: Demand) -> Camera:
-        return LiveCamera(source, eyes, demand)
+    def camera(self, source: Source, eyes: Eyes, settings: CaptureSettings) -> Camera:
+        return LiveCamera(source, eyes, settings)
 
     async def ports(self) -> Sequence[Found]:
         return await asyncio.to_thread(scan_ports)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from controller.core.tasks import cancel_all
 from controller.table.devices import Devices
-from vision.sightings import Camera, CameraError, Demand, Reason, Snapshot
+from vision.sightings import Camera, CameraError, CaptureSettings, Reason, Snapshot
 from vision.tracker import Tracker
 
 _PATIENCE_S = 3.0  # from the first picture: a webcam takes a second or two to set its exposure
@@ -25,13 +25,13 @@ class RoamingWebcam:
         index: int,
         tracker: Callable[[], Tracker],
         taken: set[int],
-        demand: Demand,
+        settings: CaptureSettings,
     ) -> None:
         self._devices = devices
         self.index = index
         self._tracker = tracker
         self._taken = taken
-        self._demand = demand
+        self._settings = settings
         self._camera: Camera | None = None
         self._deliver: Callable[[Snapshot], None] = lambda snapshot: None
         self._lost = False
@@ -66,7 +66,7 @@ class RoamingWebcam:
             return
         if failure:
             raise failure
-        self._camera = self._devices.camera(self.index, self._tracker(), self._demand)
+        self._camera = self._devices.camera(self.index, self._tracker(), self._settings)
         await self._camera.start(self._see)
 
     async def _follow(self) -> None:
@@ -106,7 +106,7 @@ class RoamingWebcam:
             if camera is self._camera:
                 self._see(snapshot)
 
-        camera = self._devices.camera(index, tracker, self._demand)
+        camera = self._devices.camera(index, tracker, self._settings)
         if is_own:
             self._camera = camera
         try:

@@ -329,7 +329,7 @@ class Table:
     async def _direct(self, job: Callable[[Coordinator], Awaitable[object]]) -> None:
         async def when_ready() -> None:
             await self._ready.wait()
-            with self.localizer.attention.paid():
+            with self.localizer.attention.while_driving():
                 await job(self.coordinator)
             self.fleet.warn_if_seen_late()
 
@@ -346,7 +346,7 @@ class Table:
             raise
 
     async def _get_ready(self) -> None:
-        with self.localizer.attention.paid():
+        with self.localizer.attention.while_driving():
             if not self._is_connected:
                 await self._connect()
             await self.coordinator.warm_up()

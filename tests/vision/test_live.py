@@ -21,7 +21,7 @@ from vision import feeds, live
 from vision.errors import CameraError, Reason
 from vision.live import LiveCamera
 from vision.recording import Recording
-from vision.sightings import Demand, Snapshot
+from vision.sightings import CaptureSettings, Snapshot
 from vision.thumbnail import scaled
 from vision.tracker import Tracker
 
@@ -40,9 +40,10 @@ class Onlooker:
 
 
 @asynccontextmanager
-async def watching(source, tracker=None, **demand):
+async def watching(source, tracker=None, **settings):
     """Yields a function that waits for the next snapshot to pass a test."""
-    camera, snapshots = LiveCamera(source, tracker or Onlooker(), Demand(**demand)), asyncio.Queue()
+    camera = LiveCamera(source, tracker or Onlooker(), CaptureSettings(**settings))
+    snapshots = asyncio.Queue()
 
     async def next_snapshot(wanted=lambda snapshot: True):
         async with asyncio.timeout(20):

@@ -34,7 +34,7 @@ class ThriftyCamera(PoseCamera):
 
     async def start(self, deliver):
         def offer(snapshot):
-            if (since_s := snapshot.time_s - self._offered_s) < self.demand.rest_s:
+            if (since_s := snapshot.time_s - self._offered_s) < self.settings.rest_s:
                 self._skipped_s = since_s
                 return
             deliver(replace(snapshot, model=FIT, skipped_s=self._skipped_s))
@@ -66,8 +66,8 @@ async def resting(monkeypatch, frame_s=FRAME_S):
     camera = ThriftyCamera(config.mat, view, world.figures, Random(1))
     monkeypatch.setattr("simulators.optics.pose_camera._MISS_RATE", 0)
 
-    def open_camera(_, source, eyes, demand):
-        camera.demand = demand
+    def open_camera(_, source, eyes, settings):
+        camera.settings = settings
         return camera
 
     monkeypatch.setattr(RealDevices, "camera", open_camera)
@@ -153,8 +153,8 @@ def test_walkers_and_a_table_with_no_game_are_always_watched(has_walkers, has_wo
     attention = Attention(lambda: None)
     attention.begin(has_walkers=has_walkers)
     if has_worked:
-        with attention.paid():
+        with attention.while_driving():
             pass
     for time_s in range(10):
         attention.see(time_s, is_calm=True)
-    assert bool(attention.demand.rest_s) == rests
+    assert bool(attention.capture_settings.rest_s) == rests

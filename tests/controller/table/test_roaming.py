@@ -16,7 +16,7 @@ from controller.table.roaming import RoamingWebcam
 from simulators.optics import Renderer, Viewpoint
 from tests.support.tables import until
 from vision.errors import CameraError
-from vision.sightings import Demand
+from vision.sightings import CaptureSettings
 from vision.tracker import Tracker
 
 MAT = Mat.printed(2, 2, 250)
@@ -78,10 +78,10 @@ def start(index, taken):
     """The index that it settles on, and the pictures that it delivered."""
 
     async def main():
-        camera, seen = (
-            RoamingWebcam(RealDevices(), index, lambda: Tracker(MAT, {}), taken, Demand()),
-            [],
+        camera = RoamingWebcam(
+            RealDevices(), index, lambda: Tracker(MAT, {}), taken, CaptureSettings()
         )
+        seen = []
         try:
             await camera.start(seen.append)
             await until(lambda: seen, 20)
@@ -123,7 +123,8 @@ def test_with_the_mat_nowhere_it_keeps_its_own_or_reports_its_own_failure(plugge
 @pytest.mark.parametrize("old_number_shows", [{}, {0: FACE}], ids=["nothing", "the laptop's own"])
 def test_one_that_is_plugged_in_again_is_found_under_its_new_number(plugged, old_number_shows):
     async def main():
-        camera, seen = RoamingWebcam(RealDevices(), 0, lambda: Tracker(MAT, {}), {0}, Demand()), []
+        camera = RoamingWebcam(RealDevices(), 0, lambda: Tracker(MAT, {}), {0}, CaptureSettings())
+        seen = []
         plugged[0] = mat_picture()
         await camera.start(seen.append)
         plugged.clear()
