@@ -16,6 +16,7 @@ from drivers.errors import LinkLost, LinkUnavailable, Reason, system_says
 
 _READ_S = 0.05  # how soon the reader notices a close
 _WRITE_S = 1.0  # a frame takes milliseconds; a port this slow is dead
+_MOST_HELD_BYTES = 64  # one USB packet
 _JOIN_DIALOUT = (
     "Run 'sudo usermod -aG dialout $USER' (on Arch the group is uucp), then log in again."
 )
@@ -95,11 +96,18 @@ class _Port:
             self._serial.close()
 
     def _read(self) -> None:
+        """What has come together is handed over together, though a socket gives it by the byte."""
+        data, waiting = b"", 0
         try:
             while not self._closing:
-                if data := self._serial.read(self._serial.in_waiting or 1):
+                data += self._serial.read(waiting or 1)
+                waiting = self._serial.in_waiting
+                if data and (not waiting or len(data) >= _MOST_HELD_BYTES):
                     self._tell(self._on_data, data)
+                    data = b""
         except OSError:
+            if data:
+                self._tell(self._on_data, data)
             self._tell(self._on_lost)
 
     def _tell(self, callback: Callable[..., None], *arguments: bytes) -> None:

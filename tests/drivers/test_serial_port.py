@@ -61,6 +61,20 @@ async def test_a_busy_port_is_free_again_once_closed_and_no_thread_is_left():
     await eventually(lambda: not any(t.name.startswith("serial") for t in threading.enumerate()))
 
 
+@in_real_time
+async def test_what_a_socket_sent_before_hanging_up_arrives_whole_and_in_few_pieces():
+    def answer(_, writer):
+        opening.add_done_callback(lambda _: (writer.write(sent), writer.close()))
+
+    sent, pieces, lost = bytes(range(100)), [], asyncio.Event()
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        link = link_for("mbot", port=f"socket://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        opening = asyncio.ensure_future(link.open(pieces.append, lost.set))
+        await asyncio.wait_for(lost.wait(), 5)
+        await link.close()
+    assert pieces == [sent[:64], sent[64:]]
+
+
 @pytest.mark.parametrize(
     ("platform", "error", "cure"),
     [
