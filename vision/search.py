@@ -20,9 +20,8 @@ from calibration.tags import ANCHOR_IDS, CORNER_IDS, ROBOT_IDS
 from vision.detector import Box, Detection, Detector, centre_px, mirror, to_grey
 from vision.matching import extent_px, match, match_nearby
 from vision.sightings import Image
-from vision.slant import stretched_search
 from vision.stillness import StillTag
-from vision.tag_search import TagSearch
+from vision.tag_search import TagSearch, stretched_search
 
 # Each frame's allowance, worth about 20 ms apiece on one core (measured).
 _SWEEP_PX = 2_300_000

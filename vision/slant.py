@@ -12,30 +12,14 @@ from calibration.camera_problem import SeenRobot
 from calibration.mat import Mat
 from calibration.pose import Pose
 from calibration.tags import FlatTag
-from vision.detector import Box, Detection, Detector, to_grey
+from vision.detector import Detection, to_grey
 from vision.matching import ALL_TURNS_DEG, PX_PER_BIT, likely_places, match, match_nearby
 from vision.sightings import Image
 
-# Tuned on rendered pictures. With these the detector reads tags of 11 pixels instead of 15.
-_ZOOMS = (1.0, 2.5)  # across, and down
-_BLUR_PX, _SHARPENING = 1.1, 1.0
-_WHITE = 64  # dimmed, because the detector is slow on noise
+# Tuned on rendered pictures.
 _TURNS_A_FRAME = 6  # about 8 ms
 _GUESSED_WITHIN_BITS = 14.0
 _GUESSED_TURNS_DEG = (-12, 0, 12)
-
-
-def stretched_search(detector: Detector, image: Image, box: Box) -> list[Detection]:
-    """Any tags in one part of an upright picture, roughly placed."""
-    left, top, right, bottom = (max(edge, 0) for edge in box)
-    if not (part := image[top:bottom, left:right]).size:
-        return []
-    light = np.square(to_grey(part) / np.float32(255))
-    soft = cv2.GaussianBlur(light, (0, 0), _BLUR_PX)
-    sharp = cv2.addWeighted(light, 1 + _SHARPENING, soft, -_SHARPENING, 0)
-    tall = cv2.resize(sharp, None, fx=_ZOOMS[0], fy=_ZOOMS[1], interpolation=cv2.INTER_CUBIC)
-    found = detector.detect(np.clip(tall * _WHITE, 0, 255).astype(np.uint8))
-    return [Detection(it.tag, (it.corners + 0.5) / _ZOOMS - 0.5 + (left, top)) for it in found]
 
 
 def other_anchors(

@@ -27,6 +27,9 @@ _BLUR_PX, _SHARPENING = 1.1, 2.0
 # as long. So a picture is dimmed until its white is this level, or its noise this small.
 _WHITE, _NOISE = 48.0, 0.7
 _GRAINY = 45  # with white under this many times the noise, sharpening drowns a tag in a shadow
+# Tuned on rendered pictures. With these the detector reads flat tags of 11 pixels instead of 15.
+_STRETCHES = (1.0, 2.5)  # across, and down
+_STRETCHED_SHARPENING, _STRETCHED_WHITE = 1.0, 64
 
 
 class TagSearch:
@@ -97,6 +100,19 @@ class TagSearch:
         for tile in _parts(dim):
             found += unknown(self._detector.detect_in(dim, tile), found)
         return [Detection(it.tag, (it.corners + 0.5) / zoom - 0.5) for it in found]
+
+
+def stretched_search(detector: Detector, image: Image, box: Box) -> list[Detection]:
+    """A low camera's flat tags in one part of its upright picture, roughly placed."""
+    left, top, right, bottom = (max(edge, 0) for edge in box)
+    if not (part := image[top:bottom, left:right]).size:
+        return []
+    light = np.square(to_grey(part) / np.float32(255))
+    soft = cv2.GaussianBlur(light, (0, 0), _BLUR_PX)
+    sharp = cv2.addWeighted(light, 1 + _STRETCHED_SHARPENING, soft, -_STRETCHED_SHARPENING, 0)
+    tall = cv2.resize(sharp, None, None, *_STRETCHES, cv2.INTER_CUBIC)
+    found = detector.detect(np.clip(tall * _STRETCHED_WHITE, 0, 255).astype(np.uint8))
+    return [Detection(it.tag, (it.corners + 0.5) / _STRETCHES - 0.5 + (left, top)) for it in found]
 
 
 def _parts(dim: Image) -> list[Box]:
