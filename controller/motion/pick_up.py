@@ -51,6 +51,11 @@ class PickUpDetector:
         return len(recent) > 1 and all(map(self._is_high, recent))
 
     @property
+    def looks_high(self) -> bool:
+        """In its newest picture."""
+        return bool(self._track.latest and self._is_high(self._track.latest))
+
+    @property
     def may_be_held(self) -> bool:
         """A small tag may not show a lift for sure. Waiting for calm then tells for sure."""
         return self._clear_rise_mm() > _LIFTED_MM or self._lies_flat

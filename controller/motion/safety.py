@@ -275,6 +275,7 @@ class MotionLimiter:
         if track:
             track.is_screened = lambda: monitor.is_screened(track, self.profile, floor)
             track.is_behind_obstacle = self._is_behind_obstacle
+            track.needs_every_picture = self._needs_every_picture
 
     @property
     def others(self) -> list["MotionLimiter"]:
@@ -449,6 +450,17 @@ class MotionLimiter:
         stall_shows_s = self._stall_detector.likely_stall_s(seen) + next_picture_s
         self.was_stalling = stall_shows_s < math.inf
         return min(seen.time_s + self._blind_s, stall_shows_s) - self._clock()
+
+    def _needs_every_picture(self) -> bool:
+        """Not while it stands, nor while it is steered, slowly for its width, and all goes well."""
+        track = self.track
+        assert track is not None
+        is_steered = isinstance(self._driver, WheelDriver) and not self.is_step
+        is_slow = self._speed <= 1 and _TRACKS_PER_S * self.profile.track_mm >= DRIVE_MM_S
+        goes_well = is_steered and is_slow and track.freshness.is_proven and not self.was_stalling
+        end_may_show = self._clock() + track.interval_s > self._braked_s + self._delay_s
+        is_high = self.pick_up is not None and self.pick_up.looks_high
+        return is_high or (track.is_under_way and (end_may_show or not goes_well))
 
     def _is_behind_obstacle(self) -> bool:
         if not (self.track and (own := _solid(self.track, self.profile))):

@@ -96,6 +96,8 @@ class Track:
         self.is_screened: Callable[[], bool] = lambda: False
         """Whether a neighbour has come to stand between it and the camera."""
         self.is_behind_obstacle: Callable[[], bool] = lambda: False
+        self.needs_every_picture: Callable[[], bool] = lambda: False
+        """Ask it after each picture. If not, the camera may drop the next."""
         self._stood: Pose | None = None
         """Where it was at `moved_s`."""
         self._rested: Pose | None = None
