@@ -182,9 +182,8 @@ class Localizer:
         for track in self.tracks.values():
             track.see(snapshot)
         if camera in self._sources:
-            moved = any(it.moved_s >= snapshot.time_s for it in self.tracks.values())
-            is_calm = _are_alike(before, self._newest[camera]) and not (moved or self._lamps)
-            self.attention.see(snapshot.time_s, is_calm=is_calm)
+            is_alike = _are_alike(before, self._newest[camera]) and not self._lamps
+            self.attention.see(snapshot.time_s, self.tracks.values(), is_alike=is_alike)
         if camera == 0:
             self.newest = snapshot
             self.on_snapshot(snapshot)

@@ -132,6 +132,51 @@ def test_no_wheel_turns_after_a_mishap_that_no_picture_has_shown_yet(monkeypatch
     run_in_virtual_time(main())
 
 
+async def set_off(it):
+    move = asyncio.ensure_future(it.table.perform(one_round(GAME, Ada="forward")))
+    while not it.robot.emulator.body.powered:  # noqa: ASYNC110
+        await asyncio.sleep(0.005)
+    return move
+
+
+@pytest.mark.parametrize(("speed", "rate"), [(1, 15), (2, 30)])
+def test_half_the_pictures_do_for_the_usual_speed_but_all_confirm_the_end(monkeypatch, speed, rate):
+    async def main():
+        async with resting(monkeypatch) as it:
+            await it.table.perform(one_round(GAME, Ada="forward backward"))  # it learns to drive
+            it.table.set_speed(speed)
+            move = await set_off(it)
+            assert await it.camera.rate() == pytest.approx(rate, abs=1)
+            await move
+            assert [seen.skipped_s for seen in it.track.since(0)[-3:]] == [0, 0, 0]
+
+    run_in_virtual_time(main())
+
+
+@pytest.mark.parametrize("mishap", ["covered", "lifted", "stuck"])
+def test_a_mishap_in_mid_move_brings_every_picture_from_the_first_that_shows_it(
+    monkeypatch, mishap
+):
+    async def main():
+        async with resting(monkeypatch) as it:
+            move = await set_off(it)
+            await asyncio.sleep(0.6)
+            await it.camera.next_look()
+            assert it.camera.settings.rest_s
+            {
+                "covered": lambda: setattr(it.robot, "covered", True),
+                "lifted": lambda: it.robot.raise_tag(150),
+                "stuck": lambda: setattr(it.camera, "stuck", True),
+            }[mishap]()
+            await it.camera.next_look()
+            for _ in range(3):
+                await it.camera.next_look()
+                assert not it.camera.settings.rest_s
+            move.cancel()
+
+    run_in_virtual_time(main())
+
+
 def test_a_nudge_or_a_page_that_shows_the_picture_brings_more_pictures(monkeypatch):
     async def main():
         async with resting(monkeypatch) as it:
@@ -156,5 +201,5 @@ def test_walkers_and_a_table_with_no_game_are_always_watched(has_walkers, has_wo
         with attention.while_driving():
             pass
     for time_s in range(10):
-        attention.see(time_s, is_calm=True)
+        attention.see(time_s, [], is_alike=True)
     assert bool(attention.capture_settings.rest_s) == rests
