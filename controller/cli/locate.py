@@ -10,9 +10,9 @@ from controller.cli.look import frames
 from controller.cli.output import say, say_json
 from controller.core.grid import Cell, Facing, Size
 from controller.motion.track import body_pose
+from controller.storage.table_calibrations import TableCalibrations
 from controller.storage.table_file import load_table
 from controller.storage.table_store import find_table
-from controller.table.backend import Backend
 from vision.tracker import Tracker
 
 _FRAME_S = 1 / 30  # only for predicting where tags will be
@@ -21,8 +21,8 @@ _FRAME_S = 1 / 30  # only for predicting where tags will be
 def locate_robots(path: Path, table_path: Path, as_json: bool) -> None:
     table = load_table(find_table(table_path))
     tracker = Tracker(table.mat, {name: it.tag for name, it in table.robots.items() if it.tag})
-    backend = Backend(table)
-    mounts = {name: backend.mount_of(it) for name, it in table.robots.items()}
+    known = TableCalibrations(table)
+    mounts = {name: known.mount_of(it) for name, it in table.robots.items()}
     fitted, located, problem = False, False, None
     for frame, image in enumerate(frames(path, grey=True)):
         snapshot = tracker.track(image, frame * _FRAME_S)

@@ -14,7 +14,6 @@ from calibration.tags import ANCHOR_IDS
 from controller.core.errors import Key, quoted
 from controller.core.grid import Cell, Size
 from controller.storage.document import Document
-from controller.storage.game_file import read_opening
 from controller.storage.quantities import DEGREES, MILLIMETRES
 from controller.storage.room_choice import RoomChoice, read_room
 from controller.storage.schema import (
@@ -170,6 +169,8 @@ class _PrintedFor(Section):
 
     def checked(self, part: Document) -> GameBoard:
         """By reading it as a game, with a player on each start."""
+        from controller.storage.game_file import read_opening  # it loads every game
+
         players = [{"name": str(seat), "start": str(it)} for seat, it in enumerate(self.starts)]
         game = {"game": self.game, "board": self.board, "players": players or [{"name": "0"}]}
         game |= {"level": self.level} if self.level else {}

@@ -10,13 +10,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from calibration.mat import Mat
-from calibration.motion import Calibration, Mount
 from calibration.pose import Pose
 from calibration.tags import Marker
 from controller.core.errors import listed
 from controller.core.phrase import Phrase
 from controller.motion.facilitator import Announcer
-from controller.storage.calibration import CalibrationStore, calibrations
+from controller.storage.calibration import CalibrationStore
+from controller.storage.table_calibrations import TableCalibrations
 from controller.storage.table_file import TableConfig
 from controller.storage.table_robots import Entry, RobotEntry, WalkerEntry
 from controller.table.assignment import colours_of
@@ -32,7 +32,7 @@ from drivers.settings import Settings
 from vision.sightings import Camera
 
 
-class Backend:
+class Backend(TableCalibrations):
     """Making one opens nothing. Its `devices` and `simulation` belong to the table's loop.
 
     What is not given is made to suit the config. `rendered=False` spares a simulated table its
@@ -50,8 +50,7 @@ class Backend:
         rendered: bool = True,
         next_week: bool = True,
     ) -> None:
-        self.config = config
-        self.store = store or (None if config.simulated else calibrations(config.practice_room))
+        super().__init__(config, store)
         self.picture_wanted: Callable[[], bool] | None = None
         """If set, a simulated table draws its first camera's pictures only while this holds."""
         self._rendered = rendered
@@ -99,19 +98,6 @@ class Backend:
         """Those that a person could fetch and switch on, to take over from another."""
         robots = self.config.linked_robots if self.config.practice_room is None else {}
         return {name: it for name, it in robots.items() if it.port or it.address}
-
-    def can_calibrate(self, entry: Entry) -> bool:
-        """An emulator must not overwrite what was learned about the robot it stands in for."""
-        return entry.simulated == self.config.simulated
-
-    def calibration_of(self, entry: RobotEntry) -> Calibration | None:
-        store = self.store if self.can_calibrate(entry) else None
-        return store.load(entry.model, entry.tag.tag) if store else None
-
-    def mount_of(self, entry: Entry) -> Mount:
-        """How its tag sits, as far as this computer has calibrated it."""
-        known = self.calibration_of(entry) if isinstance(entry, RobotEntry) else None
-        return (known and known.mount) or Mount()
 
     @property
     def has_camera(self) -> bool:
