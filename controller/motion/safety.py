@@ -452,15 +452,20 @@ class MotionLimiter:
         return min(seen.time_s + self._blind_s, stall_shows_s) - self._clock()
 
     def _needs_every_picture(self) -> bool:
-        """Not while it stands, nor while it is steered, slowly for its width, and all goes well."""
-        track = self.track
+        """Half will do while it stands or cruises, and until a start or a stop can show.
+
+        With half, simulated robots that were fast, narrow or turning needed more corrections.
+        """
+        track, now_s = self.track, self._clock()
         assert track is not None
         is_steered = isinstance(self._driver, WheelDriver) and not self.is_step
         is_slow = self._speed <= 1 and _TRACKS_PER_S * self.profile.track_mm >= DRIVE_MM_S
         goes_well = is_steered and is_slow and track.freshness.is_proven and not self.was_stalling
-        end_may_show = self._clock() + track.interval_s > self._braked_s + self._delay_s
+        is_short = self._start.distance_mm(self._end) < LONGEST_STEP_MM
+        shows_short_move = is_short and track.told_s + self._delay_s < now_s < self._braked_s
+        shows_end = now_s + track.interval_s > self._braked_s + self._delay_s
         is_high = self.pick_up is not None and self.pick_up.looks_high
-        return is_high or (track.is_under_way and (end_may_show or not goes_well))
+        return is_high or (track.is_under_way and (shows_short_move or shows_end or not goes_well))
 
     def _is_behind_obstacle(self) -> bool:
         if not (self.track and (own := _solid(self.track, self.profile))):

@@ -132,8 +132,8 @@ def test_no_wheel_turns_after_a_mishap_that_no_picture_has_shown_yet(monkeypatch
     run_in_virtual_time(main())
 
 
-async def set_off(it):
-    move = asyncio.ensure_future(it.table.perform(one_round(GAME, Ada="forward")))
+async def set_off(it, block="forward"):
+    move = asyncio.ensure_future(it.table.perform(one_round(GAME, Ada=block)))
     while not it.robot.emulator.body.powered:  # noqa: ASYNC110
         await asyncio.sleep(0.005)
     return move
@@ -149,6 +149,16 @@ def test_half_the_pictures_do_for_the_usual_speed_but_all_confirm_the_end(monkey
             assert await it.camera.rate() == pytest.approx(rate, abs=1)
             await move
             assert [seen.skipped_s for seen in it.track.since(0)[-3:]] == [0, 0, 0]
+
+    run_in_virtual_time(main())
+
+
+def test_a_turn_is_steered_by_every_picture(monkeypatch):
+    async def main():
+        async with resting(monkeypatch) as it:
+            await (await set_off(it, "right"))
+            turning = [s for s in it.track.since(it.track.told_s) if 45 < s.pose.heading_deg < 75]
+            assert {seen.skipped_s for seen in turning} == {0}
 
     run_in_virtual_time(main())
 
