@@ -153,13 +153,14 @@ def play_on_table(
     virtual_time = unattended and not options.realtime
     game = checkpoint.game if checkpoint else game_file.game
     looks = game_file.game_type.looks
+    backend = partial(Backend, grey=not record)
     journal: Journal | None = None
 
     async def play() -> History:
         nonlocal journal
         keyboard = Keyboard(listening=not unattended, as_json=as_json)
         with ExitStack() as stack:
-            async with Table(config, keyboard).open() as table:
+            async with Table(config, keyboard, backend=backend).open() as table:
                 table.set_game(game, assignment)
                 if record and not table.status.has_camera:
                     raise Failure(

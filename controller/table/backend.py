@@ -36,8 +36,9 @@ class Backend(TableCalibrations):
     """Making one opens nothing. Its `devices` and `simulation` belong to the table's loop.
 
     What is not given is made to suit the config. `rendered=False` spares a simulated table its
-    pixels: its cameras then give only poses. A practice table is played `next_week`, after
-    the wizard has set it up.
+    pixels: its cameras then give only poses. If nobody looks at them they may be `grey`, as a
+    real camera's are for tracking. A practice table is played `next_week`, after the wizard has
+    set it up.
     """
 
     def __init__(
@@ -48,12 +49,13 @@ class Backend(TableCalibrations):
         simulation: Simulation | None = None,
         store: CalibrationStore | None = None,
         rendered: bool = True,
+        grey: bool = False,
         next_week: bool = True,
     ) -> None:
         super().__init__(config, store)
         self.picture_wanted: Callable[[], bool] | None = None
         """If set, a simulated table draws its first camera's pictures only while this holds."""
-        self._rendered = rendered
+        self._rendered, self._grey = rendered, grey
         self._colours = colours_of(config)
         self._next_week = next_week
         if devices:
@@ -128,6 +130,7 @@ class Backend(TableCalibrations):
             len(config.cameras),
             first_index,
             rendered=self._rendered and self.draws_pictures and not wanted,
+            grey=self._grey,
             picture_wanted=wanted,
         )
         return cameras, {name: entry.tag for name, entry in entries.items() if entry.tag}

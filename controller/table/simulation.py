@@ -116,6 +116,7 @@ class Simulation:
         first_index: int,
         *,
         rendered: bool,
+        grey: bool = False,
         picture_wanted: Callable[[], bool] | None = None,
     ) -> list[Camera]:
         """Crowns get up to two of the `wanted` cameras. Caps get their own, and so does the mat.
@@ -140,7 +141,7 @@ class Simulation:
             rng, figures = self.world.chance(f"camera {index - first_index}"), self.world.figures
             tracker = Tracker(self.mat, seen, index)
             if rendered:
-                cameras.append(RenderedCamera(self.mat, view, figures, tracker, rng))
+                cameras.append(RenderedCamera(self.mat, view, figures, tracker, rng, grey=grey))
             elif picture_wanted and index == 0:
                 cameras.append(
                     OnDemandCamera(self.mat, view, figures, tracker, rng, picture_wanted)

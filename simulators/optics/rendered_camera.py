@@ -31,9 +31,12 @@ class RenderedCamera(SimulatedCamera):
         eyes: Eyes,
         rng: Random,
         lines: Callable[[], FloorLines | None] = lambda: None,
+        *,
+        grey: bool = False,
     ) -> None:
         super().__init__(viewpoint, figures, rng)
-        self._renderer = Renderer(mat, viewpoint, rng, lines=lines())
+        self._renderer = Renderer(mat, viewpoint, rng, lines=lines(), grey=grey)
+        self._grey = grey
         self._lines = lines
         self._mat = mat
         self._eyes = eyes
@@ -44,7 +47,7 @@ class RenderedCamera(SimulatedCamera):
 
     def resize(self, size_px: tuple[int, int]) -> None:
         super().resize(size_px)
-        self._renderer = Renderer(self._mat, self._viewpoint, self._rng)
+        self._renderer = Renderer(self._mat, self._viewpoint, self._rng, grey=self._grey)
 
     def _develop(self, figures: Sequence[AnyFigure], taken_s: float, arrived_s: float) -> Snapshot:
         if self._picture is None or not self.frozen:

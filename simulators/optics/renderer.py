@@ -25,6 +25,7 @@ from simulators.optics.artwork import (
 from simulators.optics.figure import AnyFigure, ChildFigure, Figure, Obstacle
 from simulators.optics.sprites import ChildSprite, Sprite, sprite_of, stamp
 from simulators.optics.viewpoint import Points, Viewpoint
+from vision.detector import to_grey
 from vision.sightings import Image
 
 Window = tuple[slice, slice]
@@ -44,6 +45,8 @@ class Renderer:
         ground: GroundPicture | None = None,
         tag_pictures: Mapping[int, Image] | None = None,
         lines: FloorLines | None = None,
+        *,
+        grey: bool = False,
     ) -> None:
         """`ground` replaces the drawn mat with its anchors, and `tag_pictures` robots' tags.
 
@@ -51,6 +54,7 @@ class Renderer:
         """
         self._ground = ground
         self._lines = lines
+        self._grey = grey
         self._textures = {
             tag: as_printed(np.asarray(cv2.resize(it, _TEXTURE_PX, interpolation=cv2.INTER_AREA)))
             for tag, it in (tag_pictures or {}).items()
@@ -176,7 +180,7 @@ class Renderer:
         for tag, outline in self._laid:
             corners = view.project(outline @ self._to_floor)
             stamp(ground, tag, corners, self._light_at(corners.mean(axis=0)))
-        return ground
+        return to_grey(ground) if self._grey else ground
 
     def _lay_tags(self, mat: Mat) -> list[tuple[int, Points]]:
         """The outlines of anchors and label, each a little out of place."""
@@ -197,7 +201,7 @@ class Renderer:
         """
         rng = np.random.default_rng(self._rng.getrandbits(64))
         tile = rng.normal(self._grain_offset, self._view.noise, 200_003)
-        grain = np.repeat(np.clip(tile.round(), 0, 255).astype(np.uint8), 3)
+        grain = np.repeat(np.clip(tile.round(), 0, 255).astype(np.uint8), 1 if self._grey else 3)
         return np.resize(grain, self._sharp.size + _NOISE_SHIFTS)
 
     def _through_lens(self, image: Image) -> Image:

@@ -1,6 +1,7 @@
 """Figures as one camera sees them, ready to be painted on any part of its picture."""
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -17,6 +18,7 @@ _TEXELS_PER_BIT = 6
 _MOST_ZOOM = 4
 # Guesses: in a bright room, a lamp at full power lifts its frosted lens by only 40 grey levels.
 _LENS, _LAMP_GAIN = 170, 40 / 255
+_LUMA = (0.114, 0.587, 0.299)  # of blue, green and red, as in JPEG
 _RIM = np.linspace(0, math.tau, 32, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_RIM), np.sin(_RIM), np.zeros_like(_RIM)])
 
@@ -109,6 +111,8 @@ def _fill(patch: Image, pixels: Points, colour: Sequence[float]) -> None:
     hull = cv2.convexHull((pixels * 16).round().astype(np.int32))
     left, top, width, height = (each // 16 for each in cv2.boundingRect(hull))
     if -width - 2 < left <= patch.shape[1] and -height - 2 < top <= patch.shape[0]:
+        if patch.ndim == 2:
+            colour = [sum(map(operator.mul, colour, _LUMA))]
         cv2.fillConvexPoly(patch, hull, colour, cv2.LINE_AA, shift=4)
 
 
@@ -129,6 +133,8 @@ def stamp(
     if not patch.size:
         return
     texture = cv2.convertScaleAbs(_texture(tag) if printed is None else printed, alpha=light)
+    if picture.ndim == 2:
+        texture = cv2.cvtColor(texture, cv2.COLOR_BGR2GRAY)
     edges = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], dtype=np.float32) * len(texture) - 0.5
     narrowest_px = max(min(map(math.dist, corners[:2], corners[1:3])), 1.0)
     zoom = min(math.ceil(len(texture) / narrowest_px), _MOST_ZOOM)

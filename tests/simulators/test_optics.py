@@ -14,7 +14,7 @@ from simulators.clock import run_in_virtual_time
 from simulators.optics import PoseCamera, RenderedCamera, Renderer, Viewpoint
 from tests.support.scenes import robot
 from tests.tools.tracking import film_summary
-from vision.detector import Detector
+from vision.detector import Detector, to_grey
 from vision.tracker import Tracker
 
 MAT = Mat.printed(3, 2, 250)
@@ -55,6 +55,19 @@ def test_a_tall_robot_hides_a_low_one_behind_it():
     renderer, detector = Renderer(MAT, view, Random(0)), Detector()
     assert 1 in {each.tag for each in detector.detect(renderer.render([low]))}
     assert {each.tag for each in detector.detect(renderer.render([tall, low]))} & {1, 2} == {2}
+
+
+def test_a_grey_picture_is_the_colour_one_as_the_tracker_sees_it_and_no_less_noisy():
+    def pictures(noise):
+        view, was = replace(VIEW, noise=noise), {RED.name: RED.pose.advanced(-5)}
+        return [
+            to_grey(Renderer(MAT, view, Random(0), grey=grey).render([RED], was)).astype(int)
+            for grey in (True, False)
+        ]
+
+    (grey, colour), (noisy_grey, noisy_colour) = pictures(0), pictures(3)
+    assert np.abs(grey - colour).max() <= 6  # where two colours blur into each other
+    assert 3.1 > (noisy_grey - grey).std() >= (noisy_colour - colour).std()
 
 
 def test_noise_is_fresh_and_robots_leave_no_trace():
