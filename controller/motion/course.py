@@ -63,13 +63,26 @@ def good_enough(tolerance: Tolerance, legs: int, *, is_steered: bool = True) -> 
 
 
 def next_leg(
-    pose: Pose, target: Pose, tolerance: Tolerance, veer_deg_per_m: float | None
+    pose: Pose,
+    target: Pose,
+    tolerance: Tolerance,
+    veer_deg_per_m: float | None,
+    *,
+    has_aimed: bool = False,
 ) -> Leg | None:
-    """None when the robot has arrived. One with no veer to the left is steered as it goes."""
+    """None when the robot has arrived. One with no veer to the left is steered as it goes.
+
+    Such a robot wanders as it turns. So if it `has_aimed` for a nudge, it makes that even if the
+    turn alone brought it near enough: turning back would undo that.
+    """
     distance_mm = pose.distance_mm(target)
     if distance_mm <= tolerance.mm:
-        turn_deg = pose.turn_deg(target)
-        return Turn(turn_deg) if abs(turn_deg) > tolerance.deg else None
+        if abs(turn_deg := pose.turn_deg(target)) <= tolerance.deg:
+            return None
+        ahead_mm, left_mm = pose.offset_mm(target)
+        is_ahead = abs(ahead_mm) > max(abs(left_mm), tolerance.mm / 2)
+        wanders = has_aimed and veer_deg_per_m is None
+        return Drive.straight(pose, ahead_mm) if wanders and is_ahead else Turn(turn_deg)
 
     heading_deg = travel_heading_deg(pose, target)
     if abs(wrap_deg(heading_deg - pose.bearing_deg(target))) > 90:

@@ -155,15 +155,16 @@ class Pilot(Mover):
             tolerance = Tolerance(tolerance.mm, 360)
         self.legs = interruptions = stalls = 0
         unseen_mm, cell_mm = 0.0, self._limiter.surroundings.mat.cell_mm
+        has_aimed = False
         while True:
             if _detour_mm(start, pose, target) > cell_mm:
                 raise Strayed(self.name)  # the way on from here has not been planned
             veer = self._controller.veer_deg_per_m
             near = good_enough(tolerance, self.legs, is_steered=veer is None)
             aim = target if veer is None else waypoint(pose, target, _UNSTEERED_CELLS * cell_mm)
-            leg = next_leg(pose, aim, near, veer)
-            if leg is None:
+            if (leg := next_leg(pose, aim, near, veer, has_aimed=has_aimed)) is None:
                 return
+            has_aimed = isinstance(leg, Turn) and pose.distance_mm(aim) > near.mm
             if self.legs >= _MOST_LEGS or interruptions >= _MOST_INTERRUPTIONS:
                 if tolerance.times(1.5).allows(pose, target):
                     return

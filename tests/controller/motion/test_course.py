@@ -61,3 +61,10 @@ def test_a_robot_that_keeps_missing_is_let_off_but_never_beyond_the_tolerance():
 def test_an_overshoot_is_backed_off_without_turning():
     leg = next_leg(Pose(2, 270, 90), TARGET, TOLERANCE, RIGID)
     assert leg.distance_mm == pytest.approx(-20)
+
+
+def test_a_robot_that_has_turned_for_a_nudge_makes_it_rather_than_turn_back():
+    pose = Pose(-8, 250, 0)
+    assert next_leg(pose, TARGET, TOLERANCE, STEERS) == Turn(90)
+    assert next_leg(pose, TARGET, TOLERANCE, STEERS, has_aimed=True) == Drive.straight(pose, 8)
+    assert next_leg(Pose(-2, 250, 0), TARGET, TOLERANCE, STEERS, has_aimed=True) == Turn(90)
