@@ -12,6 +12,9 @@ from calibration.regression import Regression
 Pair = tuple[float, float]
 """Left wheel, right wheel; positive is forward."""
 
+DRIVE_MM_S = 150.0
+"""At speed 1. Our choice: slow enough for children to follow, and for sharp pictures of the tag."""
+
 # In the order of Wheel's speed terms. Guesses, wide enough for the motors of any classroom robot.
 _NEW_SIGMAS = (80.0, 200.0, 45.0, 6.0, 5.0, 4.0)
 _REMEMBERED_SIGMAS = (10.0, 60.0, 6.0, 3.0, 1.5, 1.5)
@@ -26,7 +29,6 @@ _FIRST_DELAY_S = 0.3
 _SPIN_UP_S = 0.1  # a time constant; a shorter move gets only part of what starting adds
 _NEW_LEAD_SIGMAS_S, _REMEMBERED_LEAD_SIGMAS_S = (0.03, 0.025, 0.03), (0.015, 0.01, 0.02)
 _LEAD_DRIFTS_S, _LEAD_NOISE_S = (0.002, 0.002, 0.002), 0.018
-_USUAL_MM_S = 150.0
 _NOISE_MM = 2.0  # link jitter of 15 ms at cruising speed
 _LEAST_NOISE_MM = 0.5  # two sightings at rest
 _SLIP = 0.01
@@ -172,7 +174,7 @@ class WheelModel:
     def _lead_terms(self, efforts: Pair) -> tuple[float, float, float]:
         if efforts[0] * efforts[1] < 0:
             return 1.0, 0.0, 0.0
-        return 0.0, 1.0, abs(sum(self.speeds_mm_s(efforts))) / 2 / _USUAL_MM_S - 1
+        return 0.0, 1.0, abs(sum(self.speeds_mm_s(efforts))) / 2 / DRIVE_MM_S - 1
 
     def _start_terms(self, efforts: Pair, side: int, for_s: float) -> list[float]:
         share = self._size(efforts[side]) * -math.expm1(-for_s / _SPIN_UP_S)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
+from calibration.wheels import DRIVE_MM_S
 from controller.bench.figure import Figure, Unmeasurable, at_most, at_most_times
 from controller.bench.harsh import CELL_MM, harsh_table, run_quietly
 from controller.bench.short_game import Conditions, weeks
@@ -20,7 +21,6 @@ from controller.core.grid import Cell, Facing, Place, Size
 from controller.core.tasks import first_of
 from controller.engine.events import Moved, Turned
 from controller.motion.choreography import Action
-from controller.motion.efforts import DRIVE_MM_S
 from controller.table.assignment import EmptyMat, every_robot
 from controller.table.table import Table
 from drivers.base import WheelDriver

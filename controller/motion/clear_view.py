@@ -114,8 +114,10 @@ class ClearView:
 
     def _shadows(self, name: str) -> Shadows | None:
         """None for a mover that is no robot, or that no camera has seen."""
-        shadows = self._monitor.shadows(self._robots[name].floor) if name in self._robots else None
-        return shadows if shadows and name in shadows.robots else None
+        if name not in self._robots:
+            return None
+        shadows = self._monitor.occupancy.shadows(self._robots[name].floor)
+        return shadows if name in shadows.robots else None
 
     def _way(self, shadows: Shadows, name: str, to: Cell | None) -> Way:
         pose = shadows.robots[name].pose

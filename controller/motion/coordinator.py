@@ -337,5 +337,6 @@ class Coordinator:
         """Those with no obstacle, toy, child or robot that is not playing."""
         walkers = [name for name, it in self._walkers.items() if it.floor == floor]
         taken = {self.places[name].cell for name in walkers if name in self.places}
-        taken |= {cell_under(self._mat, it.pose) for it in self._monitor.bystanders(floor)}
+        bystanders = self._monitor.occupancy.bystanders(floor)
+        taken |= {cell_under(self._mat, it.pose) for it in bystanders}
         return rearrange.drivable_cells(self._mat, self._monitor.obstacles | taken)

@@ -3,14 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from calibration.wheels import DRIVE_MM_S
 from drivers.base import Profile
 
-DRIVE_MM_S = 150.0
 TURN_DEG_S = 160.0
-"""At speed 1. Our choice: slow enough for children to follow, and for sharp pictures of the tag.
-
-In a turn at this rate, an mBot's wheels and the corners of its tag go about as fast as on a drive.
-"""
+"""At speed 1. An mBot's wheels and the corners of its tag then go about as fast as on a drive."""
 SLOWEST, FASTEST = 0.5, 2.0
 """The speeds that robots can be asked for."""
 

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import statistics
+from bisect import bisect_left
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
@@ -84,13 +85,10 @@ class Observed:
     def onset_s(self) -> float | None:
         """How long after the command pictures began to show movement. One alone may be noise."""
         shifts_mm = [shifted_mm(self.start, it, self.track_mm) for it in self.poses[1:]]
+        times_s = [it.time_s for it in self.sightings]
         for index, seen in enumerate(self.sightings):
             next_mm = shifts_mm[index : index + _ONSET_PICTURES]
-            soon_mm = [
-                mm
-                for mm, it in zip(shifts_mm[index:], self.sightings[index:], strict=False)
-                if it.time_s < seen.time_s + _GETS_GOING_S
-            ]
+            soon_mm = shifts_mm[index : bisect_left(times_s, seen.time_s + _GETS_GOING_S)]
             if min(next_mm) > _ONSET_MM and max([*next_mm, *soon_mm]) > OTHER_MOVED_MM:
                 return seen.time_s - self.began_s
         return None

@@ -20,10 +20,10 @@ from controller.motion.course import (
     waypoint,
 )
 from controller.motion.faults import MayPass, NeedsPerson, NotAsRemembered, Strayed, Unfit, WrongTag
+from controller.motion.memory_check import MemoryCheck
 from controller.motion.mover import Mover, drive_controller_for
 from controller.motion.observing import MOVED_MM, does_not_move, shifted_mm, was_handled
 from controller.motion.pick_up import PickUpDetector
-from controller.motion.recognising import Recognition
 from controller.motion.safety import LONGEST_STEP_MM, MotionLimiter
 from controller.motion.space import Tolerance
 from controller.motion.track import PATIENCE_S, Track
@@ -60,7 +60,7 @@ class Pilot(Mover):
         self._tolerance = tolerance
         self._pick_up = limiter.pick_up = PickUpDetector(limiter.track)
         self._ready = self._doubted = self._blames_spare = False
-        self._memory = Recognition() if known else None
+        self._memory = MemoryCheck() if known else None
         """While it is driven on what an earlier game taught."""
         self._links_lost = 0
         """The driver's count when it was last seen at rest."""
@@ -222,7 +222,7 @@ class Pilot(Mover):
             end = await self._controller.run(leg, start, speed)
         return await self.where() if self._pick_up.may_be_held else end
 
-    async def _try_out(self, memory: Recognition, leg: Leg, start: Pose, speed: float) -> Pose:
+    async def _try_out(self, memory: MemoryCheck, leg: Leg, start: Pose, speed: float) -> Pose:
         """Raises NotAsRemembered."""
         controller, limiter = self._controller, self._limiter
         async with limiter.alone_if_unknown():

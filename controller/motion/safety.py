@@ -9,25 +9,23 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Coroutine, Set
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, NoReturn, TypeVar
 
 from calibration.mat import Mat
 from calibration.pose import Pose
-from calibration.shadows import Solid
-from calibration.wheels import Pair
+from calibration.wheels import DRIVE_MM_S, Pair
 from controller.core.grid import Cell
 from controller.core.phrase import Phrase
 from controller.core.tasks import cancel_all
 from controller.motion import emergency
 from controller.motion.causes import alarm_words
-from controller.motion.efforts import DRIVE_MM_S, Efforts
+from controller.motion.efforts import Efforts
 from controller.motion.faults import InTheWay, NeedsPerson, PickedUp, Stopped
-from controller.motion.hiding import Shadows
+from controller.motion.occupancy import Occupancy
 from controller.motion.pick_up import PickUpDetector
 from controller.motion.progress import StallDetector, check_course
-from controller.motion.space import EDGE, Neighbour, Surroundings
+from controller.motion.space import EDGE, Surroundings
 from controller.motion.track import Track
 from drivers.base import (
     WHEEL_COMMAND_LIFE_S,
@@ -35,10 +33,8 @@ from drivers.base import (
     Alarm,
     DistanceDriver,
     Driver,
-    Profile,
     WheelDriver,
 )
-from vision.sightings import Sighting
 
 T = TypeVar("T")
 
@@ -56,9 +52,6 @@ _UNDER_WAY_S = 0.3  # over twice the simulator's slowest spin-up
 _RAMP_S = 0.12  # what a robot that ramps its own speed adds at twice the usual; a SPIKE's
 _SETTING_OFF_S, _LEAST_SPEED_SHARE = 0.15, 0.8  # of the slowest simulated robots, on carpet
 _WATCH_S = 0.03
-BYSTANDER_GONE_S = 2.0
-_SCREENS_WITHIN_S = 0.5  # a neighbour's last few millimetres do not count as a move
-_MUG_MM = (45.0, 120.0)  # the radius and height of an obstacle; a guess, since nobody tells us
 
 
 class RunState(Enum):
@@ -90,9 +83,7 @@ class SafetyMonitor:
         self.mat = mat
         self.obstacles = obstacles
         self.limiters: list[MotionLimiter] = []
-        self._bystanders: dict[str, tuple[Track, Profile]] = {}
-        self._gone: dict[str, Sighting] = {}
-        """The last sighting of each bystander that has been taken away."""
+        self.occupancy = Occupancy(mat, obstacles, self.limiters)
         self.clear_trouble()
 
     def add(
@@ -102,54 +93,12 @@ class SafetyMonitor:
         self.limiters.append(MotionLimiter(name, driver, track, self, floor))
         return self.limiters[-1]
 
-    def add_bystander(self, track: Track, profile: Profile) -> None:
-        """A real robot that is not playing, but may have been left on the mat."""
-        self._bystanders[track.name] = track, profile
-
-    def drop_bystander(self, name: str) -> None:
-        self._bystanders.pop(name, None)
-
     def dismiss(self, name: str) -> None:
         """That robot plays no more, and is a bystander for as long as it is seen."""
         (limiter,) = (it for it in self.limiters if it.name == name)
         self.limiters.remove(limiter)
         if limiter.track:
-            self.add_bystander(limiter.track, limiter.profile)
-
-    def bystanders(self, floor: int) -> list[Neighbour]:
-        """They all stand on floor 0, where the table's own cameras are."""
-        return [
-            _neighbour(track, seen.pose, profile)
-            for track, profile in self._bystanders.values()
-            if floor == 0 and (seen := track.latest) and self._stands_by(track, profile, seen)
-        ]
-
-    def _stands_by(self, track: Track, profile: Profile, seen: Sighting) -> bool:
-        """One that goes unseen has been taken away, unless a robot has hidden it ever since."""
-        if seen.time_s > asyncio.get_running_loop().time() - BYSTANDER_GONE_S:
-            return True
-        if self._gone.get(track.name) is not seen and self.is_screened(track, profile, 0):
-            return True
-        self._gone[track.name] = seen
-        return False
-
-    def shadows(self, floor: int) -> Shadows:
-        limiters = [it for it in self.limiters if it.floor == floor]
-        eyes = {n: eye for it in limiters if it.track for n, eye in it.track.eyes.items()}
-        solids = {it.name: solid for it in limiters if (solid := _solid(it.track, it.profile))}
-        return Shadows(self.mat, list(eyes.values()), solids)
-
-    def is_screened(self, track: Track, profile: Profile, floor: int) -> bool:
-        """A neighbour that stood just there while the robot was still seen explains nothing."""
-        if not (track.latest and (own := _solid(track, profile))):
-            return False
-        shadows = self.shadows(floor)
-        shadows = replace(shadows, robots={**shadows.robots, track.name: own})
-        screens = shadows.screens(track.name, (own.pose, own.pose))
-        since_s = track.latest.time_s - _SCREENS_WITHIN_S
-        return any(
-            it.track and it.track.moved_s > since_s for it in self.limiters if it.name in screens
-        )
+            self.occupancy.add_bystander(limiter.track, limiter.profile)
 
     def brake(self) -> None:
         """Tell every robot's wheels to stand still. The state does not change."""
@@ -273,8 +222,9 @@ class MotionLimiter:
         self._speed, self._ramp_s = 1.0, _RAMP_S * isinstance(driver, DistanceDriver)
         driver.on_alarm = self._alarm
         if track:
-            track.is_screened = lambda: monitor.is_screened(track, self.profile, floor)
-            track.is_behind_obstacle = self._is_behind_obstacle
+            occupancy = monitor.occupancy
+            track.is_screened = lambda: occupancy.is_screened(track, self.profile, floor)
+            track.is_behind_obstacle = lambda: occupancy.is_behind_obstacle(track, self.profile)
 
     @property
     def others(self) -> list["MotionLimiter"]:
@@ -283,15 +233,7 @@ class MotionLimiter:
 
     @property
     def surroundings(self) -> Surroundings:
-        neighbours = [
-            _neighbour(other.track, seen.pose, other.profile)
-            for other in self.others
-            if other.track and (seen := other.track.latest)
-        ]
-        neighbours += self._monitor.bystanders(self.floor)
-        return Surroundings(
-            self._monitor.mat, self._monitor.obstacles, self.profile, tuple(neighbours)
-        )
+        return self._monitor.occupancy.around(self)
 
     @property
     def answer_s(self) -> float | None:
@@ -450,31 +392,12 @@ class MotionLimiter:
         self.was_stalling = stall_shows_s < math.inf
         return min(seen.time_s + self._blind_s, stall_shows_s) - self._clock()
 
-    def _is_behind_obstacle(self) -> bool:
-        if not (self.track and (own := _solid(self.track, self.profile))):
-            return False
-        mugs = (Solid(self._monitor.mat.centre(*it), *_MUG_MM) for it in self._monitor.obstacles)
-        eyes = self.track.eyes.values()
-        return any(all(mug.hides(own, eye, own.radius_mm) for eye in eyes) for mug in mugs)
-
     def _alarm(self, alarm: Alarm) -> None:
         if alarm is Alarm.CLIFF and self.pick_up:
             self.pick_up.note_cliff()
             self._monitor.brake()
         else:
             self._monitor.report_trouble(NeedsPerson(alarm_words(self.name, alarm), self.name))
-
-
-def _solid(track: Track | None, profile: Profile) -> Solid | None:
-    """Where a camera last saw it."""
-    if not (track and (seen := track.latest) and seen.parallax):
-        return None
-    height_mm = track.mount.height_mm or seen.parallax.stated_height_mm
-    return Solid(seen.pose, profile.turning_circle_mm / 2, height_mm, track.mount.off_centre_mm)
-
-
-def _neighbour(track: Track, pose: Pose, profile: Profile) -> Neighbour:
-    return Neighbour(track.name, pose, profile.turning_circle_mm / 2, track.mount_is_checked)
 
 
 def _make_room(robot: str, what: str) -> Phrase:

@@ -9,9 +9,9 @@ import math
 from typing import NamedTuple
 
 from calibration.pose import Pose, wrap_deg
-from calibration.wheels import Pair, Stretch, WheelModel
+from calibration.wheels import DRIVE_MM_S, Pair, Stretch, WheelModel
 from controller.motion.course import STEERABLE_MM, Drive, Leg, Turn
-from controller.motion.efforts import DRIVE_MM_S, TURN_DEG_S, Efforts
+from controller.motion.efforts import TURN_DEG_S, Efforts
 from drivers.base import Profile
 from vision.sightings import Sighting
 

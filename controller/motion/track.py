@@ -219,7 +219,7 @@ class Track:
             )
         if self._picture.problem:
             return CameraTrouble.of(self._picture.problem)
-        if self.freshness.is_late:
+        if self.freshness.is_late and not self._is_unseen:  # lateness hides no tag
             return CameraTrouble(
                 Phrase(
                     "The camera's picture comes too late. Bring the camera nearer to the Wi-Fi, "
@@ -234,6 +234,10 @@ class Track:
             )
             return NeedsPerson(words, self.name)
         return None
+
+    @property
+    def _is_unseen(self) -> bool:
+        return len(self.since(self._loop.time() - _RECENT_S)) < 2
 
     def _still_pose(self, after_s: float, widened: float) -> Pose | None:
         poses = []
@@ -263,11 +267,9 @@ class Track:
         return replace(seen, pose=body_pose(seen, self._mount))
 
     def _why_not_at_rest(self) -> NeedsPerson:
-        is_unseen = len(self.since(self._loop.time() - _RECENT_S)) < 2
-        self.freshness.is_late &= not is_unseen  # that was its last move's, and hides no tag
         if trouble := self.camera_trouble():
             return trouble
-        name = self.name
+        name, is_unseen = self.name, self._is_unseen
         if is_unseen and self.is_behind_obstacle():
             words = Phrase(
                 "The camera cannot see {robot}. Put it on the mat and uncover its tag. If an "

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from calibration.motion import Mount, WheelCalibration, Wiring
 from calibration.pose import Pose, wrap_deg
-from calibration.wheels import Stretch, WheelModel
+from calibration.wheels import DRIVE_MM_S, Stretch, WheelModel
 from controller.motion.course import STEERABLE_MM, Drive, Leg
 from controller.motion.drive_controller import DriveController, nudged_delay_s
-from controller.motion.efforts import DRIVE_MM_S, Efforts
+from controller.motion.efforts import Efforts
 from controller.motion.faults import Handled, MadeNoSense
 from controller.motion.mount import MountFit, blames_plugs
 from controller.motion.observing import MOVED_MM, Observed, does_not_move, observe, was_handled

@@ -15,8 +15,9 @@ from controller.motion.blind_pilot import BlindPilot, StandIn
 from controller.motion.facilitator import Announcer
 from controller.motion.faults import NeedsPerson, Spare
 from controller.motion.mover import Mover
+from controller.motion.occupancy import BYSTANDER_GONE_S
 from controller.motion.pilot import Pilot
-from controller.motion.safety import BYSTANDER_GONE_S, MotionLimiter, SafetyMonitor
+from controller.motion.safety import MotionLimiter, SafetyMonitor
 from controller.motion.space import Tolerance, pose_of
 from controller.motion.track import Track
 from controller.motion.walker import Walker, WalkerRole
@@ -98,7 +99,7 @@ class Fleet:
                 self.tracks[name] = track
             elif isinstance(entry := config.robots[name], RobotEntry):
                 track.mount = backend.mount_of(entry)
-                self._monitor.add_bystander(track, MODELS[entry.model].profile)
+                self._monitor.occupancy.add_bystander(track, MODELS[entry.model].profile)
         robots = {name: it for name, it in playing.items() if isinstance(it, RobotEntry)}
         backend.clear_mat(but_for=robots.values())
         for name, entry in robots.items():
@@ -212,9 +213,9 @@ class Fleet:
             self.tracks[name] = self._localizer.tracks[name]
             self.tracks[name].distrust_for(BYSTANDER_GONE_S)  # the old one may have stood there
             self._localizer.tracks[retired].mount = mount
-            self._monitor.drop_bystander(name)
-            self._monitor.drop_bystander(spare)
-            self._monitor.add_bystander(self._localizer.tracks[retired], old.profile)
+            self._monitor.occupancy.drop_bystander(name)
+            self._monitor.occupancy.drop_bystander(spare)
+            self._monitor.occupancy.add_bystander(self._localizer.tracks[retired], old.profile)
         self.add_driver(spare, pose_of(self.config.mat, self.homes[name]))
         self.drivers[name], self.entries[name] = self.drivers.pop(spare), self.entries.pop(spare)
         self.robots[name] = self._pilot(name)

@@ -72,11 +72,11 @@ class Tuner:
         self._clock = asyncio.get_running_loop().time
         self._robots: dict[str, _Connected] = {}
         for track in tracks.values():
-            monitor.add_bystander(track, _widest_on(monitor.mat))
+            monitor.occupancy.add_bystander(track, _widest_on(monitor.mat))
 
     def add(self, name: str, driver: Driver, tag: int, answer_s: float | None = None) -> None:
         """`answer_s` is how soon its tag has just been seen to obey this driver, if it has."""
-        self._monitor.drop_bystander(name)
+        self._monitor.occupancy.drop_bystander(name)
         track = self._tracks[name]
         track.obeys = track.freshness.is_proven = answer_s is not None
         track.freshness.answer_s = answer_s

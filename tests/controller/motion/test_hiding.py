@@ -175,8 +175,8 @@ async def test_a_spare_robot_counts_while_it_is_hidden_but_does_not_come_back_as
         monitor, red = table.monitor, table.fleet.robots["red"]
         monitor.dismiss("blue")
         limiter(table, "red").floor = 0  # the real one, where spares stand
-        assert [it.name for it in monitor.bystanders(0)] == ["blue"]
+        assert [it.name for it in monitor.occupancy.bystanders(0)] == ["blue"]
         truth(table, "blue").covered = True
         for cell in ("B5 east", "C5 east"):
             await red.go_to(table.coordinator.pose_of(place(cell)))
-            assert monitor.bystanders(0) == []
+            assert monitor.occupancy.bystanders(0) == []

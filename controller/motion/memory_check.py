@@ -15,7 +15,7 @@ _MOST_WANDER_MM = 10.0  # of its turning point
 _TELLING_MM = 45.0  # of a wheel's way; by then a wrong memory has shown
 
 
-class Recognition:
+class MemoryCheck:
     def __init__(self) -> None:
         self.untried: set[type[Leg]] = {Turn, Drive}
         """The kinds of leg that have yet to tell."""
