@@ -13,7 +13,11 @@ _FAULTS = """async (smallestPx) => {
     ({ left, right, top: top + height / 6, bottom: bottom - height / 6 });
   const isUnseen = (it) =>
     it && (getComputedStyle(it).clipPath === "inset(50%)" || isUnseen(it.parentElement));
-  const FRAMES = ".seat-card, .panel, .sentence, .stopped";
+  const isScrolledAway = (it, line) =>
+    it &&
+    ((getComputedStyle(it).overflowY === "auto" && !holds(it.getBoundingClientRect(), line)) ||
+      isScrolledAway(it.parentElement, line));
+  const FRAMES = ".seat-card, .panel, .sentence, .run-sentence, .stopped";
   const COVERS = ".board-name, #notice p, .offline, .sentence-flags p";
 
   const texts = [];
@@ -24,11 +28,12 @@ _FAULTS = """async (smallestPx) => {
     range.selectNode(walker.currentNode);
     const lines = [...range.getClientRects()].filter((it) => it.width > 0).map(letters);
     const shown = data.trim() && lines.length && !isUnseen(element);
-    if (shown) texts.push({ element, words: data, lines });
+    const inView = lines.filter((it) => !isScrolledAway(element, it));
+    if (shown) texts.push({ element, words: data, lines, inView });
   }
   const faults = texts.length ? [] : ["There is no text."];
   const covers = [...document.querySelectorAll(COVERS)];
-  for (const [index, { element, words, lines }] of texts.entries()) {
+  for (const [index, { element, words, lines, inView }] of texts.entries()) {
     const matrix = element.getScreenCTM?.();
     const zoom = matrix ? Math.hypot(matrix.a, matrix.b) : 1;
     const px = parseFloat(getComputedStyle(element).fontSize) * zoom;
@@ -41,8 +46,8 @@ _FAULTS = """async (smallestPx) => {
     const cuts = (frame) => !lines.every((it) => holds(frame.getBoundingClientRect(), it));
     if (frames.some(cuts)) faults.push(`"${words}" is cut off`);
 
-    const meets = (box) => lines.some((it) => overlap(it, box));
-    const other = texts.slice(0, index).find((it) => it.lines.some(meets));
+    const meets = (box) => inView.some((it) => overlap(it, box));
+    const other = texts.slice(0, index).find((it) => it.inView.some(meets));
     // A label may lie on the board's own pieces, which have digits.
     const ownPiece = (it) => it.closest(".count");
     if (other && !ownPiece(other.element)) faults.push(`"${words}" overlaps "${other.words}"`);

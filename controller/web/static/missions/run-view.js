@@ -1,6 +1,6 @@
 // A child's programme as the room sees it: from the robots' queue, or put up by the teacher.
 
-import { h } from "../core/dom.js";
+import { Component, h, render } from "../core/dom.js";
 import { playOf } from "../core/games.js";
 import { say, t } from "../core/language.js";
 import { state } from "../core/link.js";
@@ -14,7 +14,7 @@ import { waitingWords } from "../show/words.js";
 import { childTags, missionTitle, ROBO, seatsOf, stagePicture, stageOf, stars } from "./pieces.js";
 import { RunPlayer, SPEED } from "./player.js";
 
-const MOST_LISTED = 7; // More would not fit on a projector, which cannot scroll.
+const MOST_LISTED = 7;
 
 /** `shown` has `children`, `mission` and `you`, and `now` has `scene`, `story` and `verdict`. */
 function programmePanel(shown, { scene, verdict }, ...more) {
@@ -61,11 +61,7 @@ function layout({ picture, side, sentence, sign, corner }) {
   );
 }
 
-/** With `controls(run, index)`, every waiting run is listed, and has them. */
-export function queueView({ camera, tools, task, controls, sign, corner }) {
-  const { queue, table } = state;
-  const { running, waiting } = queue;
-  const listed = controls ? waiting : waiting.slice(0, MOST_LISTED);
+function waitingList(runs, controls) {
   const line = (run, index) =>
     h(
       "li",
@@ -74,13 +70,43 @@ export function queueView({ camera, tools, task, controls, sign, corner }) {
       h("span.run-names", childTags(run.children)),
       controls?.(run, index),
     );
+  return h("ol.run-queue.plain", { "aria-label": t("Waiting") }, runs.map(line));
+}
+
+/** Its data is the waiting runs. A projector cannot scroll, so those that do not fit are counted. */
+class NextRuns extends Component {
+  #redraw = () => this.update();
+
+  connectedCallback() {
+    super.connectedCallback();
+    addEventListener("resize", this.#redraw);
+  }
+
+  disconnectedCallback() {
+    removeEventListener("resize", this.#redraw);
+  }
+
+  view(listed = MOST_LISTED) {
+    const count = this.data.length - listed;
+    return [waitingList(this.data.slice(0, listed)), count > 0 && h("p", t("And {count} more", { count }))];
+  }
+
+  drawn() {
+    let listed = Math.min(MOST_LISTED, this.data.length);
+    while (listed > 0 && this.scrollHeight > this.clientHeight + 1) render(this, this.view(--listed));
+  }
+}
+customElements.define("fb-next-runs", NextRuns);
+
+/** With `controls(run, index)`, every waiting run is listed, and has them. */
+export function queueView({ camera, tools, task, controls, sign, corner }) {
+  const { queue, table } = state;
+  const { running, waiting } = queue;
   const side = [
     h("div.show-heading", h("h1", t("Run it on the robot")), tools),
     task,
     !task && running && programmePanel(running, running),
-    !task && h("ol.run-queue.plain", { "aria-label": t("Waiting") }, listed.map(line)),
-    waiting.length > listed.length &&
-      h("p", t("And {count} more", { count: waiting.length - listed.length })),
+    !task && (controls ? waitingList(waiting, controls) : h("fb-next-runs", { ".data": waiting })),
   ];
   const drawn = running
     ? board(running, running, queue.speed)
