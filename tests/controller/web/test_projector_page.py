@@ -74,6 +74,20 @@ def test_thirty_children_fit_and_each_is_marked(console, open_page, axe):
     axe(page)
 
 
+def test_the_menu_is_gone_once_it_has_opened_the_projector_and_goes_with_its_game(
+    console, open_page
+):
+    console.start(polygon())
+    laptop = open_page(console.url)
+    with laptop.expect_popup():
+        from_menu(laptop, "Open the projector window")
+    expect(laptop.locator("dialog")).to_have_count(0, timeout=5000)
+    button(laptop, "Menu").click()
+    expect(laptop.get_by_role("dialog")).to_be_visible()
+    console.teacher.send("queue-open", table="screen")
+    expect(laptop.locator("dialog")).to_have_count(0)
+
+
 @pytest.mark.long
 def test_of_two_windows_only_one_speaks(console, open_page):
     console.start(program_people())

@@ -9,11 +9,15 @@ import { tool } from "../show/buttons.js";
 
 class Sheet extends Live {
   #isOfTheTable = Boolean(state.table);
+  #isOfTheGame = Boolean(state.match);
 
   view() {
     const dialog = this.parentElement;
-    const close = () => dialog.close();
-    if (this.#isOfTheTable && !state.table) return close();
+    const close = () => {
+      dialog.close();
+      dialog.remove(); // Chromium may send no `close` event if a window is opened next.
+    };
+    if ((this.#isOfTheTable && !state.table) || (this.#isOfTheGame && !state.match)) return close();
     const { title, body } = this.data({ close, redraw: () => this.update() });
     dialog.setAttribute("aria-label", title);
     return [h("div.sheet-head", h("h2", title), tool("close", t("Close"), close)), body];
