@@ -230,6 +230,7 @@ class Console:
         async with self._changing:
             before = self.classroom.queue
             async with self._switching_to(table, stops, left=False) as chosen:
+                self.tables.pieces_left.pop(name, None)  # the mat is cleared for the queue
                 queue = self.classroom.start_queue(name, chosen, mat)
                 queue.waiting = before.waiting if before else []
                 if note:

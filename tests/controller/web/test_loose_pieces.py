@@ -203,3 +203,16 @@ def test_the_board_crosses_out_a_piece_on_its_own_cell(console, open_page):
       return y + height / 2;
     })""")
     assert max(middles_px) - min(middles_px) < 1
+
+
+@pytest.mark.parametrize(("command", "arguments"), [("new", {"game": GAME}), ("resume", {})])
+def test_the_whole_board_is_laid_again_after_the_queue(console, command, arguments):
+    console.teacher.send("new", game=GAME, lay_out=True)
+    done(console)
+    when_robots_stand(console)
+    console.teacher.send("queue-open")
+    console.teacher.send("queue-close")
+    console.teacher.send(command, lay_out=True, **arguments)
+    state = console.teacher.now()
+    assert asked(state) == ([], EVERYTHING)
+    assert state["table"]["pieces"]["laying_out"]
