@@ -26,6 +26,7 @@ _START_S = 5.0
 _WEBCAM_START_S = 12.0  # a missing one fails at once, but Windows can be slow with a real one
 _REOPEN_S = 0.5
 _CLOSE_S = 0.5
+_BURST_S = 0.02  # pictures that were held up are read within this; under a frame at 30 a second
 
 
 class LiveCamera:
@@ -37,7 +38,7 @@ class LiveCamera:
         self._source = parse_source(source) if isinstance(source, str) else source
         self._eyes = eyes
         self._settings = settings or CaptureSettings()
-        self._offered_s = -math.inf
+        self._offered_s = self._came_s = self._burst_ends_s = -math.inf
         self._skipped_s = 0.0
         self._closing = threading.Event()
         self._changed = threading.Condition()
@@ -133,9 +134,15 @@ class LiveCamera:
             self._closing.wait(_REOPEN_S)
 
     def _is_due(self) -> bool:
-        """Ask it of a picture that has come. If the answer is no, that counts as skipped."""
-        since_s = time.monotonic() - self._offered_s
-        if since_s >= self._settings.rest_s:
+        """Ask it of a picture that has come. If the answer is no, that counts as skipped.
+
+        After a hold-up the oldest picture comes first, so those right behind it are not dropped.
+        """
+        now_s, rest_s = time.monotonic(), self._settings.rest_s
+        if rest_s and now_s - self._came_s >= rest_s:
+            self._burst_ends_s = now_s + _BURST_S
+        self._came_s, since_s = now_s, now_s - self._offered_s
+        if since_s >= rest_s or now_s < self._burst_ends_s:
             return True
         self._skipped_s = since_s
         return False

@@ -95,6 +95,21 @@ def test_a_robot_is_located_through_a_stream_whatever_the_proxy(
     assert before_s < snapshot.time_s < time.monotonic()
 
 
+def test_a_resting_camera_still_looks_at_the_newest_of_pictures_that_were_held_up(monkeypatch):
+    def feed(source, wanted):
+        yield from (np.full((4, 4), level, np.uint8) for level in (1, 2, 3))
+        while True:
+            time.sleep(0.01)
+            yield None
+
+    async def main():
+        async with watching("film.mp4", rest_s=0.2) as next_snapshot:
+            await next_snapshot(lambda it: it.image[0, 0] == 3)
+
+    monkeypatch.setattr("vision.live.open_feed", feed)
+    asyncio.run(main())
+
+
 def test_a_slow_tracker_skips_to_the_newest_frame():
     numbers, looks, free = count(), count(), threading.Event()
 
