@@ -337,6 +337,10 @@ class MotionLimiter:
         assert self.track is not None
         return max(_LEAST_BLIND_S, _LEAST_BLIND_FRAMES * self.track.interval_s)
 
+    @property
+    def _looks_lifted(self) -> bool:
+        return self.pick_up is not None and self.pick_up.looks_high
+
     def _borrow_answer(self, track: Track) -> None:
         """Robots under one camera are seen about equally late."""
         if track.freshness.answer_s is None and track.latest:
@@ -383,6 +387,8 @@ class MotionLimiter:
         ahead_mm = max(-self._braking_mm, min(self._braking_mm, pose.offset_mm(self._end)[0]))
         if seen is None or self.surroundings.intrusion(self._start, pose.advanced(ahead_mm)):
             return 0.0
+        if self._looks_lifted:  # a second picture stops the others too
+            return 0.0
         self.stalled = self._stall_detector.has_stalled(seen)
         if self.stalled:
             self.track.freshness.doubt()
@@ -406,8 +412,8 @@ class MotionLimiter:
         is_short = self._start.distance_mm(self._end) < LONGEST_STEP_MM
         shows_short_move = is_short and track.told_s + self._delay_s < now_s < self._braked_s
         shows_end = now_s + track.interval_s > self._braked_s + self._delay_s
-        is_high = self.pick_up is not None and self.pick_up.looks_high
-        return is_high or (track.is_under_way and (shows_short_move or shows_end or not goes_well))
+        is_critical = track.is_under_way and (shows_short_move or shows_end or not goes_well)
+        return is_critical or self._looks_lifted
 
     def _alarm(self, alarm: Alarm) -> None:
         if alarm is Alarm.CLIFF and self.pick_up:

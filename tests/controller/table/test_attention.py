@@ -187,6 +187,22 @@ def test_a_mishap_in_mid_move_brings_every_picture_from_the_first_that_shows_it(
     run_in_virtual_time(main())
 
 
+def test_one_picture_of_a_lifted_robot_is_enough_to_end_its_move(monkeypatch):
+    async def main():
+        async with resting(monkeypatch) as it:
+            move, (limiter,) = await set_off(it), it.table.monitor.limiters
+            await asyncio.sleep(0.6)
+            it.robot.raise_tag(150)
+            while not limiter.pick_up.looks_high:
+                assert limiter.set_wheels((0.5, 0.5), 0.01, it.track.latest.pose) > 0
+                await it.camera.next_look()
+            assert not limiter.pick_up.is_held
+            assert limiter.set_wheels((0.5, 0.5), 0.01, it.track.latest.pose) == 0
+            move.cancel()
+
+    run_in_virtual_time(main())
+
+
 def test_a_nudge_or_a_page_that_shows_the_picture_brings_more_pictures(monkeypatch):
     async def main():
         async with resting(monkeypatch) as it:
