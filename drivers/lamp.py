@@ -6,7 +6,7 @@ be somebody else's is reached only through a `Lamp`.
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -45,10 +45,20 @@ class LampWords:
 
 
 class Lamp:
-    """Use it in `async with`. Leaving, for whatever reason, puts the light back and hangs up."""
+    """Use it in `async with`. Leaving, for whatever reason, puts the light back and hangs up.
 
-    def __init__(self, link: Link, words: LampWords, patience_s: float | None = None) -> None:
+    Lamps that share `dialling` open their links in turn. The wait uses up no `patience_s`.
+    """
+
+    def __init__(
+        self,
+        link: Link,
+        words: LampWords,
+        patience_s: float | None = None,
+        dialling: asyncio.Lock | None = None,
+    ) -> None:
         self._patience_s = patience_s
+        self._dialling = dialling
         self._link = link
         self._words = words
         self._heard = b""
@@ -59,8 +69,11 @@ class Lamp:
         """Raises RobotError."""
         try:
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._patience_s):
-                    await self._link.open(self._hear, lambda: None)  # a write will show a loss
+                async with asyncio.timeout(None) as limit:
+                    async with self._dialling or nullcontext():
+                        if self._patience_s is not None:
+                            limit.reschedule(asyncio.get_running_loop().time() + self._patience_s)
+                        await self._link.open(self._hear, lambda: None)  # a write will show a loss
                     while await self._ask(round(_GREETING_S / _ASK_EVERY_S)):
                         if not isinstance(self._words.light, Learnt):
                             return self
