@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from random import Random
 
@@ -19,6 +20,11 @@ class Blinks:
     edges_s: tuple[float, ...]
     """When each beat began, and when the last one ended."""
 
+    def until(self, time_s: float) -> "Blinks":
+        """The beats that had ended by then."""
+        beats = sum(end_s <= time_s for end_s in self.edges_s[1:])
+        return Blinks(self.lit[:beats], self.edges_s[: beats + 1])
+
 
 def draw_code(beats: int, rng: Random) -> tuple[bool, ...]:
     """Half are lit. It changes often, but not so evenly as a robot's own blinking."""
@@ -29,13 +35,14 @@ def draw_code(beats: int, rng: Random) -> tuple[bool, ...]:
             return lit
 
 
-async def send_code(lamp: Lamp, lit: tuple[bool, ...], beat_s: float) -> Blinks:
+async def send_code(lamp: Lamp, lit: tuple[bool, ...], beat_s: float) -> AsyncIterator[Blinks]:
+    """After each beat it gives all so far."""
     clock, edges_s = asyncio.get_running_loop().time, []
     for on in lit:
         edges_s.append(clock())
         await lamp.show(_ON if on else _OFF)
         await asyncio.sleep(edges_s[-1] + beat_s - clock())
-    return Blinks(lit, (*edges_s, clock()))
+        yield Blinks(lit[: len(edges_s)], (*edges_s, clock()))
 
 
 async def blink_steadily(lamp: Lamp) -> None:

@@ -19,8 +19,8 @@ from drivers.base import Profile
 from drivers.registry import MODELS
 from vision.sightings import Image, Snapshot
 
-LONGEST_DELAY_S = 0.6
-"""Link and camera together; nearly twice the simulator's worst."""
+USUAL_DELAY_S = 0.6
+"""At most, of link and camera together; nearly twice the simulator's worst."""
 
 _Patch = NDArray[np.float32]
 
@@ -32,7 +32,6 @@ _FROM_TAG_MM = np.hypot(*np.meshgrid(_ALONG_MM, _ALONG_MM)).ravel()
 _KEPT_S = 20.0
 _GONE_S = 2.0
 _GLANCE_S = 0.7  # enough frames to tell the camera's rate
-_DELAYS_S = np.arange(0.0, LONGEST_DELAY_S, 0.03)
 _JITTER_S = 0.03
 _SHORTEST_BEAT_S = 0.25
 _FRAMES_PER_BEAT = 2.5
@@ -95,19 +94,22 @@ class LampWatch:
             if self.in_view.issuperset(tags) or self._clock() >= give_up_s:
                 return not self.in_view.isdisjoint(tags)
 
-    def read(self, blinks: Blinks, profile: Profile) -> CodeSeen:
-        """Ask LONGEST_DELAY_S after the last beat."""
+    def read(
+        self, blinks: Blinks, profile: Profile, most_delay_s: float = USUAL_DELAY_S
+    ) -> CodeSeen:
+        """Ask `most_delay_s` after the last beat."""
         on_robot = profile.turning_circle_mm / 2 + _OVERHANG_MM >= _FROM_TAG_MM
         showing, watched = set(), set()
         for (tag, _), film in self._films.items():
             frames = [frame for frame in film if frame[0] >= blinks.edges_s[0]]
             times_s = np.array([time_s for time_s, _ in frames])
             patches = np.array([patch[on_robot] for _, patch in frames])
-            for delay_s in _DELAYS_S:
-                if beats := _beats(times_s - delay_s, patches, blinks):
-                    watched.add(tag)
-                    if _follows(*beats):
-                        showing.add(tag)
+            delays_s = np.arange(0.0, most_delay_s, _JITTER_S)
+            readings = [_beats(times_s - it, patches, blinks) for it in delays_s]
+            if all(readings):
+                watched.add(tag)
+            if any(_follows(*it) for it in readings if it):
+                showing.add(tag)
         return CodeSeen(frozenset(showing), frozenset(watched))
 
 
@@ -133,7 +135,7 @@ def _beats(
         during = (times_s > start_s + _JITTER_S) & (times_s < end_s - _JITTER_S)
         if during.any():
             (lit if on else dark).append(patches[during].mean(axis=0))
-    if len(lit) + len(dark) < len(blinks.lit) - _MOST_UNSEEN_BEATS:
+    if not (lit and dark) or len(lit) + len(dark) < len(blinks.lit) - _MOST_UNSEEN_BEATS:
         return None
     return np.array(lit), np.array(dark)
 

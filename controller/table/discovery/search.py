@@ -7,7 +7,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from random import Random
 
 from controller.core.errors import quoted
@@ -16,7 +16,7 @@ from controller.core.tasks import cancel_all, first_of, run_all
 from controller.table.devices import Devices, Found
 from controller.table.discovery.blinking import blink_steadily, draw_code, send_code
 from controller.table.discovery.candidates import Candidate, Sign, candidates, is_it
-from controller.table.discovery.lamp_watch import LONGEST_DELAY_S, CodeSeen, LampWatch
+from controller.table.discovery.lamp_watch import USUAL_DELAY_S, LampWatch
 from drivers.errors import LinkUnavailable, Reason, RobotError
 from drivers.lamp import Lamp
 from drivers.registry import MODELS
@@ -28,10 +28,10 @@ Confirm = Callable[[Phrase], Awaitable[bool]]
 Ask = Callable[[Sequence[int], Found], Awaitable[int | None]]
 """Which of these tags is on a robot that shows this one's `Sign` now? None if none is."""
 
-# A short code dismisses strangers quickly, and a long one then proves the match. A lamp that
-# blinks at random passes both about once in a million tries.
-_GLANCE_BEATS, _PROOF_BEATS = 10, 20
-_PROOFS = 2  # a hand may spoil one
+# A code's first beats dismiss a stranger, and all of them prove a match. A lamp that blinks at
+# random passes less than once in a million tries.
+_GLANCE_BEATS, _CODE_BEATS = 10, 28
+_CODES = 2  # a hand may spoil one
 _AT_ONCE, _AT_ONCE_AGAIN = 4, 2  # some adapters hold only three
 _HASTY_S, _PATIENT_S = 4.0, 20.0  # for a connection; a slow one keeps all others waiting
 _NEAR_PER_TAG = 2  # a guess: ours are among the strongest signals, mixed with the next table's
@@ -97,7 +97,7 @@ class Search:
 
             async def visit(candidate: Candidate) -> None:
                 async with places[candidate.found.port]:  # a hub has its own, as Bluetooth has
-                    await self._watch(candidate, watch, patience_s)
+                    await self._watch(candidate, watch, patience_s, USUAL_DELAY_S)
 
             lit = (it for it in self._unmatched() if it.sign is Sign.LAMP)
             await run_all(visit(it) for it in lit if it not in self._dismissed)
@@ -144,26 +144,35 @@ class Search:
         self._asked.add(candidate)
         self.tried.add(candidate)
 
-    async def _watch(self, candidate: Candidate, watch: LampWatch, patience_s: float) -> None:
-        async def show(lamp: Lamp, beats: int) -> CodeSeen:
-            blinks = await send_code(lamp, draw_code(beats, self._rng), watch.beat_s)
-            await asyncio.sleep(LONGEST_DELAY_S)
-            return watch.read(blinks, MODELS[candidate.found.model].profile)
-
+    async def _watch(
+        self, candidate: Candidate, watch: LampWatch, patience_s: float, delay_s: float
+    ) -> None:
         with suppress(RobotError):
             async with self._lamp(candidate, patience_s) as lamp:
-                glance = await show(lamp, _GLANCE_BEATS)
+                for _ in range(_CODES):
+                    if (tags := await self._show_code(candidate, lamp, watch, delay_s)) is None:
+                        return
+                    if len(tags) == 1:  # between two robots that touch, a lamp could be either's
+                        self._match(min(tags), candidate)
+                        return
+
+    async def _show_code(
+        self, candidate: Candidate, lamp: Lamp, watch: LampWatch, delay_s: float
+    ) -> frozenset[int] | None:
+        """The wanted tags that showed all of it. None if it was broken off, as none began to."""
+        profile, code = MODELS[candidate.found.model].profile, draw_code(_CODE_BEATS, self._rng)
+        async for blinks in send_code(lamp, code, watch.beat_s):
+            shown = blinks.until(blinks.edges_s[-1] - delay_s)
+            if 1 < len(shown.lit) <= _GLANCE_BEATS:
+                glance = watch.read(shown, profile, delay_s)
                 if glance.showing.isdisjoint(self.wanted):
                     if glance.watched.issuperset(self.wanted):
                         self._dismissed.add(candidate)
-                    return
-                for _ in range(_PROOFS):
-                    proof = await show(lamp, _PROOF_BEATS)
-                    # Between two robots that touch, a lamp could be either's.
-                    tags = proof.showing.intersection(self.wanted)
-                    if len(tags) == 1 and tags <= glance.showing:
-                        self._match(min(tags), candidate)
-                        return
+                        return None
+                    if len(shown.lit) == _GLANCE_BEATS:
+                        return None
+        await asyncio.sleep(delay_s)
+        return watch.read(blinks, profile, delay_s).showing.intersection(self.wanted)
 
     async def _question(self, lamps: Mapping[Candidate, Lamp], ask: Ask) -> None:
         """A tag is given only to a robot that was blinking alone."""
@@ -190,12 +199,10 @@ class Search:
     async def _lamp(self, candidate: Candidate, patience_s: float) -> AsyncIterator[Lamp]:
         robot, words = candidate.found, candidate.words
         assert words is not None
-        lamp = Lamp(self._devices.link(robot), words, None if robot.port else patience_s)
+        link = self._devices.link(robot)
+        lamp = Lamp(link, words) if robot.port else Lamp(link, words, patience_s, self._dialling)
         try:
-            async with self._lines[robot.place], AsyncExitStack() as held:
-                # Queueing for the radio must not use up a robot's time.
-                async with nullcontext() if robot.port else self._dialling:
-                    await held.enter_async_context(lamp)
+            async with self._lines[robot.place], lamp:
                 self._failures.pop(candidate, None)
                 yield lamp
         except RobotError as error:

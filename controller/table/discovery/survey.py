@@ -26,18 +26,21 @@ async def survey(devices: Devices, but_for: Collection[Found] = ()) -> Scan:
 
     `but_for` are connected, and are left alone.
     """
-    scan, taken = await devices.scan(), {it.place for it in but_for}
+    taken = {it.place for it in but_for}
     ports: dict[str, list[Found]] = {}
-    for robot in scan.robots:
+    for robot in await devices.ports():
         if robot.port and robot.place not in taken:
             ports.setdefault(robot.port, []).append(robot)
-    answers: dict[str, Scan] = {}
+    answers: dict[str | None, Scan] = {}
 
     async def ask(port: str) -> None:
         answers[port] = await _on_port(devices, ports[port])
 
-    await run_all(map(ask, ports))
-    wired = [robot for port in ports for robot in answers[port].robots]
+    async def listen() -> None:
+        answers[None] = await devices.scan()
+
+    await run_all([listen(), *map(ask, ports)])
+    scan, wired = answers[None], [robot for port in ports for robot in answers[port].robots]
     robots = [*wired, *(it for it in scan.robots if not it.port)]
     return Scan(
         [it for it in robots if it.place not in taken],

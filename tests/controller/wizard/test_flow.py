@@ -128,6 +128,9 @@ async def test_going_on_after_an_idle_stop_starts_no_search():
 @virtual
 async def test_bluetooth_that_is_off_is_reported():
     class Deaf(Unwatched):
+        async def ports(self):
+            return []
+
         async def scan(self):
             return Scan([], [LinkUnavailable(Reason.BLUETOOTH_OFF, "off")])
 
