@@ -159,5 +159,15 @@ def _roomiest_turn_deg(limiter: MotionLimiter, pose: Pose) -> float:
         turned = pose.advanced(0, turn_deg)
         return round(around.room_mm(turned, _REACH_MM) - around.room_mm(turned, -_REACH_MM))
 
+    def apart_mm(turn_deg: float) -> float:
+        """Side by side, neighbours need not wait for each other."""
+        ends = [pose.advanced(0, turn_deg).advanced(way * ROAM_MM) for way in (1, -1)]
+        gaps_mm = [
+            end.distance_mm(it.pose) - it.radius_mm for end in ends for it in around.neighbours
+        ]
+        return min(
+            [*gaps_mm, ROAM_MM + 2 * _BESIDE_LINE_MM + limiter.profile.turning_circle_mm / 2]
+        )
+
     turns_deg = (wrap_deg(2 * it) / 2 for it in range(1, 180, _HEADING_STEP_DEG))
-    return max(turns_deg, key=lambda it: (room_mm(it), abs(it)))
+    return max(turns_deg, key=lambda it: (room_mm(it), apart_mm(it), abs(it)))
