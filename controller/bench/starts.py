@@ -96,7 +96,7 @@ async def _wizard_s(seed: int) -> tuple[float, float]:
         await until(lambda: flow.robots.tags)
         began_s = clock()
         await flow.carry_out(Flow.again)
-        await until(lambda: flow.robots.doing == "connecting")
+        await until(lambda: flow.robots.search and flow.robots.doing != "blinking")
         searched_s = clock() - began_s
         await press_next(flow)
         await until(lambda: not flow.busy)

@@ -100,12 +100,15 @@ class Localizer:
         return views
 
     @contextmanager
-    def watching_lamps(self) -> Iterator[LampWatch | None]:
-        """None if there is no real camera."""
-        watch = LampWatch({n: it for n, it in self._real_tags.items() if isinstance(it, FlatTag)})
+    def watching_lamps(
+        self, followed: Mapping[str, Marker] | None = None
+    ) -> Iterator[LampWatch | None]:
+        """Beside the tags `followed` on a feed, or else those of the real cameras, if any."""
+        tags = followed or self._real_tags
+        watch = LampWatch({name: it for name, it in tags.items() if isinstance(it, FlatTag)})
         self._lamps.append(watch)
         try:
-            yield watch if self.has_real_camera else None
+            yield watch if followed or self.has_real_camera else None
         finally:
             self._lamps.remove(watch)
 
@@ -172,8 +175,10 @@ class Localizer:
             for track in self.tracks.values():
                 if track.latest and track.latest.camera == camera:
                     track.freshness.doubt(gap_s)
-        for watch in self._lamps:
-            watch.see(snapshot.in_colour())
+        if self._lamps:
+            coloured = snapshot.in_colour()
+            for watch in self._lamps:
+                watch.see(coloured)
         snapshot = self._fusion.add(snapshot)
         seen = {self._aliases.get(n, n): self._sized(n, it) for n, it in snapshot.sightings.items()}
         if snapshot.skipped_s:

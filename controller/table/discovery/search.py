@@ -27,6 +27,8 @@ Confirm = Callable[[Phrase], Awaitable[bool]]
 """Put a yes-or-no question to a person."""
 Ask = Callable[[Sequence[int], Found], Awaitable[int | None]]
 """Which of these tags is on a robot that shows this one's `Sign` now? None if none is."""
+OnSeen = Callable[[int], Awaitable[None]]
+"""The camera has matched this tag, and its robot has been released."""
 
 # A code's first beats dismiss a stranger, and all of them prove a match. A lamp that blinks at
 # random passes less than once in a million tries.
@@ -63,6 +65,8 @@ class Search:
         self._failures: dict[Candidate, RobotError] = {}
         self._dismissed: set[Candidate] = set()
         self._asked: set[Candidate] = set()
+        self._seen = asyncio.Queue[int | None]()
+        """The tags that the camera has matched, and None once it has done."""
         self._complete = asyncio.Event()
         self._dialling = asyncio.Lock()
         self._lines: dict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -76,13 +80,18 @@ class Search:
         """Of those that could not be reached at the last try."""
         return {it.found: error for it, error in self._failures.items()}
 
-    async def run(self, watch: LampWatch | None, ask: Ask | None) -> None:
-        """Near robots that no camera could pick out are asked about first, to spare a wait."""
+    async def run(
+        self, watch: LampWatch | None, ask: Ask | None, on_seen: OnSeen | None = None
+    ) -> None:
+        """Near robots that no camera could pick out are asked about first, to spare a wait.
+
+        `on_seen` runs beside the search, for one tag at a time, and never while a person is asked.
+        """
         if watch and ask:
             near = self.candidates[: _NEAR_PER_TAG * len(self._tags)]
             await self._by_asking(ask, [it for it in near if it.sign is not Sign.LAMP])
         if watch:
-            await self._by_camera(watch)
+            await run_all([self._by_camera(watch), self._pass_on(on_seen)])
         if ask:
             self.tried = set(self._asked)
             await self._by_asking(ask, [it for it in self.candidates if it not in self._asked])
@@ -105,6 +114,11 @@ class Search:
         for at_once, patience_s in (_AT_ONCE, _HASTY_S), (_AT_ONCE_AGAIN, _PATIENT_S):
             if self.wanted:
                 await first_of([sweep(at_once, patience_s), self._complete.wait()])
+        self._seen.put_nowait(None)
+
+    async def _pass_on(self, on_seen: OnSeen | None) -> None:
+        while on_seen and (tag := await self._seen.get()) is not None:
+            await on_seen(tag)
 
     async def _by_asking(self, ask: Ask, about: Sequence[Candidate]) -> None:
         waiting = sorted(about, key=lambda it: (it in self._failures, it in self._dismissed))
@@ -154,7 +168,9 @@ class Search:
                         return
                     if len(tags) == 1:  # between two robots that touch, a lamp could be either's
                         self._match(min(tags), candidate)
-                        return
+                        break
+            if len(tags) == 1:
+                self._seen.put_nowait(min(tags))
 
     async def _show_code(
         self, candidate: Candidate, lamp: Lamp, watch: LampWatch, delay_s: float

@@ -37,6 +37,7 @@ class CalibratingStep(WizardStep):
             others = {it.tag: it for it in markers if isinstance(it, FlatTag)}
             results, self._tuner = self.results, await watched_tuner(self.draft, others)
             self._tuner.results |= results
+            feed.proven.clear()  # after trouble, a second try starts from doubt
             await self._tuner.calibrate(waiting, self._on_progress)
         finally:
             self.progress.clear()

@@ -1,19 +1,18 @@
 """Finding the robot under each tag on the mat."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from calibration.tags import ROBOT_IDS, FlatTag
 from controller.core.phrase import Phrase
 from controller.core.seat_colours import SEAT_COLOURS
-from controller.core.tasks import first_of, run_all
+from controller.core.tasks import cancel_all, first_of
 from controller.motion.causes import link_words
 from controller.motion.faults import NeedsPerson
 from controller.table.assignment import crowding
 from controller.table.devices import Found
-from controller.table.discovery.lamp_watch import LampWatch
 from controller.table.discovery.search import Search
 from controller.table.discovery.survey import NeedsFlashing, survey
 from controller.table.links import connect
@@ -26,7 +25,6 @@ from drivers.errors import Reason, RobotError
 from drivers.registry import MODELS
 from drivers.scan import scan_warning
 from drivers.settings import Settings
-from vision.tracker import Tracker
 
 _GLANCE_S = 0.1
 _SIGHTED_WITHIN_S = 5.0
@@ -102,7 +100,9 @@ class RobotsStep(WizardStep):
         try:
             await self._release_doubtful()
             await first_of([self._search(tags), self.enough.wait()])
-            await self._confirm(tags)
+            self.doing = "connecting"
+            await self._release_doubtful()
+            await self._confirm(self.matched.keys() - self.ours - self.notes.keys(), tags)
         finally:
             self.doing = self.spinning = None
             self.searched, self.matched = True, {}
@@ -130,19 +130,21 @@ class RobotsStep(WizardStep):
             self._seen = {t: it for t, it in self._seen.items() if now_s - it[1] < _STILL_THERE_S}
 
     async def _search(self, tags: dict[int, FlatTag]) -> None:
-        self.doing, watch, draft = "listening", None, self.draft
+        self.doing, draft, localizer = "listening", self.draft, self.draft.table.localizer
         wanted = set(tags if self._feeds else ROBOT_IDS[: len(SEAT_COLOURS)]) - self.ours
         if self._feeds:
-            assert draft.mat is not None
-            draft.followed = {robot_name(tag): it for tag, it in tags.items()}
-            watch = LampWatch(draft.followed)
-            self._feeds[0].look_with(Tracker(draft.mat, draft.followed), watch.see)
-        scan = await survey(self._devices, [it.found for it in draft.robots.values()])
-        self._problems = [_problem_words(it) for it in scan.problems]
-        self.needs_flashing = any(isinstance(it, NeedsFlashing) for it in scan.problems)
-        search = self.search = Search(self._devices, scan.robots, wanted)
-        self.doing, self.matched = "blinking", search.matched
-        await search.run(watch, lambda tags, robot: self.blinking.ask((tags, robot)))
+            _follow(draft, tags)
+        with localizer.watching_lamps(draft.followed if self._feeds else None) as watch:
+            scan = await survey(self._devices, [it.found for it in draft.robots.values()])
+            self._problems = [_problem_words(it) for it in scan.problems]
+            self.needs_flashing = any(isinstance(it, NeedsFlashing) for it in scan.problems)
+            search = self.search = Search(self._devices, scan.robots, wanted)
+            self.doing, self.matched = "blinking", search.matched
+            await search.run(
+                watch,
+                lambda tags, robot: self.blinking.ask((tags, robot)),
+                lambda tag: self._confirm_early(tag, tags),
+            )
         if search.wanted:  # strangers on the air often refuse, which is not worth telling
             self._problems += [
                 link_words(robot.name, error)
@@ -150,32 +152,35 @@ class RobotsStep(WizardStep):
                 if robot.port or error.reason is Reason.NAMESAKES
             ]
         elif wanted:  # it no longer matters that Bluetooth is off, say
-            self._problems, self.needs_flashing = [], False
+            self._problems, self.needs_flashing = self._problems[len(scan.problems) :], False
 
-    async def _confirm(self, tags: dict[int, FlatTag]) -> None:
+    async def _confirm_early(self, tag: int, tags: dict[int, FlatTag]) -> None:
+        """Only a robot with a cable of its own: the search needs every connection by radio."""
+        found = self.matched[tag]
+        if found.port and not found.unit and not _needs_settings(found):
+            await self._confirm([tag], tags)
+
+    async def _confirm(self, matched: Iterable[int], tags: dict[int, FlatTag]) -> None:
         """With no camera a person has seen the lamp, and nothing could be learned from a spin."""
-        self.doing = "connecting"
-        built = {tag: await self._settings(tag, it) for tag, it in sorted(self.matched.items())}
-        await run_all(
-            self._connect(tag, self.matched[tag], settings, tags.get(tag))
-            for tag, settings in built.items()
-            if settings is not None
-        )
-        new = [self.draft.robots[tag] for tag in sorted(self.draft.robots.keys() - self.ours)]
-        tuner = None
-        if self._feeds and new:
-            self.doing, tuner = "spinning", await watched_tuner(self.draft, tags)
+        built = {tag: await self._settings(tag, self.matched[tag]) for tag in sorted(matched)}
+        new = [self._add(tag, it, tags.get(tag)) for tag, it in built.items() if it is not None]
         # One that needs no search for its dead band shows soonest how late the pictures are.
-        for robot in sorted(new, key=lambda it: isinstance(it.driver, WheelDriver)):
-            if tuner is None or await self._spins(tuner, robot):
-                self.ours.add(robot.tag.tag)
-                with suppress(RobotError):
-                    colour = SEAT_COLOURS[colour_of(ROBOT_IDS.index(robot.tag.tag))]
-                    await robot.driver.light(colour.lamp)
+        new.sort(key=lambda it: isinstance(it.driver, WheelDriver))
+        connections = [asyncio.create_task(self._connects(it)) for it in new]
+        try:
+            tuner = await watched_tuner(self.draft, tags) if self._feeds and new else None
+            for robot, connection in zip(new, connections, strict=True):
+                if await connection and (tuner is None or await self._spins(tuner, robot)):
+                    self.ours.add(robot.tag.tag)
+                    with suppress(RobotError):
+                        colour = SEAT_COLOURS[colour_of(ROBOT_IDS.index(robot.tag.tag))]
+                        await robot.driver.light(colour.lamp)
+        finally:
+            await cancel_all(connections)
 
     async def _settings(self, tag: int, found: Found) -> Settings | None:
         """None if it is to be left out. Each robot is asked about, since a slot may be lost."""
-        if all(it.default is not None for it in MODELS[found.model].settings):
+        if not _needs_settings(found):
             return {}
         if built := self.draft.table.backend.settings_of(found):
             self.answers[found.model] = built
@@ -186,22 +191,28 @@ class RobotsStep(WizardStep):
             self.answers[found.model] = settings
         return settings
 
-    async def _connect(
-        self, tag: int, found: Found, settings: Settings, seen: FlatTag | None
-    ) -> None:
+    def _add(self, tag: int, settings: Settings, seen: FlatTag | None) -> OurRobot:
+        found = self.matched[tag]
         driver = MODELS[found.model](self._devices.link(found), settings)
-        robot = OurRobot(
-            _worn(tag, found.model, seen, self._camera_height_mm), found, driver, settings
-        )
-        self.draft.add(robot)
+        worn = _worn(tag, found.model, seen, self._camera_height_mm)
+        self.draft.add(robot := OurRobot(worn, found, driver, settings))
+        for feed in self._feeds:
+            feed.proven.pop(tag, None)  # that was with another driver
+        return robot
+
+    async def _connects(self, robot: OurRobot) -> bool:
         try:
             await connect(robot.name, robot.driver)
         except NeedsPerson as trouble:
-            self.notes[tag], self._problems = trouble.words, [*self._problems, trouble.words]
-            await self.draft.release([tag])
+            self.notes[robot.tag.tag] = trouble.words
+            self._problems.append(trouble.words)
+            return False
+        return True
 
     async def _spins(self, tuner: Tuner, robot: OurRobot) -> bool:
         tag = self.spinning = robot.tag.tag
+        if self.doing == "connecting":
+            self.doing = "spinning"
         try:
             if await tuner.spin(robot.name):
                 freshness = self.draft.table.localizer.tracks[robot.name].freshness
@@ -225,19 +236,27 @@ async def watched_tuner(draft: TableDraft, others: dict[int, FlatTag]) -> Tuner:
     """For the draft's robots, once the camera follows them and the `others` to keep clear of."""
     assert draft.mat is not None
     table, feed = draft.table, draft.feeds[0]
-    tags = others | {tag: it.tag for tag, it in draft.robots.items()}
-    draft.followed = {robot_name(tag): it for tag, it in tags.items()}
-    table.localizer.follow_on(feed, draft.mat, draft.followed)
+    _follow(draft, others)
     table.monitor.reset(draft.mat)
     tuner = Tuner(table.monitor, table.localizer.tracks, table.backend.store)
     for tag, robot in draft.robots.items():
         tuner.add(robot.name, robot.driver, tag, feed.proven.get(tag))
-    feed.proven.clear()  # after trouble, a second try starts from doubt
     for _ in range(round(_SIGHTED_WITHIN_S / _GLANCE_S)):
         await asyncio.sleep(_GLANCE_S)
         if feed.snapshot and feed.snapshot.sightings.keys() >= draft.followed.keys():
             break
     return tuner
+
+
+def _follow(draft: TableDraft, others: dict[int, FlatTag]) -> None:
+    assert draft.mat is not None
+    tags = others | {tag: it.tag for tag, it in draft.robots.items()}
+    draft.followed = {robot_name(tag): it for tag, it in tags.items()}
+    draft.table.localizer.follow_on(draft.feeds[0], draft.mat, draft.followed)
+
+
+def _needs_settings(robot: Found) -> bool:
+    return any(it.default is None for it in MODELS[robot.model].settings)
 
 
 def _problem_words(problem: Exception) -> str:
