@@ -9,21 +9,27 @@ from pathlib import Path
 
 import numpy as np
 
+from controller.bench import lesson
 from controller.bench.figure import Figure, Unmeasurable, at_least, at_most
 from controller.bench.harsh import Prepare, run_quietly
 from controller.bench.short_game import Conditions, ShortGame, weeks
 from controller.core.grid import Size
 from controller.core.tasks import first_of
+from controller.motion.schedule import Pace
+from controller.session.script import Script
+from controller.session.session import Session
 from controller.storage.calibration import CalibrationStore
-from controller.table.assignment import bare_floor
+from controller.storage.table_file import TableConfig, load_table
+from controller.table.assignment import assign_robots, bare_floor
 from controller.table.backend import Backend
 from controller.table.practice_room import PracticeRoom
 from controller.table.table import Table
 from controller.wizard.draft import TableDraft, Use
 from controller.wizard.flow import Flow
+from controller.wizard.steps.save import text_of
 
 _SEEDS = range(900, 920)  # nothing is tuned to them, but some led to the mending of a fault
-_WIZARDS, _WIZARD_GIVES_UP_S = 4, 200.0
+_WIZARD_GIVES_UP_S = 200.0
 _PYTHON_STARTS_S = 1.0  # which virtual time leaves out; `run` takes about this to reach its robots
 _GLANCE_S = 0.05
 _NEW = "with new robots"
@@ -31,10 +37,16 @@ _NEW = "with new robots"
 
 def measure(*, quick: bool) -> Iterator[Figure]:
     yield from games(_SEEDS[: 2 if quick else None])
-    rooms = [run_quietly(_wizard_s(seed)) for seed in _SEEDS[: 1 if quick else _WIZARDS]]
-    whole_s, search_s = np.median(rooms, axis=0).tolist()
+    yield from wizards(_SEEDS[: 1 if quick else None])
+
+
+def wizards(seeds: range) -> Iterator[Figure]:
+    times_s = [run_quietly(_wizard_s(seed)) for seed in seeds]
+    whole_s, search_s, kept_s, afresh_s = np.median(times_s, axis=0).tolist()
     name = "The wizard, four robots among 30, median"
     yield Figure(name, "s", whole_s, at_most(55), "telling them from the others", search_s)
+    name = "From the wizard until a robot sets off in the first game, median"
+    yield Figure(name, "s", kept_s, at_most(3), "connecting afresh", afresh_s)
 
 
 def games(seeds: range, prepare: Prepare | None = None, model: str = "mbot") -> Iterator[Figure]:
@@ -74,38 +86,63 @@ def _seconds(played: list[ShortGame], time_s: Callable[[ShortGame], float], perc
     return _PYTHON_STARTS_S + float(np.percentile([time_s(it) for it in played], percent))
 
 
-async def _wizard_s(seed: int) -> tuple[float, float]:
-    """From its first step until all are calibrated, for a teacher who needs no time to think."""
+async def _wizard_s(seed: int) -> tuple[float, float, float, float]:
+    """For a teacher who needs no time to think.
+
+    It gives the time until all are calibrated, and the search's part of it. Then the time until a
+    game sets off: on the table that is handed over, and on one that is opened afresh.
+    """
     clock, searched_s = asyncio.get_running_loop().time, 0.0
 
-    async def until(holds: Callable[[], object]) -> None:
-        while not holds():
-            if clock() > _WIZARD_GIVES_UP_S:
-                raise Unmeasurable("The wizard did not finish. Please report this.")
-            await asyncio.sleep(_GLANCE_S)
-
     async def press_next(flow: Flow) -> None:
-        await until(lambda: flow.step.ready(flow.busy))
+        await _until(lambda: flow.step.ready(flow.busy))
         await flow.carry_out(lambda it: it.next(it.step.name))
 
     async def teach(flow: Flow) -> None:
         nonlocal searched_s
-        await until(lambda: any(it.look.mat for it in flow.draft.feeds))
+        await _until(lambda: any(it.look.mat for it in flow.draft.feeds))
         while flow.step.name != "robots":
             await press_next(flow)
-        await until(lambda: flow.robots.tags)
+        await _until(lambda: flow.robots.tags)
         began_s = clock()
         await flow.carry_out(Flow.again)
-        await until(lambda: flow.robots.search and flow.robots.doing != "blinking")
+        await _until(lambda: flow.robots.search and flow.robots.doing != "blinking")
         searched_s = clock() - began_s
         await press_next(flow)
-        await until(lambda: not flow.busy)
+        await _until(lambda: not flow.busy)
         if flow.trouble or len(flow.calibrating.results) < 4:
             raise Unmeasurable(f"The wizard did not calibrate every robot. {flow.trouble or ''}")
 
     with tempfile.TemporaryDirectory() as folder:
         backend = partial(Backend, devices=PracticeRoom(seed), store=CalibrationStore(Path(folder)))
         async with Table(bare_floor(Size(1, 1)), backend=backend).open() as table:
-            flow = Flow(TableDraft(table, Use.ROBOTS), lambda flow: None)
+            flow = Flow(draft := TableDraft(table, Use.ROBOTS), lambda flow: None)
             await first_of([flow.work(), teach(flow)])
-            return clock(), searched_s
+            whole_s, draft.saved = clock(), _saved(draft, Path(folder, "table.yaml"))
+            await draft.hand_over()
+            kept_s = await _set_off_s(table) - whole_s
+            began_s = clock()
+        async with Table(draft.saved, backend=backend).open() as table:
+            return whole_s, searched_s, kept_s, await _set_off_s(table) - began_s
+
+
+def _saved(draft: TableDraft, path: Path) -> TableConfig:
+    """Not among the teacher's own tables."""
+    path.write_text(text_of(draft), encoding="utf-8")
+    return load_table(path)
+
+
+async def _set_off_s(table: Table) -> float:
+    """When a robot is first told to move, be it only to its start."""
+    plan = lesson.plan_of(lesson.SHORT_GAME)
+    table.set_game(plan.game, assign_robots(plan, table.config))
+    game = Session(plan, table).run_script(Script(plan.next_input), Pace.TURNS)
+    await first_of([game, _until(lambda: any(it.told_s > 0 for it in table.fleet.tracks.values()))])
+    return asyncio.get_running_loop().time()
+
+
+async def _until(holds: Callable[[], object]) -> None:
+    while not holds():
+        if asyncio.get_running_loop().time() > _WIZARD_GIVES_UP_S:
+            raise Unmeasurable("The wizard did not finish. Please report this.")
+        await asyncio.sleep(_GLANCE_S)

@@ -30,6 +30,7 @@ from controller.table.assignment import (
     spares_for,
 )
 from controller.table.backend import Backend
+from controller.table.discovery.link_resolver import MovableLink
 from controller.table.discovery.search import Confirm
 from controller.table.links import connect, free
 from controller.table.localizer import Localizer
@@ -52,8 +53,6 @@ class Fleet:
     tolerance: Tolerance
     _assignment: Assignment
     _spares: list[str]
-    _playing_as: dict[str, str]
-    """Each spare that has taken over, by the name that it plays under."""
 
     def __init__(self, backend: Backend, localizer: Localizer, monitor: SafetyMonitor) -> None:
         self.config = backend.config
@@ -71,6 +70,8 @@ class Fleet:
         self._backend = backend
         self._localizer = localizer
         self._monitor = monitor
+        self._playing_as: dict[str, str] = {}
+        """Each spare that has taken over in this game, by the name that it plays under."""
         self._leaving: list[LinkedDriver] = []
         """The drivers of the last game that this one has no use for."""
 
@@ -81,6 +82,11 @@ class Fleet:
         assert isinstance(entry, RobotEntry)
         self.drivers[name], self.entries[name] = driver, entry
         return driver
+
+    def adopt(self, name: str, driver: LinkedDriver, link: MovableLink) -> None:
+        """A robot of the table file that the wizard has connected."""
+        self.drivers[name], self.entries[name] = driver, self.config.linked_robots[name]
+        self.link_resolver.adopt(name, link)
 
     def set_game(self, game: Playfield, assignment: Assignment, people: Announcer) -> None:
         """Give each player a new pilot or walker. A robot that plays again keeps its link."""
@@ -232,12 +238,11 @@ class Fleet:
 
     def _end_game(self, keep: set[str]) -> None:
         for name in self.robots:
-            if name in keep:
-                self._save_calibration(name)
-            else:
-                self._leaving.append(self._dismiss(name))
-                del self.drivers[name]
-                self._backend.take_off_mat(name, self.entries.pop(name))
+            self._save_calibration(name)
+        for name in [it for it in self.drivers if it not in keep]:
+            self.link_resolver.dismiss(self._playing_as.get(name, name))
+            self._leaving.append(self.drivers.pop(name))
+            self._backend.take_off_mat(name, self.entries.pop(name))
         for name in self.walkers:
             self._backend.take_off_mat(name, self.config.robots[name])
         self.robots, self.walkers, self.tracks = {}, {}, {}

@@ -35,6 +35,7 @@ from controller.storage.table_robots import PERSON, TOY
 from controller.table.assignment import Assignment, colour_names
 from controller.table.backend import Backend
 from controller.table.devices import Source
+from controller.table.discovery.link_resolver import MovableLink
 from controller.table.events import EventStream, Remedy, TableEvent, TableStatus
 from controller.table.fleet import Fleet
 from controller.table.links import connect
@@ -44,9 +45,13 @@ from controller.table.recovery import Recovery
 from controller.table.robot_status import StatusReader, first_statuses
 from controller.table.simulation import paced_loop
 from controller.table.simulation_clock import Activity, SimulationClock
+from drivers.linked import LinkedDriver
 from vision.sightings import Snapshot
 
 T = TypeVar("T")
+
+Connected = Mapping[str, tuple[LinkedDriver, MovableLink]]
+"""By name in the table file."""
 
 _STATUS_EVERY_S = 0.25
 _BATTERY_EVERY_S = 60.0
@@ -123,6 +128,10 @@ class Table:
         self.set_game(other._game, other.assignment)
         self.resume()
         return True
+
+    async def become(self, config: TableConfig, robots: Connected) -> None:
+        """The wizard's table goes on as the one that it saved. Its cameras are closed."""
+        await self.call(partial(self._become, config, robots))
 
     def set_game(self, game: Playfield, assignment: Assignment) -> None:
         """Open or closed, but not while moves are being performed. Raises FileError."""
@@ -273,14 +282,26 @@ class Table:
 
     async def _open_parts(self) -> None:
         self._closing, self._work = False, None
-        self.backend = self._make_backend(self.config)
-        self.localizer = Localizer(self.backend.devices)
-        self.fleet = Fleet(self.backend, self.localizer, self.monitor)
+        self._make_parts(self._make_backend(self.config))
         self._emit = self.to_caller(self._hear)
         emergency.enlist(self.monitor)
         if self._thread:
-            self.backend.picture_wanted = self._picture_wanted
             asyncio.get_running_loop().set_exception_handler(self.monitor.on_loop_error)
+
+    def _make_parts(self, backend: Backend) -> None:
+        self.backend = backend
+        self.localizer = Localizer(backend.devices)
+        self.fleet = Fleet(backend, self.localizer, self.monitor)
+        if self._thread:
+            backend.picture_wanted = self._picture_wanted
+
+    async def _become(self, config: TableConfig, robots: Connected) -> None:
+        await self.localizer.close()
+        self.config, backend = config, self._make_backend(config)
+        backend.devices = self.backend.devices
+        self._make_parts(backend)
+        for name, (driver, link) in robots.items():
+            self.fleet.adopt(name, driver, link)
 
     async def _close_parts_at_the_end(self, monitor: SafetyMonitor) -> None:
         try:

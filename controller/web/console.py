@@ -179,18 +179,15 @@ class Console:
             if (note or self).settings.entry == "camera":
                 await self.cards.load()
             async with self._changing:
-                session = Session(saved.plan, table, journal, self._game_changed)
-                game.checkpoint.open_in(session)
-                id = note.id if note else secrets.token_hex(4)
                 if note and note.school_class:
                     await self.classroom.reopen_class(note.school_class)
-                await self.wizard.close()
-                await self._stop_playing(left=True)
-                self._play(session, name, id, lay_out, note)
-                self.cards.resume(saved)
+                async with self._switching_to(table, stops, left=True) as chosen:
+                    session = Session(saved.plan, chosen, journal, self._game_changed)
+                    game.checkpoint.open_in(session)
+                    id = note.id if note else secrets.token_hex(4)
+                    self._play(session, name, id, lay_out, note)
+                    self.cards.resume(saved)
             on_failure.pop_all()
-        if self.stops != stops:  # starting takes seconds, and robots then drive unasked
-            self.stop()
         if note and note.lan:
             with suppress(CannotListen):  # the switch in the settings says why
                 await self.set_lan(True)
@@ -284,7 +281,7 @@ class Console:
 
     async def close_wizard(self) -> None:
         async with self._changing:
-            await self.wizard.close()
+            await self.wizard.close(self._kept)
 
     def apply_settings(self) -> None:
         if self.classroom.queue:
@@ -363,7 +360,7 @@ class Console:
         Starting takes seconds, and robots then drive unasked. So any STOP since there were so
         many `stops` holds for the next user too.
         """
-        await self.wizard.close()
+        await self.wizard.close(self._kept)
         await self._stop_playing(left=left, keep_table=True)
         try:
             yield (chosen := await self._kept.instead_of(table))

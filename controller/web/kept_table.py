@@ -1,4 +1,4 @@
-"""Keeping robots connected and cameras running from one game to the next."""
+"""Keeping robots connected from the wizard or one game to the next game."""
 
 import asyncio
 from contextlib import AsyncExitStack

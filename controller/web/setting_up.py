@@ -11,6 +11,7 @@ from controller.core.phrase import Phrase, phrase_json
 from controller.core.tasks import cancel_all, first_of
 from controller.storage.errors import FileError
 from controller.storage.fault_report import save_fault_report
+from controller.web.kept_table import KeptTable
 from controller.web.refusals import explained
 
 if TYPE_CHECKING:
@@ -63,7 +64,14 @@ class SettingUp:
         use = "robots" if table.practice_room is None else "practice"
         await self.begin(use, table.room_choice, table)
 
-    async def close(self) -> None:
+    async def close(self, kept: KeptTable) -> None:
+        """Real robots that it has just saved are `kept` connected for their first game."""
+        flow = self.flow
+        if flow and flow.step.name == "play" and flow.connected and flow.draft.table.config.is_real:
+            async with flow.draft.table.open() as table:
+                await self._leave_table()
+                await flow.draft.hand_over()
+                await kept.keep(table)
         await self._leave_table()
         self._show(None)
 

@@ -16,6 +16,7 @@ from controller.storage.table_file import TableConfig
 from controller.table.assignment import bare_floor
 from controller.table.backend import Backend
 from controller.table.devices import Found
+from controller.table.discovery.link_resolver import MovableLink
 from controller.table.feed import Feed
 from controller.table.table import Table
 from controller.wizard.card_reach import CardReach
@@ -38,6 +39,7 @@ class OurRobot:
     tag: FlatTag
     found: Found
     driver: LinkedDriver
+    link: MovableLink
     settings: Settings
 
     @property
@@ -78,12 +80,20 @@ class TableDraft:
     crowns: tuple[Crown, ...] = ()
     followed: Mapping[str, FlatTag] = field(default_factory=dict)
     """The tags that the camera was last asked to track."""
+    saved: TableConfig | None = None
+    """As it was last saved."""
 
     def add(self, robot: OurRobot) -> None:
         self.robots[robot.tag.tag], self.table.fleet.drivers[robot.name] = robot, robot.driver
 
     async def release(self, tags: Iterable[int]) -> None:
         await self.table.fleet.release([self.robots.pop(tag).name for tag in list(tags)])
+
+    async def hand_over(self) -> None:
+        """Once the wizard has ended, its table becomes the saved one. The robots stay connected."""
+        assert self.saved is not None
+        robots = {name: self.robots[it.tag.tag] for name, it in self.saved.linked_robots.items()}
+        await self.table.become(self.saved, {n: (it.driver, it.link) for n, it in robots.items()})
 
 
 def table_for(use: Use, choice: RoomChoice | None = None) -> Table:

@@ -6,9 +6,11 @@ No link opens until its robot is known, so no driver can command the wrong one.
 import asyncio
 import re
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import partial
+from typing import Self
 
 from controller.core.tasks import run_all, to_the_end
 from controller.storage.table_robots import RobotEntry
@@ -56,7 +58,15 @@ class LinkResolver:
         if not _may_have_moved(entry):
             return self._devices.link(_as_saved(name, entry))
         self._sought.append(name)
-        return _ResolvedLink(self, name)
+        return MovableLink(self._devices, partial(self.reach, name), partial(self.doubt, name))
+
+    def adopt(self, name: str, link: "MovableLink") -> None:
+        """One that the wizard opened. Once it ends, its robot is looked for like any other."""
+        if _may_have_moved(self._entries[name]):
+            self._sought.append(name)
+            link.reach, link.doubt = partial(self.reach, name), partial(self.doubt, name)
+            if link.place:
+                self._places[name] = link.place
 
     @property
     def may_search(self) -> bool:
@@ -76,15 +86,14 @@ class LinkResolver:
             self._confirm = confirm
             await self._resolve(confirm)
 
-    async def reach(self, name: str) -> Link:
-        """Not yet open. Raises RobotError."""
+    async def reach(self, name: str) -> Found:
+        """Raises RobotError."""
         async with self._resolving:
             if name not in self._places and name not in self._failures:
                 await self._resolve(self._confirm)
             if name not in self._places:
                 raise self._failures.pop(name, LinkLost(f"{name} is no longer playing."))
-            place = self._places[name]
-        return self._devices.link(place)
+            return self._places[name]
 
     def doubt(self, name: str) -> None:
         """Its link has ended, and a cable may come back under another name."""
@@ -243,30 +252,46 @@ def _may_have_moved(entry: RobotEntry) -> bool:
     return bool(entry.usb or (entry.radio_name and not portable))
 
 
-class _ResolvedLink:
-    """A link that asks the resolver where to go, each time that it is opened."""
+class MovableLink:
+    """A link that asks `reach` where to go each time it is opened, and calls `doubt` as it ends."""
 
-    def __init__(self, link_resolver: LinkResolver, name: str) -> None:
-        self._link_resolver = link_resolver
-        self._name = name
+    def __init__(
+        self, devices: Devices, reach: Callable[[], Awaitable[Found]], doubt: Callable[[], None]
+    ) -> None:
+        self.reach = reach
+        self.doubt = doubt
+        self.place: Found | None = None
+        """While it is open."""
+        self._devices = devices
         self._link: Link | None = None
+
+    @classmethod
+    def to(cls, devices: Devices, robot: Found) -> Self:
+        """It goes only there, until a resolver adopts it."""
+        return cls(devices, lambda: asyncio.sleep(0, robot), lambda: None)
 
     async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[], None]) -> None:
         def lost() -> None:
-            self._link_resolver.doubt(self._name)
+            self._end()
             on_lost()
 
         await self.close()
-        self._link = await self._link_resolver.reach(self._name)
+        place = await self.reach()
+        self._link = self._devices.link(place)
         await self._link.open(on_data, lost)
+        self.place = place
 
     async def write(self, data: bytes) -> None:
         if self._link is None:
-            raise LinkLost(f"{self._name} is not connected.")
+            raise LinkLost()
         await self._link.write(data)
 
     async def close(self) -> None:
         link, self._link = self._link, None
         if link:
-            self._link_resolver.doubt(self._name)
+            self._end()
             await link.close()
+
+    def _end(self) -> None:
+        self.place = None
+        self.doubt()

@@ -13,6 +13,7 @@ from controller.motion.causes import link_words
 from controller.motion.faults import NeedsPerson
 from controller.table.assignment import crowding
 from controller.table.devices import Found
+from controller.table.discovery.link_resolver import MovableLink
 from controller.table.discovery.search import Search
 from controller.table.discovery.survey import NeedsFlashing, survey
 from controller.table.links import connect
@@ -193,9 +194,10 @@ class RobotsStep(WizardStep):
 
     def _add(self, tag: int, settings: Settings, seen: FlatTag | None) -> OurRobot:
         found = self.matched[tag]
-        driver = MODELS[found.model](self._devices.link(found), settings)
+        link = MovableLink.to(self._devices, found)
+        driver = MODELS[found.model](link, settings)
         worn = _worn(tag, found.model, seen, self._camera_height_mm)
-        self.draft.add(robot := OurRobot(worn, found, driver, settings))
+        self.draft.add(robot := OurRobot(worn, found, driver, link, settings))
         for feed in self._feeds:
             feed.proven.pop(tag, None)  # that was with another driver
         return robot

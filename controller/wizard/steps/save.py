@@ -7,6 +7,7 @@ from calibration.tags import CROWN_IDS, ROBOT_IDS
 from controller.core.grid import Size
 from controller.core.seat_colours import SEAT_COLOURS
 from controller.storage import table_store
+from controller.storage.table_file import load_table
 from controller.storage.table_robots import PERSON, Entry, RobotEntry, WalkerEntry
 from controller.storage.table_writer import table_text
 from controller.table.assignment import bare_floor
@@ -28,12 +29,13 @@ class SaveStep(WizardStep):
 
     def save(self, name: str, replace_older: bool) -> Path:
         """Raises RuleError."""
-        self._saved = table_store.save(name, _text_of(self.draft), replace_older)
+        self._saved = table_store.save(name, text_of(self.draft), replace_older)
+        self.draft.saved = load_table(self._saved)
         return self._saved
 
 
 class PlayStep(WizardStep):
-    """The page offers the games. Starting one closes the wizard."""
+    """The page offers the games. Starting one closes the wizard, but keeps its robots."""
 
     name = "play"
 
@@ -41,7 +43,7 @@ class PlayStep(WizardStep):
         return False
 
 
-def _text_of(draft: TableDraft) -> str:
+def text_of(draft: TableDraft) -> str:
     assert draft.mat is not None
     table = replace(
         bare_floor(Size(draft.mat.columns, draft.mat.rows)),

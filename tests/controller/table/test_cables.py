@@ -25,6 +25,7 @@ from tests.support.practice import Person, saved_table, watching
 from tests.support.pty_robot import on_pty
 from tests.support.tables import connected, document
 from tests.support.virtual import virtual
+from tests.support.wizard import Unwatched, teaching
 
 RED = (255, 0, 0)
 CABLED = [model for model, driver in MODELS.items() if driver.usb_ids]
@@ -114,6 +115,28 @@ async def test_a_stranger_on_the_new_port_is_never_driven(model, camera, name):
         assert ours.emulator.light == RED
         assert not stranger.motor_commands
         assert not stranger.connected
+
+
+@virtual
+async def test_a_robot_that_the_wizard_hands_over_is_looked_for_like_any_other():
+    async with teaching(room := Unwatched(makes=["mbot"])) as teacher:
+        for tag in 2, 3, 4:
+            move_cable(room, tag, None)
+        await teacher.skip_cameras()
+        await teacher.next()
+        await teacher.say_who_blinks()
+        await teacher.next()
+        await teacher.next()
+        await teacher.do(lambda flow: flow.saving.save("Room 4", False))
+        await teacher.flow.draft.hand_over()
+        fleet, ours, stranger = teacher.flow.draft.table.fleet, room.ours[1], room.ours[2]
+        await fleet.find(Person(room).yes_or_no)
+        move_cable(room, 1, None)
+        for tag, name in (2, ours.found.port), (1, "COM13"):
+            asyncio.get_running_loop().call_later(1, move_cable, room, tag, name)
+        await mended(fleet.drivers["red"])
+        assert ours.emulator.light == RED
+        assert not stranger.motor_commands
 
 
 @virtual
