@@ -12,6 +12,7 @@ from controller.core.errors import RuleError
 from controller.doctor.running import announce, first_console, running_console
 from controller.storage.saved_game import SavedGame
 from controller.storage.table_store import find_table
+from controller.web import switching
 from controller.web.interrupted import Interrupted
 from controller.web.listener import CannotListen, local_url
 from controller.web.memory import share_one_heap
@@ -68,7 +69,7 @@ def _serve(
             if resuming:
                 given = None if table_name is None else console.tables.names[0]
                 try:
-                    await console.resume(resuming.saved.path, given)
+                    await switching.resume(console, resuming.saved.path, given)
                 except RuleError as refusal:
                     cure = "To name another table, add --table."
                     raise Failure(BAD_INPUT, f"{refusal} {cure}") from None

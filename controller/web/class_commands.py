@@ -15,7 +15,7 @@ from controller.core.errors import RuleError, not_awaited, within
 from controller.core.phrase import Phrase
 from controller.storage.archive import journals_of_class
 from controller.storage.class_file import class_names, delete_class, find_class, new_class_path
-from controller.web import past_games
+from controller.web import past_games, switching
 from controller.web.classroom import Spotlight
 from controller.web.classroom_json import report_row_json, worksheet_json
 from controller.web.console import Console
@@ -165,12 +165,12 @@ def worksheets(stage: str) -> list[dict[str, Any]]:
 
 @for_facilitator
 async def queue_open(console: Console, table: str | None = None) -> None:
-    await console.open_queue(table)
+    await switching.open_queue(console, table)
 
 
 @for_facilitator
 async def queue_close(console: Console) -> None:
-    await console.close_queue()
+    await switching.close_queue(console)
 
 
 @for_facilitator
@@ -185,7 +185,7 @@ def queue_move(console: Console, run: int, to: Annotated[int, Field(ge=0)]) -> N
 
 @for_facilitator
 async def lesson_continue(console: Console) -> None:
-    await console.continue_lesson()
+    await switching.continue_lesson(console)
 
 
 def _checked(names: list[str]) -> list[str]:

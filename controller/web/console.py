@@ -1,40 +1,33 @@
-"""All that the console knows: its settings, who is connected, and the game being played."""
+"""All that the console knows: its settings, who is connected, and the game being played.
+
+`switching` starts and ends its games.
+"""
 
 import asyncio
-import secrets
 import time
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import segno
 
 from controller.classroom.robot_queue import RobotQueue
 from controller.classroom.school_class import SchoolClass
-from controller.core.errors import RuleError, not_awaited, not_offered
+from controller.core.errors import RuleError
 from controller.core.notation import as_json
 from controller.core.phrase import Phrase, phrase_json
-from controller.core.tasks import cancel_all
 from controller.doctor.addresses import lan_addresses
 from controller.session.checkpoint import notes_of
 from controller.session.pieces import LoosePieces
-from controller.session.screen import AnyTable
 from controller.session.session import Session
-from controller.storage.archive import games_folder
 from controller.storage.errors import FileError
-from controller.storage.game_file import GameFile
 from controller.storage.journal import Journal
 from controller.web.card_reading import CardReading
 from controller.web.classroom import Classroom
 from controller.web.client import Client, Role
 from controller.web.interrupted import ConsoleNote, Interrupted, last_interrupted
 from controller.web.kept_table import KeptTable
-from controller.web.lesson_note import QueueNote
-from controller.web.listener import CannotListen, Listener
-from controller.web.memory import give_back_memory
+from controller.web.listener import Listener
 from controller.web.seating import Seating, digest_of
 from controller.web.secrecy import Secrecy
 from controller.web.setting_up import SettingUp
@@ -42,10 +35,7 @@ from controller.web.settings import Settings
 from controller.web.tables import Tables
 
 if TYPE_CHECKING:
-    from controller.storage.room_choice import RoomChoice
     from controller.storage.table_file import TableConfig
-
-_SILENT_AFTER_S = 6  # a page promises each ping within 5 s, so one that has gone is then overdue
 
 
 @dataclass(frozen=True)
@@ -83,8 +73,9 @@ class Console:
         self.addresses: list[str] = []
         self.quitting = asyncio.Event()
         self.taking_command = asyncio.Lock()
-        self._changing = asyncio.Lock()
-        self._kept = KeptTable()
+        self.changing = asyncio.Lock()
+        """Held while the robots change hands, or the network is switched."""
+        self.kept = KeptTable()
 
     @property
     def session(self) -> Session:
@@ -143,71 +134,6 @@ class Console:
         await self.tables.refresh()
         self.changed()
 
-    async def start(
-        self,
-        plan: GameFile,
-        table_name: str,
-        table: AnyTable,
-        stops: int,
-        *,
-        lay_out: bool,
-        wall_clock: bool,
-    ) -> None:
-        """The game before goes on if this one cannot be saved. See `_play` and `_switching_to`."""
-        async with self._changing:
-            id = secrets.token_hex(4)
-            note = as_json(self._note(id, table_name, self.classroom.lesson.school_class.name))
-            journal = Journal.create(games_folder(), plan.setup, console=note)
-            async with self._switching_to(table, stops, left=True) as chosen:
-                session = Session(plan, chosen, journal, self._game_changed)
-                session.clocks.by_wall_clock = wall_clock
-                self._play(session, table_name, id, lay_out)
-
-    async def resume(self, path: Path, table_name: str | None, lay_out: bool = False) -> None:
-        """On that table, or else its own. Raises FileError or RuleError, and loses nothing then."""
-        stops = self.stops
-        await self.read_tables()
-        journal, saved = await asyncio.to_thread(Journal.reopen, path)
-        with ExitStack() as on_failure:
-            on_failure.enter_context(journal)
-            game = await asyncio.to_thread(Interrupted.read, saved)
-            note = game.console
-            name = table_name or await self.tables.of_saved_game(note)
-            robots = saved.robots_among(self.tables.robots(name))
-            as_it_stands = replace(saved.plan, game=game.checkpoint.game, robots=robots)
-            table = await asyncio.to_thread(self.tables.table, name, as_it_stands)
-            if (note or self).settings.entry == "camera":
-                await self.cards.load()
-            async with self._changing:
-                if note and note.school_class:
-                    await self.classroom.reopen_class(note.school_class)
-                async with self._switching_to(table, stops, left=True) as chosen:
-                    session = Session(saved.plan, chosen, journal, self._game_changed)
-                    game.checkpoint.open_in(session)
-                    id = note.id if note else secrets.token_hex(4)
-                    self._play(session, name, id, lay_out, note)
-                    self.cards.resume(saved)
-            on_failure.pop_all()
-        if note and note.lan:
-            with suppress(CannotListen):  # the switch in the settings says why
-                await self.set_lan(True)
-            self.changed()
-        self.classroom.interrupted = None
-
-    async def close_game(self, *, left: bool, keep_table: bool = False) -> None:
-        """One that was not `left` on purpose is offered again at the next start."""
-        async with self._changing:
-            await self._stop_playing(left=left, keep_table=keep_table)
-            self.changed()
-
-    async def close_for_now(self) -> None:
-        """The game and the lesson are offered again at the next start, as they are now."""
-        try:
-            self.classroom.interrupted = self.classroom.note(*self.way_in())
-        finally:
-            await self.close_game(left=False)
-        await self.classroom.save(*self.way_in())
-
     def way_in(self) -> tuple[str, bool]:
         """The room's code, and whether tablets may join."""
         return self.seating.code, self.listener.lan
@@ -218,70 +144,10 @@ class Console:
             self.seating.free_all()
         self.classroom.open_class(school_class)
 
-    async def open_queue(self, table_name: str | None, note: QueueNote | None = None) -> None:
-        """In place of the wizard, or of a game, which can be continued. A `note` restores it."""
-        stops = self.stops
-        await self.read_tables()
-        name = table_name or self.tables.names[0]
-        table, mat = await asyncio.to_thread(self.tables.for_queue, name)
-        async with self._changing:
-            before = self.classroom.queue
-            async with self._switching_to(table, stops, left=False) as chosen:
-                queue = self.classroom.start_queue(name, chosen, mat)
-                queue.waiting = before.waiting if before else []
-                if note:
-                    queue.waiting = note.runs(self.classroom.lesson)
-                    queue.controls.paused = note.paused
-                self.classroom.interrupted = self.classroom.spotlight = None
-                self.apply_settings()
-                if note and note.stopped:
-                    self.stop()
-        self.classroom.changed()
-
-    async def close_queue(self) -> None:
-        async with self._changing:
-            await self.classroom.close_queue()
-        await self.look_for_interrupted()
-
-    async def continue_lesson(self) -> None:
-        """Let its tablets in again, and open its queue as it was."""
-        if (note := self.classroom.interrupted) is None:
-            raise not_awaited()
-        await self.read_tables()
-        if note.lan:
-            with suppress(CannotListen):  # the switch in the settings says why
-                await self.set_lan(True)
-        if note.queue:
-            is_known = note.queue.table in self.tables.names
-            await self.open_queue(note.queue.table if is_known else None, note.queue)
-        self.classroom.interrupted = None
-        self.classroom.changed()
-
     async def look_for_interrupted(self) -> None:
         found = await asyncio.to_thread(last_interrupted)
         self.interrupted = None if self.playing else found
         self.changed()
-
-    async def open_wizard(self, use: str | None = None, choice: "RoomChoice | None" = None) -> None:
-        """`use` answers its first question, and `choice` fills the pretend room."""
-        async with self._changing:
-            if self.playing:
-                raise RuleError(Phrase("A game is being played. Leave it first."))
-            await self._stop_playing(left=False)
-            await (self.wizard.begin(use, choice) if use else self.wizard.open())
-
-    async def mend_table(self, name: str) -> None:
-        """Open the wizard only to measure that table's grid again. A game waits for Continue."""
-        async with self._changing:
-            if not (table := self.tables.file(name)).can_be_tapped:
-                raise not_offered()
-            await self._stop_playing(left=False)
-            await self.wizard.mend(table)
-        await self.look_for_interrupted()
-
-    async def close_wizard(self) -> None:
-        async with self._changing:
-            await self.wizard.close(self._kept)
 
     def apply_settings(self) -> None:
         if self.classroom.queue:
@@ -300,7 +166,7 @@ class Console:
             session.wake()
 
     async def set_lan(self, lan: bool) -> None:
-        async with self._changing:
+        async with self.changing:
             if lan != self.listener.lan:
                 await self.listener.set_lan(lan)
         self.look_for_network()
@@ -333,7 +199,7 @@ class Console:
     def seats_online(self) -> set[str]:
         return {it.seat for it in self.clients if it.role is Role.PLAYER and it.seat}
 
-    def _game_changed(self) -> None:
+    def game_changed(self) -> None:
         self._switch_to_paper()
         self.cards.follow()
         if self.playing and self.playing.school_class == self.classroom.lesson.school_class.name:
@@ -351,62 +217,10 @@ class Console:
             except FileError as error:
                 session.halt(error)
 
-    @asynccontextmanager
-    async def _switching_to(
-        self, table: AnyTable, stops: int, *, left: bool
-    ) -> AsyncIterator[AnyTable]:
-        """From the wizard, a game or the queue. Gives the table that is open, if it is the same.
-
-        Starting takes seconds, and robots then drive unasked. So any STOP since there were so
-        many `stops` holds for the next user too.
-        """
-        await self.wizard.close(self._kept)
-        await self._stop_playing(left=left, keep_table=True)
-        try:
-            yield (chosen := await self._kept.instead_of(table))
-            if self.stops != stops:
-                self.stop()
-            if chosen is not table:
-                await asyncio.sleep(0)  # for its next user to open it
-        finally:
-            await self._kept.release()
-
-    def _play(
-        self,
-        session: Session,
-        table_name: str,
-        id: str,
-        lay_out: bool,
-        note: ConsoleNote | None = None,
-    ) -> None:
-        """Nothing else may be using its table. Only a resumed game has a `note`.
-
-        With `lay_out`, robots on a table with loose pieces wait until those have been laid.
-        """
-        if note:
-            self.settings = note.settings
-            self.cards.choose_again(note.cards_camera, note.given_camera)
-        if session.table.has_loose_pieces:
-            self.pieces = LoosePieces(session)
-            if lay_out and self.settings.pieces:
-                self.pieces.lay_out(self.tables.pieces_left.get(table_name))
-        journal = session.history.journal
-        assert journal is not None
-        school_class = note.school_class if note else self.classroom.lesson.school_class.name
-        task = asyncio.create_task(session.run())
-        self.playing = Playing(session, journal, table_name, id, school_class, task)
-        self.interrupted = self.classroom.spotlight = None
-        self.tables.note_game(table_name, session.plan)
-        self.seating.carry_over(session.people, note.seats if note else {})
-        asyncio.get_running_loop().call_later(_SILENT_AFTER_S, self.changed)
-        self.secrecy = Secrecy(note.who_may_read if note else {})
-        self.paper_cards = note is not None and note.paper_cards
-        self.apply_settings()
-
     def _keep_notes(self, playing: Playing) -> None:
         """Save a change before any page is told of it. A game that cannot be saved halts."""
         session, cards = playing.session, self.cards.round
-        own = self._note(playing.id, playing.table_name, playing.school_class)
+        own = self.note(playing.id, playing.table_name, playing.school_class)
         notes = {"console": own, **notes_of(session)}
         try:
             playing.journal.note(**as_json(notes | {"cards": cards and cards.note()}))
@@ -414,7 +228,7 @@ class Console:
             if not session.fault:
                 session.halt(error)
 
-    def _note(self, id: str, table_name: str, school_class: str | None) -> ConsoleNote:
+    def note(self, id: str, table_name: str, school_class: str | None) -> ConsoleNote:
         return ConsoleNote(
             id=id,
             table=table_name,
@@ -430,36 +244,6 @@ class Console:
             paper_cards=self.paper_cards,
             school_class=school_class,
         )
-
-    def _leave_pieces(self, table_name: str) -> None:
-        pieces, self.pieces = self.pieces, None
-        if pieces and not self.settings.pieces:
-            self.tables.pieces_left.pop(table_name, None)
-        elif pieces and (left := pieces.left_behind(time.monotonic())):
-            self.tables.pieces_left[table_name] = left
-
-    async def _stop_playing(self, *, left: bool, keep_table: bool = False) -> None:
-        """Free the table of its game or its queue."""
-        if not keep_table:
-            await self._kept.release()
-        elif self.playing or self.classroom.queue:
-            self.table_user.controls.stop()
-            await self._kept.keep(self.table_user.table)
-        await self.classroom.close_queue()
-        if self.playing:
-            self.playing.session.controls.stop()
-            self._leave_pieces(self.playing.table_name)
-            self.cards.leave()
-            await cancel_all([self.playing.task])
-            await self.cards.until_cameras_are_free()
-            with self.playing.journal as journal, suppress(FileError):
-                if left:
-                    journal.note_over()
-            had_table, self.playing = bool(self.session.table.assignment), None
-            if left and had_table:  # not at once: the call that woke us still holds the game
-                asyncio.get_running_loop().call_soon(give_back_memory)
-        for client in self.clients:
-            client.sitting_for = None
 
 
 @lru_cache(maxsize=1)

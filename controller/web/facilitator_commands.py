@@ -18,7 +18,7 @@ from controller.session.session import Session
 from controller.session.undo import Corrections, last_round
 from controller.storage.game_file import GameFile
 from controller.table.events import Remedy
-from controller.web import planning, recap
+from controller.web import planning, recap, switching
 from controller.web.console import Console
 from controller.web.dispatch import for_facilitator
 from controller.web.game_json import board_json
@@ -64,7 +64,9 @@ async def new(
     if entry == "camera":
         await console.cards.load(plan.game)
     console.settings = replace(console.settings, entry=entry or console.settings.entry)
-    await console.start(plan, table, new_table, stops, lay_out=lay_out, wall_clock=wall_clock)
+    await switching.start(
+        console, plan, table, new_table, stops, lay_out=lay_out, wall_clock=wall_clock
+    )
 
 
 @for_facilitator
@@ -81,13 +83,13 @@ async def remove_table(console: Console, title: str) -> None:
 
 @for_facilitator
 async def close(console: Console, keep_table: bool = False) -> None:
-    await console.close_game(left=True, keep_table=keep_table)
+    await switching.close_game(console, left=True, keep_table=keep_table)
     await console.look_for_interrupted()
 
 
 @for_facilitator
 async def quit_(console: Console) -> None:
-    await console.close_for_now()
+    await switching.close_for_now(console)
     asyncio.get_running_loop().call_later(_LAST_REPLY_S, console.quitting.set)
 
 

@@ -23,7 +23,7 @@ from controller.storage.journal import Journal
 from controller.storage.locks import is_locked
 from controller.storage.saved_game import SavedGame, read_journal
 from controller.storage.writing import delete
-from controller.web import recap
+from controller.web import recap, switching
 from controller.web.console import Console
 from controller.web.dispatch import for_facilitator
 from controller.web.game_json import board_json
@@ -42,7 +42,7 @@ class PastGame:
 
 @for_facilitator
 async def resume(console: Console, table: str | None = None, lay_out: bool = False) -> None:
-    await console.resume(_offered(console), table, lay_out)
+    await switching.resume(console, _offered(console), table, lay_out)
 
 
 @for_facilitator

@@ -20,6 +20,7 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
 from controller.core.tasks import cancel_all
+from controller.web import switching
 from controller.web.connection import Connection
 from controller.web.console import Console
 from controller.web.game_files import game_routes
@@ -102,8 +103,8 @@ async def serving(
         try:
             yield console
         finally:
-            await console.close_wizard()
-            await console.close_for_now()
+            await switching.close_wizard(console)
+            await switching.close_for_now(console)
             await cancel_all([background, saving])
 
 

@@ -13,7 +13,7 @@ from pydantic import Field
 from controller.core.errors import RuleError, unknown, within
 from controller.doctor import checks
 from controller.doctor.running import RunningConsole
-from controller.web import planning
+from controller.web import planning, switching
 from controller.web.console import Console
 from controller.web.dispatch import for_facilitator
 from controller.web.tables import saved_as
@@ -28,12 +28,12 @@ _Share = Annotated[float, Field(ge=0, le=1)]
 
 @for_facilitator
 async def wizard_open(console: Console) -> None:
-    await console.open_wizard()
+    await switching.open_wizard(console)
 
 
 @for_facilitator
 async def wizard_close(console: Console) -> None:
-    await console.close_wizard()
+    await switching.close_wizard(console)
 
 
 @for_facilitator
@@ -58,20 +58,22 @@ async def wizard_use(
 
     with within("robots"):
         models = tuple(map(parse_model, robots or ()))
-    await console.open_wizard(use, None if robots is None else RoomChoice(models, RoomFloor(floor)))
+    await switching.open_wizard(
+        console, use, None if robots is None else RoomChoice(models, RoomFloor(floor))
+    )
 
 
 @for_facilitator
 async def wizard_mend(console: Console, table: str) -> None:
     await console.read_tables()
-    await console.mend_table(table)
+    await switching.mend_table(console, table)
 
 
 @for_facilitator
 async def wizard_mended(console: Console) -> None:
     await console.wizard.ask(lambda flow: flow.save_mended())
     await console.read_tables()
-    await console.close_wizard()
+    await switching.close_wizard(console)
 
 
 @for_facilitator

@@ -7,6 +7,7 @@ import pytest
 from controller.motion.safety import RunState
 from controller.table import backend
 from controller.table.simulation import paced_loop
+from controller.web import switching
 from tests.support.console import PATIENCE_S, running_console, wait_for
 from tests.support.wizard import OneHub
 
@@ -90,7 +91,7 @@ def test_a_stop_while_the_robots_are_handed_over_holds_the_game(saved, monkeypat
 def test_a_game_that_is_continued_plays_on_the_wizards_link(saved, rooms):
     console, _ = saved
     console.start(GAME, "saved:Room 4")
-    run_inside(console, console.inside.close_game(left=False))
+    run_inside(console, switching.close_game(console.inside, left=False))
     robot = connect_one(console.teacher, rooms)
     console.teacher.send("wizard-save", name="Room 4", replace=True)
     run_inside(console, console.inside.look_for_interrupted())
