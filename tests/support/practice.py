@@ -15,9 +15,10 @@ TAGS = {str(tag): FlatTag(tag, 80.0, 60.0) for tag in (1, 2, 3, 4)}
 
 
 @asynccontextmanager
-async def watching(room):
+async def watching(room, lag_s=0.0):
     watch = LampWatch(TAGS)
     camera = room.camera(room.mat_camera, Tracker(room.world.mat, TAGS))
+    camera.lag_s = lag_s
     await camera.start(watch.see)
     try:
         yield watch

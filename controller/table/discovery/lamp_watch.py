@@ -21,6 +21,8 @@ from vision.sightings import Image, Snapshot
 
 USUAL_DELAY_S = 0.6
 """At most, of link and camera together; nearly twice the simulator's worst."""
+LATE_DELAY_S = USUAL_DELAY_S + 2.0
+"""With the latest picture that robots can play by."""
 
 _Patch = NDArray[np.float32]
 
@@ -29,7 +31,7 @@ _REACH_MM = max(it.profile.turning_circle_mm for it in MODELS.values()) / 2 + _O
 _SPOTS = 32  # along a patch's side, which makes each about as large as a small lamp
 _ALONG_MM = ((np.arange(_SPOTS) + 0.5) / _SPOTS * 2 - 1) * _REACH_MM
 _FROM_TAG_MM = np.hypot(*np.meshgrid(_ALONG_MM, _ALONG_MM)).ravel()
-_KEPT_S = 20.0
+_KEPT_S = 30.0  # a whole code, at three pictures a second
 _GONE_S = 2.0
 _GLANCE_S = 0.7  # enough frames to tell the camera's rate
 _JITTER_S = 0.03

@@ -16,7 +16,7 @@ from controller.core.tasks import cancel_all, first_of, run_all
 from controller.table.devices import Devices, Found
 from controller.table.discovery.blinking import blink_steadily, draw_code, send_code
 from controller.table.discovery.candidates import Candidate, Sign, candidates, is_it
-from controller.table.discovery.lamp_watch import USUAL_DELAY_S, LampWatch
+from controller.table.discovery.lamp_watch import LATE_DELAY_S, USUAL_DELAY_S, LampWatch
 from drivers.errors import LinkUnavailable, Reason, RobotError
 from drivers.lamp import Lamp
 from drivers.registry import MODELS
@@ -62,6 +62,8 @@ class Search:
         self._devices = devices
         self._tags = frozenset(tags)
         self._rng = Random()  # unseeded, or the next laptop's codes would be the same
+        self._delay_s = LATE_DELAY_S
+        """How long a blink may take to show, until one has been seen to show promptly."""
         self._failures: dict[Candidate, RobotError] = {}
         self._dismissed: set[Candidate] = set()
         self._asked: set[Candidate] = set()
@@ -106,7 +108,7 @@ class Search:
 
             async def visit(candidate: Candidate) -> None:
                 async with places[candidate.found.port]:  # a hub has its own, as Bluetooth has
-                    await self._watch(candidate, watch, patience_s, USUAL_DELAY_S)
+                    await self._watch(candidate, watch, patience_s)
 
             lit = (it for it in self._unmatched() if it.sign is Sign.LAMP)
             await run_all(visit(it) for it in lit if it not in self._dismissed)
@@ -158,13 +160,11 @@ class Search:
         self._asked.add(candidate)
         self.tried.add(candidate)
 
-    async def _watch(
-        self, candidate: Candidate, watch: LampWatch, patience_s: float, delay_s: float
-    ) -> None:
+    async def _watch(self, candidate: Candidate, watch: LampWatch, patience_s: float) -> None:
         with suppress(RobotError):
             async with self._lamp(candidate, patience_s) as lamp:
                 for _ in range(_CODES):
-                    if (tags := await self._show_code(candidate, lamp, watch, delay_s)) is None:
+                    if (tags := await self._show_code(candidate, lamp, watch)) is None:
                         return
                     if len(tags) == 1:  # between two robots that touch, a lamp could be either's
                         self._match(min(tags), candidate)
@@ -173,10 +173,11 @@ class Search:
                 self._seen.put_nowait(min(tags))
 
     async def _show_code(
-        self, candidate: Candidate, lamp: Lamp, watch: LampWatch, delay_s: float
+        self, candidate: Candidate, lamp: Lamp, watch: LampWatch
     ) -> frozenset[int] | None:
         """The wanted tags that showed all of it. None if it was broken off, as none began to."""
         profile, code = MODELS[candidate.found.model].profile, draw_code(_CODE_BEATS, self._rng)
+        delay_s = self._delay_s
         async for blinks in send_code(lamp, code, watch.beat_s):
             shown = blinks.until(blinks.edges_s[-1] - delay_s)
             if 1 < len(shown.lit) <= _GLANCE_BEATS:
@@ -187,7 +188,11 @@ class Search:
                         return None
                     if len(shown.lit) == _GLANCE_BEATS:
                         return None
-        await asyncio.sleep(delay_s)
+        await asyncio.sleep(USUAL_DELAY_S)
+        if tags := watch.read(blinks, profile).showing.intersection(self.wanted):
+            self._delay_s = USUAL_DELAY_S
+            return tags
+        await asyncio.sleep(delay_s - USUAL_DELAY_S)
         return watch.read(blinks, profile, delay_s).showing.intersection(self.wanted)
 
     async def _question(self, lamps: Mapping[Candidate, Lamp], ask: Ask) -> None:

@@ -81,6 +81,26 @@ async def test_the_camera_finds_four_among_thirty_within_a_minute(seed):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("lag_s", [1.2, 2.0])
+@virtual
+async def test_a_late_picture_finds_them_too(lag_s):
+    room = PracticeRoom(3)
+    async with watching(room, lag_s) as watch:
+        assert await find(room, watch=watch) == truth(room)
+    assert_untouched(everyone(room))
+
+
+@virtual
+async def test_a_stranger_is_let_go_long_before_the_end_of_its_code():
+    room = PracticeRoom(1)
+    stranger = room.decoys[5]
+    async with watching(room) as watch:
+        assert await identify(room, [stranger.found], room.ours, watch=watch) == {}
+    assert stranger.peer.connections == 1
+    assert now_s() - stranger.peer.connect_s < 5  # a code takes 7 s
+
+
+@pytest.mark.long
 @virtual
 async def test_only_a_hidden_lamp_is_asked_about():
     room = PracticeRoom(1)
