@@ -19,7 +19,7 @@ _MAT_GONE_S = 5.0
 _SAME_CELL_MM = 3.0
 
 
-class Recognition:
+class MatRecognition:
     """For one size of picture."""
 
     def __init__(self, size_px: tuple[int, int]) -> None:

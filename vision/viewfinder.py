@@ -29,7 +29,7 @@ from vision.detector import Detection, mirror, to_grey
 from vision.framing import cut_off, cut_off_unlabelled
 from vision.grid_lines import TRUING_ROUNDS, trued
 from vision.poor_cells import PoorCells, poor_cells
-from vision.recognition import Recognition
+from vision.recognition import MatRecognition
 from vision.search import Search
 from vision.sightings import Image, Snapshot
 from vision.survey import Survey
@@ -81,7 +81,7 @@ class Viewfinder:
         """If set, from any thread, it is looked for in place of whatever would be recognised."""
         self._search = Search()
         self._steady = Steady()
-        self._recognition = Recognition((0, 0))
+        self._recognition = MatRecognition((0, 0))
         self._corner_sheets = CornerSheets()
         self._survey: Survey | None = None
         self._last = Look(-math.inf, {})
@@ -107,7 +107,7 @@ class Viewfinder:
         return self._last
 
     def _start_over(self, size_px: tuple[int, int], mirrored: bool) -> None:
-        self._recognition, self._survey = Recognition(size_px), None
+        self._recognition, self._survey = MatRecognition(size_px), None
         self._corner_sheets = CornerSheets()
         self._search.sides_px = 16.0, max(size_px) / 12
         self._last = Look(-math.inf, {}, mirrored=mirrored)

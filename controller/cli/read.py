@@ -18,7 +18,7 @@ from controller.storage.game_file import load_game
 from vision.detector import mirror, mirror_px
 from vision.paper.finder import PaperFinder
 from vision.paper.sight import SMALLEST_TAG_PX, LooseCard, PaperSight
-from vision.recognition import Recognition
+from vision.recognition import MatRecognition
 from vision.search import Search
 from vision.sightings import Image
 from vision.tracker import Tracker
@@ -56,7 +56,7 @@ def _mission(game: Game, image: Image, sight: PaperSight) -> MissionReading:
     if sight.mirrored:
         image, flip = mirror(image), partial(mirror_px, width_px=width)
         signs = [LooseCard(it.card, flip(it.corners), flip(it.middle)) for it in signs]
-    recognition = Recognition((width, height))
+    recognition = MatRecognition((width, height))
     recognition.update(Search().everywhere(image), 0.0)
     mat = recognition.mat
     model = Tracker(mat, {}).track(image, 0.0).model if mat else None
