@@ -169,7 +169,7 @@ class Search:
                     if len(tags) == 1:  # between two robots that touch, a lamp could be either's
                         self._match(min(tags), candidate)
                         break
-            if len(tags) == 1:
+            if tags and len(tags) == 1:
                 self._seen.put_nowait(min(tags))
 
     async def _show_code(
