@@ -146,6 +146,7 @@ def test_a_game_goes_on_when_moved_sheets_have_been_tapped_again(
     find_the_robots_and_save(page, 2)
 
     school.move_sheets = lambda floor: dropped(floor, Random(1), 25, 5)
+    school.room.world.mat = school.move_sheets(school.room.world.mat)  # the game keeps this room
     players = [{"name": "Ada"}, {"name": "Robo", "computer": "weak"}]
     console.teacher.send("new", game={"game": "polygon", "players": players}, lay_out=True)
     press(page, "It is laid out. Start")
