@@ -9,6 +9,7 @@ from controller.core.seat_colours import seat_colours
 from controller.engine.game import Game, NextTurn, Programme
 from controller.session.history import History
 from controller.session.session import Phase, Session
+from controller.storage.journal import Journal
 from controller.storage.saved_game import ASSIGNMENT, OVER, STOPPED, SavedGame, Step
 
 COLOURS = "colours"
@@ -54,14 +55,18 @@ class Checkpoint:
         """The last state that was shown, which says where the robots belong."""
         return self.history.game_after(self._shown)
 
-    def open_in(self, session: Session) -> None:
-        """Call it before the session runs. Turns that were not fully shown are played again."""
-        steps = self.history.steps
+    def rewind(self, journal: Journal | None) -> None:
+        """Turns that were not fully shown are to be played again. Raises FileError."""
+        self.history.journal, steps = journal, self.history.steps
         kept = len(steps)
         while kept > self._shown and steps[kept - 1].input == NextTurn():
             kept -= 1
-        session.history.extend(steps)
-        session.history.rewind(kept)
+        self.history.rewind(kept)
+
+    def open_in(self, session: Session) -> None:
+        """Call it before the session runs. It cannot fail after `rewind`."""
+        self.rewind(session.history.journal)
+        session.history.extend(self.history.steps)
         session.drafts.keep(self.drafts)
         session.controls.paused = self._paused
         if self._stopped:

@@ -72,6 +72,7 @@ async def resume(
         if (note or console).settings.entry == "camera":
             await console.cards.load()
         async with console.changing:
+            game.checkpoint.rewind(journal)
             if note and note.school_class:
                 await console.classroom.reopen_class(note.school_class)
             async with _switching_to(console, table, stops, left=True) as chosen:

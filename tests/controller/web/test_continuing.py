@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from calibration.pose import Pose
 from controller.storage.archive import games_folder
+from controller.storage.errors import FileError
+from controller.storage.journal import Journal
 from controller.storage.table_file import load_table
 from tests.support.card_class import Children
 from tests.support.card_console import shown_camera
@@ -232,6 +234,23 @@ def test_a_card_that_cannot_be_saved_stops_the_game_until_there_is_room(monkeypa
         assert console.teacher.now()["table"]["trouble"] is None
     with continued() as console:
         assert console.line(token=ada.token).now()["you"]["draft"] == ["left"]
+
+
+def test_a_game_that_cannot_be_continued_on_a_full_disk_leaves_the_wizard_open(monkeypatch):
+    def no_room(journal, steps):
+        raise FileError(games_folder(), None, "There is no room.")
+
+    with running_console() as console:
+        console.start(POLYGON)
+        console.teacher.send("settings", speed=0.25)
+        console.hand_in(Ada=["forward", "right"], Ben=["left"])
+        console.teacher.until(lambda state: state["match"]["running"])
+    monkeypatch.setattr(Journal, "rewind", no_room)
+    with running_console() as console:
+        console.teacher.send("wizard-open")
+        with pytest.raises(Refused, match="no room"):
+            console.teacher.send("resume")
+        assert console.teacher.now()["wizard"]
 
 
 class FullDisk:

@@ -266,8 +266,11 @@ class LoneMicrobit(Unwatched):
 
     is_bridge = False
 
+    async def ports(self):
+        return [Found("maqueen", "COM3", "COM3", usb="0d28:0204")]
+
     async def scan(self):
-        return Scan([Found("maqueen", "COM3", "COM3", usb="0d28:0204")])
+        return Scan(await self.ports())
 
     def hub(self, port):
         return self
