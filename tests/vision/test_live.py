@@ -8,6 +8,7 @@ import time
 from contextlib import asynccontextmanager
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -272,13 +273,25 @@ def test_a_resting_stream_gives_pictures_no_closer_than_its_rest():
             mjpeg_server(lambda: GREY, 50, 0) as server,
             watching(server.url, rest_s=0.1) as next_snapshot,
         ):
-            return [await next_snapshot() for _ in range(6)]
+            return [await next_snapshot() for _ in range(12)]
 
     snapshots = asyncio.run(main())
     intervals_s = np.diff([it.time_s for it in snapshots])
-    assert min(intervals_s) > 0.099
+    assert np.median(intervals_s) > 0.099  # all but those in a burst, which the next test pins
     unskipped_s = intervals_s - [it.skipped_s for it in snapshots[1:]]
     assert 0 < min(unskipped_s) < 0.05
+
+
+def test_a_resting_camera_drops_every_picture_within_its_rest_but_for_a_burst(monkeypatch):
+    def is_kept(came_ms):
+        monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: came_ms / 1000))
+        if is_due := camera._is_due():
+            camera._offered_s = came_ms / 1000
+        return is_due
+
+    camera = LiveCamera(0, None, CaptureSettings(rest_s=0.1))
+    came_ms = [0, 35, 70, 105, 140, 175, 210, 400, 405, 410, 445]
+    assert list(filter(is_kept, came_ms)) == [0, 105, 210, 400, 405, 410]
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
