@@ -41,7 +41,9 @@ def test_one_click_starts_a_game_on_the_screen(console, open_page, title, seats)
 
 
 def test_the_one_click_mission_needs_a_few_arrows_and_a_turn(console, open_page):
-    button(open_page(console.url), "Play Easy Coding").click()
+    page = open_page(console.url)
+    page.evaluate("Math.random = () => 0.25")  # the game's seed
+    button(page, "Play Easy Coding").click()
     mission = started(console)["game"]["mission"]
     across, along = (
         abs(ord(a) - ord(b)) for a, b in zip(mission["start"], mission["goal"], strict=True)
