@@ -255,10 +255,12 @@ class Coordinator:
         async def note_passing() -> None:
             robot, within_mm = self._robots[name], _PASSING_CELLS * self._mat.cell_mm
             assert isinstance(robot, Pilot)
-            while len(steps) > 1:
-                await robot.until_near(self._mat.centre(*steps[0].to), within_mm)
-                finish_step()
-            await asyncio.Event().wait()
+            while True:
+                pose, step = await robot.next_seen(), steps[0]
+                if cell_under(self._mat, pose) not in (step.origin, step.to):
+                    raise Strayed(name)  # the straight way from there would leave out cells
+                if len(steps) > 1 and pose.distance_mm(self._mat.centre(*step.to)) < within_mm:
+                    finish_step()
 
         async with self._view.of(name, None if line.cue else line.to):
             start_step()

@@ -143,9 +143,11 @@ class Pilot(Mover):
         start = await self.where()
         await self.reconnecting(lambda: self._approach(start, target, any_heading, speed))
 
-    async def until_near(self, pose: Pose, within_mm: float) -> None:
-        while not (self._track.latest and self._track.latest.pose.distance_mm(pose) < within_mm):
-            await self._track.next(PATIENCE_S)
+    async def next_seen(self) -> Pose:
+        """Where the next picture shows it, at rest or not."""
+        while True:
+            if await self._track.next(PATIENCE_S) and self._track.latest:
+                return self._track.latest.pose
 
     async def _approach(self, start: Pose, target: Pose, any_heading: bool, speed: float) -> None:
         pose, tolerance = await self.where(), self._tolerance

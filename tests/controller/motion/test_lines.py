@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -9,6 +10,7 @@ from controller.motion.batch import MoveDone, MoveStarted
 from controller.motion.choreography import Action
 from controller.motion.lines import direct, joined
 from controller.motion.schedule import Pace
+from tests.support.faults.hand import Hand
 from tests.support.tables import is_on, perform, place, ready_table, truth, until
 from tests.support.virtual import now_s, virtual
 
@@ -123,6 +125,28 @@ async def test_after_a_stop_in_mid_line_no_step_is_lost_or_repeated(model, stop_
             await driving
         assert done == line
         assert is_on(table, "red", place("B4 north"))
+
+
+@pytest.mark.parametrize("put_on", ["C3 north", "B4 north"])
+@pytest.mark.parametrize("model", ["mbot", "root"])
+@virtual
+async def test_a_robot_that_is_put_elsewhere_in_mid_line_leaves_out_no_cell(model, put_on):
+    line, done = steps("red", "B1 B2 B3 B4 B5"), []
+    async with ready_table([model], ["B1 north"]) as table:
+        robot, mat = truth(table, "red"), table.config.mat
+
+        def hear(event):
+            if isinstance(event, MoveDone):
+                done.append(mat.cell_under(robot.pose))
+
+        with table.events.listening(hear):
+            driving, hand = asyncio.ensure_future(perform(table, line)), Hand(robot, Random(0))
+            await until(lambda: robot.pose.y_mm > 200)
+            await hand.lift()
+            await hand.carry_to(table.coordinator.pose_of(place(put_on)))
+            await hand.put_down()
+            await driving
+        assert done == [it.to for it in line]
 
 
 @virtual
