@@ -32,6 +32,8 @@ class DriveController(ABC):
 
     delay_s: float
     """From a command to the picture that shows it."""
+    spin_effort: float | None = None
+    """Of a robot that takes efforts: the least that a `twitch` has not ruled out."""
 
     @property
     def veer_deg_per_m(self) -> float | None:

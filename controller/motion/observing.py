@@ -6,6 +6,7 @@ import statistics
 from bisect import bisect_left
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from calibration.motion import Mount
 from calibration.pose import Pose
@@ -92,6 +93,14 @@ class Observed:
             if min(next_mm) > _ONSET_MM and max([*next_mm, *soon_mm]) > OTHER_MOVED_MM:
                 return seen.time_s - self.began_s
         return None
+
+
+class SeenSpin(NamedTuple):
+    """What a robot's first, small spin has shown."""
+
+    answer_s: float
+    effort: float | None
+    """The least that it has not ruled out, if the robot takes efforts."""
 
 
 def track_of(limiter: MotionLimiter) -> Track:

@@ -131,14 +131,15 @@ class WheelController(DriveController):
         return seen_delay_s(self.last_move, observed, least_mm=0.0) if self.last_move else None
 
     async def twitch(self) -> bool:
-        return await least_spin(self._limiter) is not None
+        self.spin_effort = await least_spin(self._limiter)
+        return self.spin_effort is not None
 
     async def introduce(self) -> bool:
         if self._known and await self._is_as_remembered(self._known):
             return True
         known, self._known, limiter = self._known, None, self._limiter
         model = self.model = _wheel_model(limiter.profile)
-        effort = await least_spin(limiter)
+        effort = self.spin_effort or await least_spin(limiter)
         if effort is None:
             raise does_not_move(limiter.name)
         pivots = [await least_pivot(limiter, motor, effort) for motor in (0, 1)]

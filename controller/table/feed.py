@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from controller.core.tasks import cancel_all
 from controller.motion.freshness import Rhythm
+from controller.motion.observing import SeenSpin
 from controller.table.devices import Devices, Source
 from vision.sightings import Camera, CameraError, CaptureSettings, Eyes, Image, Problem, Snapshot
 from vision.viewfinder import Look, Viewfinder
@@ -28,8 +29,8 @@ class Feed:
         self.viewfinder = Viewfinder()
         self.look = Look(0.0, {})
         """The viewfinder's last result, which is kept while other eyes have its place."""
-        self.proven: dict[int, float] = {}
-        """How soon each tag was seen to obey its robot, if no picture has been held up since."""
+        self.proven: dict[int, SeenSpin] = {}
+        """Each tag that was seen to obey its robot, if no picture has been held up since."""
         self._rhythm = Rhythm()
         self._devices = devices
         self._camera: Camera | None = None

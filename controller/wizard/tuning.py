@@ -21,7 +21,7 @@ from controller.motion import practice
 from controller.motion.faults import WrongTag, as_robot
 from controller.motion.mount import Height, is_sideways, is_turned
 from controller.motion.mover import drive_controller_for
-from controller.motion.observing import OTHER_MOVED_MM, shifted_mm, track_of
+from controller.motion.observing import OTHER_MOVED_MM, SeenSpin, shifted_mm, track_of
 from controller.motion.safety import MotionLimiter, SafetyMonitor
 from controller.motion.track import Track
 from controller.storage.calibration import CalibrationStore
@@ -56,6 +56,7 @@ class _Connected:
     limiter: MotionLimiter
     driver: Driver
     tag: int
+    spin_effort: float | None
 
 
 class Tuner:
@@ -74,19 +75,26 @@ class Tuner:
         for track in tracks.values():
             monitor.occupancy.add_bystander(track, _widest_on(monitor.mat))
 
-    def add(self, name: str, driver: Driver, tag: int, answer_s: float | None = None) -> None:
-        """`answer_s` is how soon its tag has just been seen to obey this driver, if it has."""
+    def add(self, name: str, driver: Driver, tag: int, spun: SeenSpin | None = None) -> None:
+        """It has `spun` if its tag has just been seen to obey this driver."""
         self._monitor.occupancy.drop_bystander(name)
         track = self._tracks[name]
-        track.obeys = track.freshness.is_proven = answer_s is not None
-        track.freshness.answer_s = answer_s
+        track.obeys = track.freshness.is_proven = spun is not None
+        track.freshness.answer_s, effort = spun or (None, None)
         limiter = self._monitor.add(name, driver, track)
-        self._robots[name] = _Connected(limiter, driver, tag)
+        self._robots[name] = _Connected(limiter, driver, tag, effort)
         track.mount = self._store.mount(driver.profile.model, tag) if self._store else Mount()
 
     async def spin(self, name: str) -> bool:
         """A few degrees on the spot. True if this driver moved this tag, and no other."""
         return await self._monitor.run_alone(lambda: as_robot(name, self._spin(self._robots[name])))
+
+    def seen_spin(self, name: str) -> SeenSpin | None:
+        """What its `spin` has shown, if that proved the picture fresh."""
+        freshness = self._tracks[name].freshness
+        if freshness.is_proven and freshness.answer_s:
+            return SeenSpin(freshness.answer_s, self._robots[name].spin_effort)
+        return None
 
     async def calibrate(self, names: Sequence[str], on_progress: OnProgress) -> None:
         """Each result is stored, and put in `results`, as soon as that robot is done."""
@@ -122,14 +130,15 @@ class Tuner:
             while not any(map(has_moved, others)):  # noqa: ASYNC110 - tracks share no event
                 await asyncio.sleep(_GLANCE_S)
 
-        twitch = asyncio.create_task(drive_controller_for(limiter, robot.driver, None).twitch())
+        controller = drive_controller_for(limiter, robot.driver, None)
+        twitch = asyncio.create_task(controller.twitch())
         watch = asyncio.create_task(until_another_moves())
         try:
             await first_of([twitch, watch])
         except WrongTag:
             return False
         finally:
-            track.mount = mount
+            track.mount, robot.spin_effort = mount, controller.spin_effort
         return watch.cancelled() and twitch.result()
 
     async def _calibrate(self, names: Sequence[str], tell: OnProgress) -> None:
@@ -144,6 +153,7 @@ class Tuner:
     async def _calibrate_one(self, name: str, areas: practice.SafeAreas, tell: OnProgress) -> None:
         robot, words = self._robots[name], Phrase("{robot} learns to drive.", robot=name)
         controller = drive_controller_for(robot.limiter, robot.driver, None)
+        controller.spin_effort = robot.spin_effort
 
         def on_share(share: float) -> None:
             tell(name, _PROBES_SHARE + (1 - _PROBES_SHARE) * share, words)

@@ -217,9 +217,8 @@ class RobotsStep(WizardStep):
             self.doing = "spinning"
         try:
             if await tuner.spin(robot.name):
-                freshness = self.draft.table.localizer.tracks[robot.name].freshness
-                if freshness.is_proven and freshness.answer_s:
-                    self._feeds[0].proven[tag] = freshness.answer_s
+                if spin := tuner.seen_spin(robot.name):
+                    self._feeds[0].proven[tag] = spin
                 return True
             self.notes[tag] = Phrase(
                 "It did not turn. Check that it is switched on and charged, then search again."

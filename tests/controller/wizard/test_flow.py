@@ -7,6 +7,7 @@ import pytest
 
 from controller.core.errors import RuleError
 from controller.core.tasks import cancel_all
+from controller.motion.observing import SeenSpin
 from controller.storage.table_file import load_table
 from controller.table.devices import Scan
 from controller.table.feed import Feed
@@ -303,7 +304,7 @@ async def test_cells_too_small_for_the_robots_found_are_warned_of(cell_mm, warni
 async def test_a_gap_in_the_pictures_ends_their_proof(pause_s, proven):
     feed = Feed(room := TwoWebcams(), 0, 0)
     await feed.open()
-    feed.proven[1] = 0.3
+    feed.proven[1] = SeenSpin(0.3, None)
     for time_s in 0.1, 0.2, 0.2 + pause_s:
         room.deliver(Look(time_s, {}))
     assert feed.proven.keys() == proven
