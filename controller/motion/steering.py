@@ -24,7 +24,6 @@ _SPIN_UP_S = 0.12  # pictures of a robot that is still gathering speed predict b
 _DRIVE_TRUST, _TURN_TRUST = 0.5, 0.15
 _OVERRUN = 1.25  # stop and look after this share of the expected travel, whatever pictures say
 _OVERRUN_DEG = 10.0  # and the wheel travel of this turn
-_TIGHTEST_RADIUS_MM = 300.0
 _GAIN_PRIOR_MM, _MOST_GAIN = 60.0, 1.4
 _FARTHEST_AIM_MM = 250.0  # or a long drive would put off coming back to its line
 _PULSE_ROUNDS = 6  # of finding a pulse's length, on which what starting adds depends
@@ -37,10 +36,12 @@ class _Steering(NamedTuple):
     """With less, steering at that rate oscillates at cruising speed."""
     veer_prior_mm: float
     """A veer is half believed once it has shown for so far."""
+    tightest_radius_mm: float
+    """It must outweigh a veer, and the same mismatch of wheels bends a narrow robot more."""
 
 
-_CALM = _Steering(0.1, 100.0, 50.0)
-_BRISK = _Steering(0.06, 70.0, 60.0)  # for toios, which are sent a command with every picture
+_CALM = _Steering(0.1, 100.0, 50.0, 300.0)
+_BRISK = _Steering(0.06, 70.0, 60.0, 150.0)  # for toios, which get a command with every picture
 _NARROW_MM = 50.0  # on such a track, slip turns a robot faster than calm steering mends it
 
 
@@ -145,7 +146,8 @@ class LegSteering:
         left_mm *= (ahead_mm / reach_mm) ** 2  # a late swerve would only make it arrive askew
         curvature = -6 * self._sign * left_mm / reach_mm**2 - 4 * askew / reach_mm
         curvature -= math.radians(self._veer_deg_per_mm)
-        return max(-1 / _TIGHTEST_RADIUS_MM, min(1 / _TIGHTEST_RADIUS_MM, curvature))
+        most = 1 / self._steering.tightest_radius_mm
+        return max(-most, min(most, curvature))
 
     def _time_left_s(self) -> float:
         if isinstance(self._leg, Turn):

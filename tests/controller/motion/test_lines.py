@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from controller.bench.journeys import _line_and_start_s
 from controller.motion.batch import MoveDone, MoveStarted
 from controller.motion.choreography import Action
 from controller.motion.lines import direct, joined
@@ -147,6 +148,12 @@ async def test_a_robot_that_is_put_elsewhere_in_mid_line_leaves_out_no_cell(mode
             await hand.put_down()
             await driving
         assert done == [it.to for it in line]
+
+
+@virtual
+async def test_a_toio_that_had_little_room_to_learn_steers_out_its_veer():
+    line_s, _ = await _line_and_start_s("toio", 903)
+    assert line_s < 1.5 * 3 * 250 / 150
 
 
 @virtual
