@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from controller.storage.room_choice import RoomChoice
+from controller.web.kept_table import KeptTable
 from controller.web.picture import wizard_picture_json
 from controller.web.setting_up import SettingUp
 from tests.support.console import PATIENCE_S
@@ -34,7 +35,7 @@ def test_the_practice_room_shows_what_each_step_needs_and_then_waits_for_a_slow_
             thought_s = clock() + 3
             await watch_until(lambda view: clock() > thought_s)
             ended_s = await wizard.ask(lambda flow: asyncio.get_running_loop().time())
-            await wizard.close()
+            await wizard.close(KeptTable())
             return ended_s - left_s
 
     assert asyncio.run(set_up()) < 1.5
@@ -52,7 +53,7 @@ def test_the_room_does_not_rest_before_the_corner_sheets_are_measured(robots):
                 await until(lambda: wizard.view["ready"] and wizard.view["cameras"] == [1])
                 await wizard.ask(lambda flow, step=step: flow.next(step))
             reached = wizard.view["step"]
-            await wizard.close()
+            await wizard.close(KeptTable())
             return reached
 
     assert asyncio.run(set_up()) == "microbits"
